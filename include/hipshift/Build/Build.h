@@ -1,0 +1,62 @@
+// Reads a project's build files, and edits them to build for HIP.
+
+#ifndef HIPSHIFT_BUILD_BUILD_H
+#define HIPSHIFT_BUILD_BUILD_H
+
+#include "hipshift/Core/Findings.h"
+#include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Project/BuildModel.h"
+#include <map>
+#include <set>
+
+namespace hipshift {
+
+/// What one ported source, with the headers that it includes, asks of the build.
+struct SourceNeeds {
+  /// Hip if it must reach the HIP compiler.
+  Language Lang = Language::Cxx;
+  /// It includes HIP's or support headers, so a host compiler needs their folders and macros.
+  bool UsesHip = false;
+  bool HasKernels = false;
+  bool HasMain = false;
+  /// It uses or defines a device symbol that crosses units.
+  bool NeedsRdc = false;
+  std::set<std::string> Libraries;         ///< Names in mappings/libraries.tsv.
+  std::vector<std::string> IncludeFolders; ///< The folders of the tree that its includes need.
+  std::vector<FileId> Calls;               ///< Other sources that define what it uses.
+};
+
+struct BuildOptions {
+  std::vector<std::string> Architectures; ///< Empty to take the machine's GPU, or gfx90a.
+  llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.
+  bool KeepCuda = false;
+  std::string Switch = "USE_HIP"; ///< Under KeepCuda, the setting that selects HIP.
+};
+
+/// Everything that the build editors go by.
+struct BuildContext {
+  const FileSet &Files;
+  const Mappings &Tables;
+  const BuildModel &Model;
+  const BuildOptions &Options;
+  /// Every source that is a unit, whether or not the model names it.
+  std::map<FileId, SourceNeeds> Sources;
+  /// For the HIP compiler, and for host compilers on sources that use HIP. They must come after
+  /// the project's own warning flags. They hold the libraries' macros, but not the platform macro.
+  std::vector<std::string> HipFlags;
+  std::vector<std::string> HostFlags;
+  /// Sources include "hipshift/NAME.h", so those compilers need `-idirafter` of the port's top.
+  bool UsesSupportHeaders = false;
+};
+
+using Commands = std::vector<std::vector<std::string>>;
+
+/// Adds what the tree's build files compile to Model.
+void readBuild(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
+
+/// Edits the build, or makes one if there is none. Returns the commands that run it.
+Commands portBuild(const BuildContext &Context, Findings &Out);
+
+} // namespace hipshift
+
+#endif

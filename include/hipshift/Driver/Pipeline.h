@@ -1,0 +1,37 @@
+// Runs every stage of a port on files in memory. It writes nothing but its cache.
+
+#ifndef HIPSHIFT_DRIVER_PIPELINE_H
+#define HIPSHIFT_DRIVER_PIPELINE_H
+
+#include "hipshift/Build/Build.h"
+#include "hipshift/Core/Port.h"
+#include "llvm/Support/Error.h"
+#include <functional>
+
+namespace hipshift {
+
+struct PortOptions {
+  BuildOptions Build;
+  std::string RocmPath;        ///< Parse with this ROCm's headers, not the bundled ones.
+  std::string CudaPath;        ///< A toolkit whose headers may add diagnostics.
+  std::string CompileCommands; ///< The folder or file that `-p` names.
+  CompileFlags Flags;          ///< From the command line, with absolute folders.
+  std::vector<std::string> MappingFiles;
+  /// If not empty, the paths in the file set that are ported. The others only give facts.
+  std::vector<std::string> Only;
+  bool PortBuildFiles = true; ///< False when single files are converted.
+  bool Lexical = false;
+  unsigned Jobs = 0; ///< 0 for one on each core.
+  unsigned ParseSeconds = 120;
+  std::string CacheFolder; ///< Empty for no cache.
+  /// Called as units are parsed.
+  std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)> Progress;
+};
+
+/// Fails only if an option names something that cannot be used. Trouble with one file is a
+/// diagnostic, and the others are still ported.
+llvm::Expected<Port> runPipeline(FileSet Files, const PortOptions &Options);
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,16 @@
+hipshift_module(Core)
+hipshift_module(Mappings Core)
+hipshift_module(Scan Core Mappings clang-lex)
+hipshift_module(Project Core Scan)
+hipshift_module(Build Core Mappings Project)
+hipshift_module(Semantic Core Mappings Project clang-frontend)
+hipshift_module(Link Core Project)
+hipshift_module(Ptx Core Mappings)
+hipshift_module(Rules Core Mappings Scan Project Ptx)
+hipshift_module(Store Core)
+hipshift_module(Report Core)
+hipshift_module(Driver Build Link Report Rules Semantic Store)
+
+hipshift_embed(hipshiftCore mappings support)
+set_source_files_properties(Core/Resources.cpp PROPERTIES
+  COMPILE_DEFINITIONS HIPSHIFT_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,238 @@
+#include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Core/Resources.h"
+#include "hipshift/Mappings/Recipe.h"
+#include "hipshift/Mappings/Table.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include <array>
+#include <deque>
+
+using namespace llvm;
+
+namespace hipshift {
+
+constexpr std::array<StringRef, 7> KindNames = {"function", "type",  "enumerator", "macro",
+                                                "variable", "field", "namespace"};
+constexpr std::array<StringRef, 4> StatusNames = {"exact", "renumbered", "differs", "unsupported"};
+constexpr std::array<StringRef, 8> NameColumns = {"name",     "kind",   "target", "status",
+                                                  "versions", "header", "recipe", "note"};
+constexpr std::array<StringRef, 6> HeaderColumns = {"name",   "target",  "status",
+                                                    "guards", "implies", "note"};
+constexpr std::array<StringRef, 11> LibraryColumns = {
+    "library", "title",        "counterpart", "status",  "implicit", "cuda-libs",
+    "package", "cmake-target", "libs",        "defines", "note"};
+
+StringRef spelling(NameKind Kind) { return KindNames[static_cast<size_t>(Kind)]; }
+StringRef spelling(Status Value) { return StatusNames[static_cast<size_t>(Value)]; }
+
+template <typename Enum>
+static Error parseChoice(StringRef Cell, ArrayRef<StringRef> Choices, Enum &Value) {
+  const auto *Found = find(Choices, Cell);
+  if (Found == Choices.end())
+    return createStringError("'" + Cell + "' is not one of: " + join(Choices, ", "));
+  Value = static_cast<Enum>(Found - Choices.begin());
+  return Error::success();
+}
+
+static Expected<NameRow> parseName(Cells Row, const Library &Owner) {
+  NameRow Name{Row[0], {}, Row[2], {}, {}, Row[5], Row[6], Row[7], &Owner};
+  if (Error Bad = parseChoice(Row[1], KindNames, Name.Kind))
+    return Bad;
+  if (Error Bad = parseChoice(Row[3], StatusNames, Name.State))
+    return Bad;
+  StringRef Versions = Row[4];
+  if (!Versions.empty() && (!Versions.consume_front("rocm>=") || Name.Since.tryParse(Versions)))
+    return createStringError("'" + Row[4] + "' is no version; write '-' or 'rocm>=7.0'");
+  if (Name.Name.empty() || Name.Name.contains(' ') ||
+      (Name.Kind == NameKind::Field) != Name.Name.contains('.'))
+    return createStringError("'" + Name.Name + "' is no name of a " + Row[1]);
+  if (Name.Kind != NameKind::Field && !Name.Recipe.empty())
+    if (Error Bad = parseRecipe(Name.Recipe).takeError())
+      return Bad;
+  return Name;
+}
+
+/// What the `*` of Pattern matches in Text.
+static std::optional<StringRef> matchStar(StringRef Pattern, StringRef Text) {
+  auto [Front, Back] = Pattern.split('*');
+  if (Text.consume_front(Front) && Text.consume_back(Back))
+    return Text;
+  return std::nullopt;
+}
+
+/// The most specific of the rows with a `*` that matches.
+template <typename Row> static const Row *findPattern(ArrayRef<const Row *> Rows, StringRef Text) {
+  const Row *Best = nullptr;
+  for (const Row *Each : Rows)
+    if (matchStar(Each->Name, Text) && (!Best || Each->Name.size() >= Best->Name.size()))
+      Best = Each;
+  return Best;
+}
+
+std::vector<std::string> HeaderRow::targetsFor(StringRef Included) const {
+  std::vector<std::string> Targets;
+  for (StringRef Word : wordsOf(Target)) {
+    auto [Front, Back] = Word.split('*');
+    StringRef Middle = Word.contains('*') ? matchStar(Name, Included).value_or("") : "";
+    Targets.push_back((Front + Middle + Back).str());
+  }
+  return Targets;
+}
+
+struct Mappings::Tables {
+  std::deque<Library> Libraries;
+  std::deque<NameRow> Names;
+  std::deque<HeaderRow> Headers;
+  DenseMap<StringRef, const NameRow *> NameIndex;
+  DenseSet<StringRef> NameParts;
+  DenseMap<StringRef, SmallVector<const NameRow *, 1>> FieldIndex;
+  DenseMap<StringRef, const HeaderRow *> HeaderIndex;
+  std::vector<const NameRow *> NamePatterns;
+  std::vector<const HeaderRow *> HeaderPatterns;
+  std::vector<std::unique_ptr<MemoryBuffer>> UserTexts;
+
+  void add(NameRow Row) {
+    const NameRow *&Slot = NameIndex[Row.Name];
+    const NameRow *Replaced = Slot;
+    if (Replaced && Row.Owner->Name == "user")
+      Row.Owner = Replaced->Owner;
+    Slot = &Names.emplace_back(Row);
+    if (Row.Name.ends_with("*")) {
+      NamePatterns.push_back(Slot);
+    } else if (Row.Kind == NameKind::Field) {
+      addField(*Slot, Replaced);
+    } else if (Row.Name.contains(':')) {
+      NameParts.insert(Row.Name.split("::").first);
+      NameParts.insert(Row.Name.rsplit("::").second);
+    }
+  }
+
+  void addField(const NameRow &Row, const NameRow *Replaced) {
+    StringRef Member = Row.Name.rsplit('.').second;
+    if (Replaced)
+      erase(FieldIndex[Member], Replaced);
+    if (Row.State >= Status::Differs || !Row.Recipe.empty() || !Row.Since.empty() ||
+        (Row.Target != Member && !Row.Target.ends_with(("." + Member).str())))
+      FieldIndex[Member].push_back(&Row);
+  }
+
+  Error readNames(StringRef Path, StringRef Text, const Library &Owner) {
+    return readTable(Path, Text, NameColumns, [&](Cells Row) -> Error {
+      Expected<NameRow> Name = parseName(Row, Owner);
+      if (Name)
+        add(*Name);
+      return Name.takeError();
+    });
+  }
+
+  Error readHeaders(StringRef Path, StringRef Text, const Library &Owner) {
+    return readTable(Path, Text, HeaderColumns, [&](Cells Row) -> Error {
+      HeaderRow Header{Row[0], Row[1], {}, Row[3], Row[4], Row[5], &Owner};
+      if (Error Bad = parseChoice(Row[2], StatusNames, Header.State))
+        return Bad;
+      HeaderIndex[Header.Name] = &Headers.emplace_back(Header);
+      if (Header.Name.contains('*'))
+        HeaderPatterns.push_back(&Headers.back());
+      return Error::success();
+    });
+  }
+
+  /// A user's file holds names, or headers if its first line names their columns.
+  Error readUserFile(StringRef Path, const Library &Owner) {
+    auto Buffer = MemoryBuffer::getFile(Path);
+    if (!Buffer)
+      return createFileError(Path, Buffer.getError());
+    StringRef Text = UserTexts.emplace_back(std::move(*Buffer))->getBuffer();
+    return Text.contains(join(HeaderColumns, "\t")) ? readHeaders(Path, Text, Owner)
+                                                    : readNames(Path, Text, Owner);
+  }
+};
+
+Mappings::Mappings() : Data(std::make_unique<Tables>()) {}
+Mappings::Mappings(Mappings &&) noexcept = default;
+Mappings &Mappings::operator=(Mappings &&) noexcept = default;
+Mappings::~Mappings() = default;
+
+Expected<Mappings> Mappings::load(ArrayRef<std::string> UserFiles) {
+  Mappings Result;
+  Tables &Data = *Result.Data;
+  readEmbeddedTable("mappings/libraries.tsv", LibraryColumns, [&](Cells Row) {
+    Data.Libraries.push_back({Row[0], Row[1], Row[2], Row[3] != "unsupported", Row[4] == "yes",
+                              wordsOf(Row[5]), Row[6], Row[7], wordsOf(Row[8]), wordsOf(Row[9]),
+                              Row[10]});
+  });
+  Data.NameIndex.reserve(20000);
+  for (auto [Folder, Read] : {std::pair("mappings/api/", &Tables::readNames),
+                              std::pair("mappings/headers/", &Tables::readHeaders)})
+    for (const Resource &Table : resourcesUnder(Folder)) {
+      const Library *Owner = Result.findLibrary(sys::path::stem(Table.Path));
+      if (!Owner)
+        return createStringError(Twine(Table.Path) + " has no row in mappings/libraries.tsv");
+      if (Error Bad = (Data.*Read)(Table.Path, Table.text(), *Owner))
+        return Bad;
+    }
+
+  Library &User = Data.Libraries.emplace_back();
+  User.Name = "user";
+  User.Title = "Your own mappings";
+  User.Implicit = true;
+  for (const std::string &Path : UserFiles)
+    if (Error Bad = Data.readUserFile(Path, User))
+      return Bad;
+  return Result;
+}
+
+const NameRow *Mappings::findName(StringRef Name) const { return Data->NameIndex.lookup(Name); }
+
+const NameRow *Mappings::findPrefix(StringRef Name) const {
+  return findPattern<NameRow>(Data->NamePatterns, Name);
+}
+
+bool Mappings::mentions(StringRef Word) const {
+  return Data->NameIndex.contains(Word) || Data->NameParts.contains(Word);
+}
+
+ArrayRef<const NameRow *> Mappings::findFields(StringRef Member) const {
+  auto Found = Data->FieldIndex.find(Member);
+  return Found == Data->FieldIndex.end() ? ArrayRef<const NameRow *>() : Found->second;
+}
+
+const HeaderRow *Mappings::findHeader(StringRef Included) const {
+  if (const HeaderRow *Exact = Data->HeaderIndex.lookup(Included))
+    return Exact;
+  return findPattern<HeaderRow>(Data->HeaderPatterns, Included);
+}
+
+const Library *Mappings::findLibrary(StringRef Name) const {
+  auto Found = find_if(Data->Libraries, [&](const Library &L) { return L.Name == Name; });
+  return Found == Data->Libraries.end() ? nullptr : &*Found;
+}
+
+const Library *Mappings::findLinkedLibrary(StringRef Name) const {
+  auto Found =
+      find_if(Data->Libraries, [&](const Library &L) { return is_contained(L.CudaLibs, Name); });
+  return Found == Data->Libraries.end() ? nullptr : &*Found;
+}
+
+std::vector<const NameRow *> Mappings::names() const {
+  std::vector<const NameRow *> Rows;
+  for (const NameRow &Row : Data->Names)
+    if (findName(Row.Name) == &Row)
+      Rows.push_back(&Row);
+  return Rows;
+}
+
+std::vector<const HeaderRow *> Mappings::headers() const {
+  auto Rows = make_pointer_range(Data->Headers);
+  return {Rows.begin(), Rows.end()};
+}
+
+std::vector<const Library *> Mappings::libraries() const {
+  auto Rows = make_pointer_range(Data->Libraries);
+  return {Rows.begin(), Rows.end()};
+}
+
+} // namespace hipshift

@@ -1,0 +1,61 @@
+"""The test suite's settings. docs/contributing.md lists the substitutions and features."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config.name = "hipshift"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".cu"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.build_root, "test")
+
+rocm = Path(os.environ.get("ROCM_PATH", config.rocm_path))
+compiler = os.environ.get("HIPCXX", str(rocm / "llvm/bin/clang++"))
+environment = config.environment
+environment.update({name: os.environ[name] for name in ("HOME", "LD_AUDIT") if name in os.environ})
+environment.update(
+    ROCM_PATH=str(rocm), HIP_PATH=str(rocm), HIP_PLATFORM="amd", HIPCXX=compiler, CMAKE_PREFIX_PATH=str(rocm),
+    HIP_DEVICE_LIB_PATH=str(rocm / "amdgcn/bitcode"), XDG_CACHE_HOME=os.path.join(config.test_exec_root, "cache"),
+    RC_PARAMS="seed=1", PATH=os.pathsep.join([environment["PATH"], config.llvm_tools, str(rocm / "bin")]))
+
+architecture = os.environ.get("HIPSHIFT_TEST_ARCH", "gfx90a")
+hipcc = f"{compiler} -x hip --offload-arch={architecture} --rocm-path={rocm} -isystem {rocm}/include"
+config.substitutions += [
+    ("%hipshift", os.path.join(config.build_root, "bin/hipshift")),
+    ("%hipcc", hipcc),
+    ("%hiplibs", f"-L{rocm}/lib -Wl,-rpath,{rocm}/lib"),
+    ("%hostcxx", f"g++ -D__HIP_PLATFORM_AMD__ -isystem {rocm}/include"),
+    ("%hostcc", f"gcc -D__HIP_PLATFORM_AMD__ -isystem {rocm}/include"),
+    ("%arch", architecture),
+    ("%rocm", str(rocm)),
+    ("%root", config.source_root),
+    ("%python", sys.executable),
+    ("%unit", os.path.join(config.test_exec_root, "unit")),
+]
+
+
+def runtime_has_device():
+    """Builds and runs a program that asks the HIP runtime for a GPU."""
+    probe = os.path.join(config.test_exec_root, "has-device")
+    source = "#include <hip/hip_runtime_api.h>\nint main() { int n = 0; return hipGetDeviceCount(&n) || !n; }"
+    build = ["cc", "-xc", "-", "-D__HIP_PLATFORM_AMD__", f"-I{rocm}/include", f"-L{rocm}/lib",
+             f"-Wl,-rpath,{rocm}/lib", "-lamdhip64", "-o", probe]
+    return all(subprocess.run(command, input=source, text=True, env=environment, capture_output=True).returncode == 0
+               for command in (build, [probe]))
+
+
+release = re.search(r"HIP_VERSION_MAJOR (\d+)", (rocm / "include/hip/hip_version.h").read_text())
+config.available_features.add(f"rocm-{release.group(1)}")
+if shutil.which("nvcc"):
+    config.available_features.add("cuda-toolkit")
+if runtime_has_device():
+    config.available_features.add("hip-run")
+else:
+    lit_config.note("the HIP runtime has no GPU, so the tests that run ported programs are skipped")
