@@ -90,12 +90,13 @@ template <class T> __device__ __forceinline__ Mask lanesWithKey(T Key) {
 }
 
 /// Combines Value over the active lanes of Lanes, with an associative, commutative operation.
-template <class T, class Operation>
+/// It is fastest where those are a whole segment of Width lanes.
+template <unsigned Width = 32, class T, class Operation>
 __device__ __forceinline__ T reduce(unsigned Lanes, T Value, Operation Combine) {
   const unsigned Members = Lanes & activemask();
-  if (ballot(Members != ~0u) == 0) {
+  if (ballot(Members != ~0u >> (32 - Width) << (laneid() & ~(Width - 1))) == 0) {
 #pragma unroll
-    for (unsigned Flip = 16; Flip != 0; Flip /= 2)
+    for (unsigned Flip = Width / 2; Flip != 0; Flip /= 2)
       Value = Combine(Value, read(Value, lane() ^ Flip));
     return Value;
   }

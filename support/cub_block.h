@@ -1,0 +1,131 @@
+// The block primitives of CUB that depend on the width of a warp.
+//
+// In a warp-striped arrangement, a thread's items lie 32 apart; hipCUB puts them a wavefront
+// apart. Its warp-transposing loads and stores also need a block made of whole wavefronts.
+#ifndef HIPSHIFT_CUB_BLOCK_H
+#define HIPSHIFT_CUB_BLOCK_H
+
+#if defined(__HIP__)
+
+#include <hipcub/hipcub.hpp>
+
+namespace hipshift {
+namespace wavefront {
+
+/// Where a thread's item lies in the tile, in a warp-striped arrangement.
+constexpr int warpStripedIndex(int Thread, int Item, int Items, int Stride = 32) {
+  return Thread / 32 * 32 * Items + Thread % 32 + Item * Stride;
+}
+
+/// Both kinds of transpose give a blocked arrangement.
+template <class Algorithm>
+constexpr Algorithm fitTranspose(Algorithm Chosen, int Threads, Algorithm ByWarp,
+                                 Algorithm ByBlock) {
+  return Chosen == ByWarp && Threads % 64 != 0 ? ByBlock : Chosen;
+}
+
+} // namespace wavefront
+
+// The unnamed parameter is the architecture, which CUB took until release 3 and did not use.
+
+template <class T, int X, int Items,
+          ::hipcub::BlockLoadAlgorithm Algorithm = ::hipcub::BLOCK_LOAD_DIRECT, int Y = 1,
+          int Z = 1, int = 0>
+using BlockLoad = ::hipcub::BlockLoad<T, X, Items,
+                                      wavefront::fitTranspose(Algorithm, (X * Y * Z),
+                                                              ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE,
+                                                              ::hipcub::BLOCK_LOAD_TRANSPOSE),
+                                      Y, Z>;
+
+template <class T, int X, int Items,
+          ::hipcub::BlockStoreAlgorithm Algorithm = ::hipcub::BLOCK_STORE_DIRECT, int Y = 1,
+          int Z = 1, int = 0>
+using BlockStore =
+    ::hipcub::BlockStore<T, X, Items,
+                         wavefront::fitTranspose(Algorithm, (X * Y * Z),
+                                                 ::hipcub::BLOCK_STORE_WARP_TRANSPOSE,
+                                                 ::hipcub::BLOCK_STORE_TRANSPOSE),
+                         Y, Z>;
+
+template <class T, int X, int Items, bool TimeSlicing = false, int Y = 1, int Z = 1, int = 0>
+class BlockExchange : public ::hipcub::BlockExchange<T, X, Items, TimeSlicing, Y, Z> {
+  using Base = ::hipcub::BlockExchange<T, X, Items, TimeSlicing, Y, Z>;
+  static constexpr int Stride = X * Y * Z < 32 ? X * Y * Z : 32;
+
+public:
+  using Base::Base;
+
+  template <class Output>
+  __device__ __forceinline__ void WarpStripedToBlocked(T (&From)[Items], Output (&To)[Items]) {
+    int Ranks[Items];
+#pragma unroll
+    for (int Item = 0; Item < Items; ++Item)
+      Ranks[Item] =
+          wavefront::warpStripedIndex(::hipcub::RowMajorTid(X, Y, Z), Item, Items, Stride);
+    this->ScatterToBlocked(From, To, Ranks);
+  }
+
+  template <class Output>
+  __device__ __forceinline__ void BlockedToWarpStriped(T (&From)[Items], Output (&To)[Items]) {
+    const int Thread = ::hipcub::RowMajorTid(X, Y, Z);
+    int Ranks[Items];
+#pragma unroll
+    for (int Item = 0; Item < Items; ++Item) {
+      const int InWarp = Thread % 32 * Items + Item;
+      Ranks[Item] = (Thread / 32 * 32 + InWarp % Stride) * Items + InWarp / Stride;
+    }
+    this->ScatterToBlocked(From, To, Ranks);
+  }
+
+  __device__ __forceinline__ void WarpStripedToBlocked(T (&Values)[Items]) {
+    WarpStripedToBlocked(Values, Values);
+  }
+  __device__ __forceinline__ void BlockedToWarpStriped(T (&Values)[Items]) {
+    BlockedToWarpStriped(Values, Values);
+  }
+};
+
+template <class T, int Items, class Iterator>
+__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, T (&To)[Items],
+                                                      int Valid = __INT_MAX__) {
+#pragma unroll
+  for (int Item = 0; Item < Items; ++Item)
+    if (wavefront::warpStripedIndex(Thread, Item, Items) < Valid)
+      To[Item] = Tile[wavefront::warpStripedIndex(Thread, Item, Items)];
+}
+
+template <class T, class Default, int Items, class Iterator>
+__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, T (&To)[Items],
+                                                      int Valid, Default Fill) {
+#pragma unroll
+  for (T &Value : To)
+    Value = Fill;
+  hipshift::LoadDirectWarpStriped(Thread, Tile, To, Valid);
+}
+
+template <class T, int Items, class Iterator>
+__device__ __forceinline__ void StoreDirectWarpStriped(int Thread, Iterator Tile, T (&From)[Items],
+                                                       int Valid = __INT_MAX__) {
+#pragma unroll
+  for (int Item = 0; Item < Items; ++Item)
+    if (wavefront::warpStripedIndex(Thread, Item, Items) < Valid)
+      Tile[wavefront::warpStripedIndex(Thread, Item, Items)] = From[Item];
+}
+
+} // namespace hipshift
+
+#elif defined(__CUDACC__)
+
+#include <cub/cub.cuh>
+
+namespace hipshift {
+using ::cub::BlockExchange;
+using ::cub::BlockLoad;
+using ::cub::BlockStore;
+using ::cub::LoadDirectWarpStriped;
+using ::cub::StoreDirectWarpStriped;
+} // namespace hipshift
+
+#endif
+
+#endif
