@@ -1,4 +1,6 @@
-#include "hipshift/Core/Resources.h"
-#include "llvm/Support/raw_ostream.h"
+#include "hipshift/Driver/Main.h"
+#include <vector>
 
-int main() { llvm::outs() << "hipshift " << hipshift::toolVersion() << '\n'; }
+int main(int Count, char **Words) {
+  return hipshift::runHipshift(std::vector<std::string>(Words, Words + Count));
+}

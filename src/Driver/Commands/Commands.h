@@ -1,0 +1,52 @@
+// The commands, and what they share.
+//
+// A command returns an error when it can do nothing at all. Trouble with one file among several is
+// a diagnostic, and shows in the exit code.
+
+#ifndef HIPSHIFT_DRIVER_COMMANDS_COMMANDS_H
+#define HIPSHIFT_DRIVER_COMMANDS_COMMANDS_H
+
+#include "Request.h"
+#include "hipshift/Driver/Pipeline.h"
+#include "hipshift/Report/Terminal.h"
+
+namespace hipshift {
+
+/// An error for which the program exits with Exit::BadUsage.
+llvm::Error usageError(const llvm::Twine &Message);
+
+/// Standard error. Each call is one write, so that runs side by side do not mix their lines.
+class Console {
+public:
+  explicit Console(const Request &Asked);
+
+  TerminalStyle style() const { return Style; }
+  void report(const FileSet &Files, llvm::ArrayRef<Diagnostic> Diagnostics) const;
+  /// Prints whole lines, unless the user asked for quiet.
+  void tell(const llvm::Twine &Lines) const;
+  /// Draws only on a terminal.
+  void progress(llvm::StringRef Stage, size_t Done, size_t Total) const;
+
+private:
+  TerminalStyle Style;
+  bool Quiet;
+  bool IsTerminal;
+};
+
+/// The command line's settings over those of hipshift.toml, which is looked for in Folder and, if
+/// Upwards, in the folders above it.
+llvm::Expected<Settings> loadSettings(const Request &Asked, llvm::StringRef Folder, bool Upwards);
+llvm::Expected<std::vector<std::string>> checkedArchitectures(const Settings &Chosen);
+llvm::Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Screen);
+
+/// Runs the pipeline, and joins its diagnostics to those Found before it.
+llvm::Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found,
+                              const PortOptions &Options, const Settings &Chosen);
+Exit exitCodeFor(llvm::ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen);
+
+llvm::Expected<Exit> runPort(const Request &Asked);
+llvm::Expected<Exit> runConvert(const Request &Asked);
+
+} // namespace hipshift
+
+#endif

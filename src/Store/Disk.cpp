@@ -1,0 +1,105 @@
+#include "hipshift/Store/Disk.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/file.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace hipshift {
+
+Expected<std::unique_ptr<MemoryBuffer>> readFile(const Twine &Path) {
+  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!Buffer)
+    return createFileError(Path, Buffer.getError());
+  return std::move(*Buffer);
+}
+
+static std::error_code makeParent(StringRef Path) {
+  StringRef Parent = sys::path::parent_path(Path);
+  if (Parent.empty() || sys::fs::is_directory(Parent))
+    return {};
+  return sys::fs::create_directories(Parent, /*IgnoreExisting=*/true, sys::fs::all_all);
+}
+
+static std::error_code fillAndClose(int Descriptor, StringRef Text, const WriteOptions &Options) {
+  raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
+  Stream << Text;
+  std::error_code Failed =
+      sys::fs::setPermissions(Descriptor, static_cast<sys::fs::perms>(Options.Mode));
+  if (!Failed && Options.Modified)
+    Failed = sys::fs::setLastAccessAndModificationTime(Descriptor, *Options.Modified);
+  if (!Failed && Options.Durable && fsync(Descriptor))
+    Failed = errnoAsErrorCode();
+  Stream.close();
+  if (Stream.has_error())
+    Failed = Stream.error();
+  Stream.clear_error();
+  return Failed;
+}
+
+/// Renames a finished file into place, or takes away an unfinished one.
+static Error commit(StringRef Staged, StringRef Path, std::error_code Failed) {
+  if (!Failed)
+    Failed = sys::fs::rename(Staged, Path);
+  if (!Failed)
+    return Error::success();
+  unlink(Staged.str().c_str());
+  return createFileError(Path, Failed);
+}
+
+Error writeFile(StringRef Path, StringRef Text, const WriteOptions &Options) {
+  if (std::error_code Failed = makeParent(Path))
+    return createFileError(Path, Failed);
+  // The folder's name may hold a `%`, which LLVM's temporary files would replace.
+  SmallString<256> Staged(Options.Staging.empty() ? sys::path::parent_path(Path)
+                                                  : StringRef(Options.Staging));
+  sys::path::append(Staged, ".hipshift-XXXXXX");
+  Staged.c_str();
+  int Descriptor = mkostemp(Staged.data(), O_CLOEXEC);
+  if (Descriptor < 0)
+    return createFileError(Path, errnoAsErrorCode());
+  return commit(Staged, Path, fillAndClose(Descriptor, Text, Options));
+}
+
+Error writeLink(StringRef Path, StringRef Target, StringRef Staging) {
+  if (std::error_code Failed = makeParent(Path))
+    return createFileError(Path, Failed);
+  std::string Staged = (Staging + "/link").str();
+  return commit(Staged, Path, sys::fs::create_link(Target, Staged));
+}
+
+Expected<std::string> resolvePath(StringRef Path) {
+  std::error_code Failed;
+  std::filesystem::path Resolved = std::filesystem::absolute(Path.str(), Failed);
+  if (!Failed)
+    Resolved = std::filesystem::weakly_canonical(Resolved, Failed);
+  if (Failed)
+    return createFileError(Path, Failed);
+  return (Resolved.has_filename() ? Resolved : Resolved.parent_path()).string();
+}
+
+Expected<FolderLock> FolderLock::take(StringRef Folder, function_ref<void()> BeforeWaiting) {
+  FolderLock Lock(open(Folder.str().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (Lock.Descriptor < 0)
+    return createFileError(Folder, errnoAsErrorCode());
+  if (flock(Lock.Descriptor, LOCK_EX | LOCK_NB) == 0)
+    return Lock;
+  if (errno == EWOULDBLOCK)
+    BeforeWaiting();
+  if (sys::RetryAfterSignal(-1, flock, Lock.Descriptor, LOCK_EX))
+    return createFileError(Folder, errnoAsErrorCode());
+  return Lock;
+}
+
+FolderLock::~FolderLock() {
+  if (Descriptor >= 0)
+    close(Descriptor);
+}
+
+} // namespace hipshift
