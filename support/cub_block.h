@@ -1,7 +1,8 @@
 // The block primitives of CUB that depend on the width of a warp.
 //
 // In a warp-striped arrangement, a thread's items lie 32 apart; hipCUB puts them a wavefront
-// apart. Its warp-transposing loads and stores also need a block made of whole wavefronts.
+// apart. Its transposing loads and stores also need a block of one dimension, and those that
+// transpose by warps need one made of whole wavefronts.
 #ifndef HIPSHIFT_CUB_BLOCK_H
 #define HIPSHIFT_CUB_BLOCK_H
 
@@ -17,11 +18,14 @@ constexpr int warpStripedIndex(int Thread, int Item, int Items, int Stride = 32)
   return Thread / 32 * 32 * Items + Thread % 32 + Item * Stride;
 }
 
-/// Both kinds of transpose give a blocked arrangement.
+/// A transposing algorithm gives the same blocked arrangement as the direct one, which stands in
+/// where hipCUB's would misplace items.
 template <class Algorithm>
-constexpr Algorithm fitTranspose(Algorithm Chosen, int Threads, Algorithm ByWarp,
-                                 Algorithm ByBlock) {
-  return Chosen == ByWarp && Threads % 64 != 0 ? ByBlock : Chosen;
+constexpr Algorithm fitToBlock(Algorithm Chosen, int X, int Rows, Algorithm Direct,
+                               Algorithm ByBlock, Algorithm ByWarp) {
+  if (Chosen != ByBlock && Chosen != ByWarp)
+    return Chosen;
+  return Rows != 1 ? Direct : X % 64 != 0 ? ByBlock : Chosen;
 }
 
 } // namespace wavefront
@@ -31,20 +35,21 @@ constexpr Algorithm fitTranspose(Algorithm Chosen, int Threads, Algorithm ByWarp
 template <class T, int X, int Items,
           ::hipcub::BlockLoadAlgorithm Algorithm = ::hipcub::BLOCK_LOAD_DIRECT, int Y = 1,
           int Z = 1, int = 0>
-using BlockLoad = ::hipcub::BlockLoad<T, X, Items,
-                                      wavefront::fitTranspose(Algorithm, (X * Y * Z),
-                                                              ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE,
-                                                              ::hipcub::BLOCK_LOAD_TRANSPOSE),
-                                      Y, Z>;
+using BlockLoad =
+    ::hipcub::BlockLoad<T, X, Items,
+                        wavefront::fitToBlock(Algorithm, X, (Y * Z), ::hipcub::BLOCK_LOAD_DIRECT,
+                                              ::hipcub::BLOCK_LOAD_TRANSPOSE,
+                                              ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE),
+                        Y, Z>;
 
 template <class T, int X, int Items,
           ::hipcub::BlockStoreAlgorithm Algorithm = ::hipcub::BLOCK_STORE_DIRECT, int Y = 1,
           int Z = 1, int = 0>
 using BlockStore =
     ::hipcub::BlockStore<T, X, Items,
-                         wavefront::fitTranspose(Algorithm, (X * Y * Z),
-                                                 ::hipcub::BLOCK_STORE_WARP_TRANSPOSE,
-                                                 ::hipcub::BLOCK_STORE_TRANSPOSE),
+                         wavefront::fitToBlock(Algorithm, X, (Y * Z), ::hipcub::BLOCK_STORE_DIRECT,
+                                               ::hipcub::BLOCK_STORE_TRANSPOSE,
+                                               ::hipcub::BLOCK_STORE_WARP_TRANSPOSE),
                          Y, Z>;
 
 template <class T, int X, int Items, bool TimeSlicing = false, int Y = 1, int Z = 1, int = 0>

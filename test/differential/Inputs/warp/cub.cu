@@ -133,6 +133,21 @@ template <int X, int Y> __global__ void blockItems(Sweep S) {
   noteAll(S, Values);
 }
 
+/// These are hipCUB's own. The block is not made of whole wavefronts.
+template <int X, int Y> __global__ void blockFolds(Sweep S) {
+  using Reduce = cub::BlockReduce<unsigned, X, cub::BLOCK_REDUCE_WARP_REDUCTIONS, Y>;
+  using Scan = cub::BlockScan<unsigned, X, cub::BLOCK_SCAN_WARP_SCANS, Y>;
+  __shared__ typename Reduce::TempStorage ForReduce;
+  __shared__ typename Scan::TempStorage ForScan;
+  unsigned Values[Items], Total;
+  fill(Values);
+  const unsigned Sum = Reduce(ForReduce).Sum(Values[0], 1 + S.draw(0, 9) % (X * Y));
+  S.note(S.thread() == 0 ? Sum : 0);
+  Scan(ForScan).ExclusiveSum(Values, Values, Total);
+  noteAll(S, Values);
+  S.note(Total);
+}
+
 int main() {
   sweep("WarpReduce", reduce<cub::WarpReduce<unsigned>, 32>, WholeWarps);
   sweep("WarpReduce of 8", reduce<cub::WarpReduce<unsigned, 8>, 8>, WholeWarps);
@@ -143,6 +158,9 @@ int main() {
   sweep("shuffles of 8", shuffles<8>, WholeWarps);
   sweep("lanes", lanes, AnyShape, 1);
   sweep("warp-striped block of 32", blockItems<32, 1>, {32}, 8);
-  sweep("warp-striped block of 96", blockItems<16, 6>, {dim3(16, 6)}, 8);
+  sweep("warp-striped block of 96", blockItems<96, 1>, {96}, 8);
+  sweep("warp-striped block of 16 by 6", blockItems<16, 6>, {dim3(16, 6)}, 8);
   sweep("warp-striped block of 128", blockItems<128, 1>, {128}, 8);
+  sweep("BlockReduce, BlockScan of 32", blockFolds<32, 1>, {32}, 8);
+  sweep("BlockReduce, BlockScan of 16 by 6", blockFolds<16, 6>, {dim3(16, 6)}, 8);
 }

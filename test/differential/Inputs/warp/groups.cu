@@ -95,7 +95,7 @@ __global__ void grid(Sweep S) {
   Cells[Grid.thread_rank()] = S.edgyWord(0);
   Grid.sync();
   const unsigned Mirrored = Cells[Grid.size() - 1 - Grid.thread_rank()];
-  noteAnyGroup(S, Grid);
+  cg::sync(Grid);
   Cells[Grid.thread_rank()] = Mirrored + 1;
   Grid.barrier_wait(Grid.barrier_arrive());
   S.note(Cells[(Grid.thread_rank() + 77) % Grid.size()]);
