@@ -1,0 +1,34 @@
+// What the support headers that C files can include have in common.
+//
+// Such a header defines each name as hipshift_NAME, and exports it to C++ as hipshift::NAME.
+// HIPSHIFT_FOR_AMD tells a HIP build from a CUDA one under any compiler.
+#ifndef HIPSHIFT_C_API_H
+#define HIPSHIFT_C_API_H
+
+#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#define HIPSHIFT_FOR_AMD 1
+#include <hip/hip_runtime.h>
+typedef hipError_t hipshift_Error;
+#else
+#define HIPSHIFT_FOR_AMD 0
+#include <cuda_runtime.h>
+typedef cudaError_t hipshift_Error;
+#endif
+
+#ifdef __cplusplus
+#define HIPSHIFT_C_FUNCTION inline
+#define HIPSHIFT_EXPORT_FUNCTION(NAME)                                                             \
+  namespace hipshift {                                                                             \
+  __attribute__((unused)) static constexpr auto &NAME = hipshift_##NAME;                           \
+  }
+#define HIPSHIFT_EXPORT_TYPE(NAME)                                                                 \
+  namespace hipshift {                                                                             \
+  using NAME = hipshift_##NAME;                                                                    \
+  }
+#else
+#define HIPSHIFT_C_FUNCTION static __inline__
+#define HIPSHIFT_EXPORT_FUNCTION(NAME)
+#define HIPSHIFT_EXPORT_TYPE(NAME)
+#endif
+
+#endif
