@@ -16,37 +16,40 @@
 #include <cooperative_groups.h>
 #endif
 
+#ifdef __cplusplus
+
 namespace hipshift {
 namespace cooperative_groups {
 
 #if defined(__HIP__)
 
-template <class Group> __device__ __forceinline__ void sync(const Group &G) { G.sync(); }
+template <class Group> __device__ __forceinline__ void sync(const Group &Team) { Team.sync(); }
 
 template <class Group>
-__device__ __forceinline__ auto thread_rank(const Group &G) -> decltype(G.thread_rank()) {
-  return G.thread_rank();
+__device__ __forceinline__ auto thread_rank(const Group &Team) -> decltype(Team.thread_rank()) {
+  return Team.thread_rank();
 }
 
 template <class Group>
-__device__ __forceinline__ auto group_size(const Group &G) -> decltype(G.num_threads()) {
-  return G.num_threads();
+__device__ __forceinline__ auto group_size(const Group &Team) -> decltype(Team.num_threads()) {
+  return Team.num_threads();
 }
 
 template <class Group, class Function, class... Types>
-__device__ __forceinline__ void invoke_one(const Group &G, Function &&Call, Types &&...Arguments) {
-  if (G.thread_rank() == 0)
+__device__ __forceinline__ void invoke_one(const Group &Team, Function &&Call,
+                                           Types &&...Arguments) {
+  if (Team.thread_rank() == 0)
     static_cast<Function &&>(Call)(static_cast<Types &&>(Arguments)...);
 }
 
 template <class Group, class Function, class... Types>
-__device__ __forceinline__ auto invoke_one_broadcast(const Group &G, Function &&Call,
+__device__ __forceinline__ auto invoke_one_broadcast(const Group &Team, Function &&Call,
                                                      Types &&...Arguments) {
   std::decay_t<decltype(static_cast<Function &&>(Call)(static_cast<Types &&>(Arguments)...))>
       Result{};
-  if (G.thread_rank() == 0)
+  if (Team.thread_rank() == 0)
     Result = static_cast<Function &&>(Call)(static_cast<Types &&>(Arguments)...);
-  return G.shfl(Result, 0);
+  return Team.shfl(Result, 0);
 }
 
 /// CUDA 11 kept tiles of several warps here.
@@ -65,5 +68,7 @@ using namespace ::cooperative_groups;
 
 } // namespace cooperative_groups
 } // namespace hipshift
+
+#endif // __cplusplus
 
 #endif

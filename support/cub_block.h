@@ -21,58 +21,59 @@ constexpr int warpStripedIndex(int Thread, int Item, int Items, int Stride = 32)
 /// A transposing algorithm gives the same blocked arrangement as the direct one, which stands in
 /// where hipCUB's would misplace items.
 template <class Algorithm>
-constexpr Algorithm fitToBlock(Algorithm Chosen, int X, int Rows, Algorithm Direct,
+constexpr Algorithm fitToBlock(Algorithm Chosen, int DimX, int Rows, Algorithm Direct,
                                Algorithm ByBlock, Algorithm ByWarp) {
   if (Chosen != ByBlock && Chosen != ByWarp)
     return Chosen;
-  return Rows != 1 ? Direct : X % 64 != 0 ? ByBlock : Chosen;
+  return Rows != 1 ? Direct : DimX % 64 != 0 ? ByBlock : Chosen;
 }
 
 } // namespace wavefront
 
 // The unnamed parameter is the architecture, which CUB took until release 3 and did not use.
 
-template <class T, int X, int Items,
-          ::hipcub::BlockLoadAlgorithm Algorithm = ::hipcub::BLOCK_LOAD_DIRECT, int Y = 1,
-          int Z = 1, int = 0>
+template <class Type, int DimX, int Items,
+          ::hipcub::BlockLoadAlgorithm Algorithm = ::hipcub::BLOCK_LOAD_DIRECT, int DimY = 1,
+          int DimZ = 1, int = 0>
 using BlockLoad =
-    ::hipcub::BlockLoad<T, X, Items,
-                        wavefront::fitToBlock(Algorithm, X, (Y * Z), ::hipcub::BLOCK_LOAD_DIRECT,
-                                              ::hipcub::BLOCK_LOAD_TRANSPOSE,
-                                              ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE),
-                        Y, Z>;
+    ::hipcub::BlockLoad<Type, DimX, Items,
+                        wavefront::fitToBlock(
+                            Algorithm, DimX, (DimY * DimZ), ::hipcub::BLOCK_LOAD_DIRECT,
+                            ::hipcub::BLOCK_LOAD_TRANSPOSE, ::hipcub::BLOCK_LOAD_WARP_TRANSPOSE),
+                        DimY, DimZ>;
 
-template <class T, int X, int Items,
-          ::hipcub::BlockStoreAlgorithm Algorithm = ::hipcub::BLOCK_STORE_DIRECT, int Y = 1,
-          int Z = 1, int = 0>
+template <class Type, int DimX, int Items,
+          ::hipcub::BlockStoreAlgorithm Algorithm = ::hipcub::BLOCK_STORE_DIRECT, int DimY = 1,
+          int DimZ = 1, int = 0>
 using BlockStore =
-    ::hipcub::BlockStore<T, X, Items,
-                         wavefront::fitToBlock(Algorithm, X, (Y * Z), ::hipcub::BLOCK_STORE_DIRECT,
-                                               ::hipcub::BLOCK_STORE_TRANSPOSE,
-                                               ::hipcub::BLOCK_STORE_WARP_TRANSPOSE),
-                         Y, Z>;
+    ::hipcub::BlockStore<Type, DimX, Items,
+                         wavefront::fitToBlock(
+                             Algorithm, DimX, (DimY * DimZ), ::hipcub::BLOCK_STORE_DIRECT,
+                             ::hipcub::BLOCK_STORE_TRANSPOSE, ::hipcub::BLOCK_STORE_WARP_TRANSPOSE),
+                         DimY, DimZ>;
 
-template <class T, int X, int Items, bool TimeSlicing = false, int Y = 1, int Z = 1, int = 0>
-class BlockExchange : public ::hipcub::BlockExchange<T, X, Items, TimeSlicing, Y, Z> {
-  using Base = ::hipcub::BlockExchange<T, X, Items, TimeSlicing, Y, Z>;
-  static constexpr int Stride = X * Y * Z < 32 ? X * Y * Z : 32;
+template <class Type, int DimX, int Items, bool TimeSlicing = false, int DimY = 1, int DimZ = 1,
+          int = 0>
+class BlockExchange : public ::hipcub::BlockExchange<Type, DimX, Items, TimeSlicing, DimY, DimZ> {
+  using Base = ::hipcub::BlockExchange<Type, DimX, Items, TimeSlicing, DimY, DimZ>;
+  static constexpr int Stride = DimX * DimY * DimZ < 32 ? DimX * DimY * DimZ : 32;
 
 public:
   using Base::Base;
 
   template <class Output>
-  __device__ __forceinline__ void WarpStripedToBlocked(T (&From)[Items], Output (&To)[Items]) {
+  __device__ __forceinline__ void WarpStripedToBlocked(Type (&From)[Items], Output (&To)[Items]) {
     int Ranks[Items];
 #pragma unroll
     for (int Item = 0; Item < Items; ++Item)
       Ranks[Item] =
-          wavefront::warpStripedIndex(::hipcub::RowMajorTid(X, Y, Z), Item, Items, Stride);
+          wavefront::warpStripedIndex(::hipcub::RowMajorTid(DimX, DimY, DimZ), Item, Items, Stride);
     this->ScatterToBlocked(From, To, Ranks);
   }
 
   template <class Output>
-  __device__ __forceinline__ void BlockedToWarpStriped(T (&From)[Items], Output (&To)[Items]) {
-    const int Thread = ::hipcub::RowMajorTid(X, Y, Z);
+  __device__ __forceinline__ void BlockedToWarpStriped(Type (&From)[Items], Output (&To)[Items]) {
+    const int Thread = ::hipcub::RowMajorTid(DimX, DimY, DimZ);
     int Ranks[Items];
 #pragma unroll
     for (int Item = 0; Item < Items; ++Item) {
@@ -82,16 +83,16 @@ public:
     this->ScatterToBlocked(From, To, Ranks);
   }
 
-  __device__ __forceinline__ void WarpStripedToBlocked(T (&Values)[Items]) {
+  __device__ __forceinline__ void WarpStripedToBlocked(Type (&Values)[Items]) {
     WarpStripedToBlocked(Values, Values);
   }
-  __device__ __forceinline__ void BlockedToWarpStriped(T (&Values)[Items]) {
+  __device__ __forceinline__ void BlockedToWarpStriped(Type (&Values)[Items]) {
     BlockedToWarpStriped(Values, Values);
   }
 };
 
-template <class T, int Items, class Iterator>
-__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, T (&To)[Items],
+template <class Type, int Items, class Iterator>
+__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, Type (&To)[Items],
                                                       int Valid = __INT_MAX__) {
 #pragma unroll
   for (int Item = 0; Item < Items; ++Item)
@@ -99,18 +100,18 @@ __device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile,
       To[Item] = Tile[wavefront::warpStripedIndex(Thread, Item, Items)];
 }
 
-template <class T, class Default, int Items, class Iterator>
-__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, T (&To)[Items],
+template <class Type, class Default, int Items, class Iterator>
+__device__ __forceinline__ void LoadDirectWarpStriped(int Thread, Iterator Tile, Type (&To)[Items],
                                                       int Valid, Default Fill) {
 #pragma unroll
-  for (T &Value : To)
+  for (Type &Value : To)
     Value = Fill;
   hipshift::LoadDirectWarpStriped(Thread, Tile, To, Valid);
 }
 
-template <class T, int Items, class Iterator>
-__device__ __forceinline__ void StoreDirectWarpStriped(int Thread, Iterator Tile, T (&From)[Items],
-                                                       int Valid = __INT_MAX__) {
+template <class Type, int Items, class Iterator>
+__device__ __forceinline__ void
+StoreDirectWarpStriped(int Thread, Iterator Tile, Type (&From)[Items], int Valid = __INT_MAX__) {
 #pragma unroll
   for (int Item = 0; Item < Items; ++Item)
     if (wavefront::warpStripedIndex(Thread, Item, Items) < Valid)

@@ -13,6 +13,8 @@
 #include <cub/cub.cuh>
 #endif
 
+#ifdef __cplusplus
+
 namespace hipshift {
 
 #if defined(__HIP__)
@@ -30,23 +32,24 @@ template <int Width> struct CubWidth {
 
 // The unnamed parameter is the architecture, which CUB took until release 3 and did not use.
 
-template <class T, int Width = 32, int = 0>
-using WarpReduce = ::hipcub::WarpReduce<T, wavefront::CubWidth<Width>::Value>;
+template <class Type, int Width = 32, int = 0>
+using WarpReduce = ::hipcub::WarpReduce<Type, wavefront::CubWidth<Width>::Value>;
 
-template <class T, int Width = 32, int = 0>
-using WarpScan = ::hipcub::WarpScan<T, wavefront::CubWidth<Width>::Value>;
+template <class Type, int Width = 32, int = 0>
+using WarpScan = ::hipcub::WarpScan<Type, wavefront::CubWidth<Width>::Value>;
 
-template <class T, int Items, ::hipcub::WarpLoadAlgorithm Algorithm = ::hipcub::WARP_LOAD_DIRECT,
+template <class Type, int Items, ::hipcub::WarpLoadAlgorithm Algorithm = ::hipcub::WARP_LOAD_DIRECT,
           int Width = 32, int = 0>
-using WarpLoad = ::hipcub::WarpLoad<T, Items, Algorithm, Width>;
+using WarpLoad = ::hipcub::WarpLoad<Type, Items, Algorithm, Width>;
 
-template <class T, int Items, ::hipcub::WarpStoreAlgorithm Algorithm = ::hipcub::WARP_STORE_DIRECT,
-          int Width = 32, int = 0>
-using WarpStore = ::hipcub::WarpStore<T, Items, Algorithm, Width>;
+template <class Type, int Items,
+          ::hipcub::WarpStoreAlgorithm Algorithm = ::hipcub::WARP_STORE_DIRECT, int Width = 32,
+          int = 0>
+using WarpStore = ::hipcub::WarpStore<Type, Items, Algorithm, Width>;
 
 /// The algorithm comes after the architecture, where there is one.
-template <class T, int Items, int Width = 32, int Fourth = 0, int Fifth = 0>
-using WarpExchange = ::hipcub::WarpExchange<T, Items, Width, HIPCUB_ARCH,
+template <class Type, int Items, int Width = 32, int Fourth = 0, int Fifth = 0>
+using WarpExchange = ::hipcub::WarpExchange<Type, Items, Width, HIPCUB_ARCH,
                                             Fourth == ::hipcub::WARP_EXCHANGE_SHUFFLE ||
                                                     Fifth == ::hipcub::WARP_EXCHANGE_SHUFFLE
                                                 ? ::hipcub::WARP_EXCHANGE_SHUFFLE
@@ -55,24 +58,25 @@ using WarpExchange = ::hipcub::WarpExchange<T, Items, Width, HIPCUB_ARCH,
 template <class Key, int Items, int Width = 32, class Value = ::hipcub::NullType, int = 0>
 using WarpMergeSort = ::hipcub::WarpMergeSort<Key, Items, Width, Value>;
 
-template <int Width, class T>
-__device__ __forceinline__ T ShuffleUp(HIPSHIFT_MAYBE_UNSET T Value, int Delta, int First,
-                                       unsigned) {
+template <int Width, class Type>
+__device__ __forceinline__ Type ShuffleUp(HIPSHIFT_MAYBE_UNSET Type Value, int Delta, int First,
+                                          unsigned) {
   const int Source = static_cast<int>(laneid() % Width) - (Delta & 31);
   return wavefront::read(Value,
                          Source >= First ? wavefront::laneAt(Source, Width) : wavefront::lane());
 }
 
-template <int Width, class T>
-__device__ __forceinline__ T ShuffleDown(HIPSHIFT_MAYBE_UNSET T Value, int Delta, int Last,
-                                         unsigned) {
+template <int Width, class Type>
+__device__ __forceinline__ Type ShuffleDown(HIPSHIFT_MAYBE_UNSET Type Value, int Delta, int Last,
+                                            unsigned) {
   const int Source = static_cast<int>(laneid() % Width) + (Delta & 31);
   const bool Inside = Source <= (Last & (Width - 1));
   return wavefront::read(Value, Inside ? wavefront::laneAt(Source, Width) : wavefront::lane());
 }
 
-template <int Width, class T>
-__device__ __forceinline__ T ShuffleIndex(HIPSHIFT_MAYBE_UNSET T Value, int Source, unsigned) {
+template <int Width, class Type>
+__device__ __forceinline__ Type ShuffleIndex(HIPSHIFT_MAYBE_UNSET Type Value, int Source,
+                                             unsigned) {
   return wavefront::read(Value, wavefront::laneAt(Source, Width));
 }
 
@@ -118,5 +122,7 @@ __device__ __forceinline__ unsigned WarpId() {
 #endif
 
 } // namespace hipshift
+
+#endif // __cplusplus
 
 #endif

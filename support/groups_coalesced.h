@@ -26,7 +26,7 @@ public:
   __device__ __forceinline__ int any(int Vote) const { return any_sync(Lanes, Vote); }
   __device__ __forceinline__ int all(int Vote) const { return ballot_sync(Lanes, Vote) == Lanes; }
 
-  __device__ __forceinline__ friend unsigned lanesOf(const WarpGroup &G) { return G.Lanes; }
+  __device__ __forceinline__ friend unsigned lanesOf(const WarpGroup &Team) { return Team.Lanes; }
 
 private:
   unsigned Place;
@@ -52,7 +52,7 @@ __device__ __forceinline__ unsigned runOf(unsigned Lanes, unsigned Size) {
 
 class coalesced_group : public detail::WarpGroup {
 public:
-  __device__ __forceinline__ explicit coalesced_group(const WarpGroup &G) : WarpGroup(G) {}
+  __device__ __forceinline__ explicit coalesced_group(const WarpGroup &Team) : WarpGroup(Team) {}
 
   __device__ __forceinline__ unsigned num_threads() const { return detail::countOf(Lanes); }
   __device__ __forceinline__ unsigned size() const { return num_threads(); }
@@ -61,33 +61,35 @@ public:
   }
   __device__ __forceinline__ void sync() const { syncwarp(Lanes); }
 
-  template <class T>
-  __device__ __forceinline__ T shfl(HIPSHIFT_MAYBE_UNSET T Value, int Source) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl(HIPSHIFT_MAYBE_UNSET Type Value, int Source) const {
     const unsigned Rank = static_cast<unsigned>(Source) & 31;
     return wavefront::readInWarp(Value, Rank == 0 ? static_cast<unsigned>(__builtin_ctz(Lanes))
                                                   : wavefront::positionOfRank(Lanes, Rank));
   }
-  template <class T>
-  __device__ __forceinline__ T shfl_up(HIPSHIFT_MAYBE_UNSET T Value, int Delta) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl_up(HIPSHIFT_MAYBE_UNSET Type Value, int Delta) const {
     return fromRankOrSelf(Value, thread_rank() - static_cast<unsigned>(Delta));
   }
-  template <class T>
-  __device__ __forceinline__ T shfl_down(HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl_down(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta) const {
     return fromRankOrSelf(Value, thread_rank() + Delta);
   }
 
   __device__ __forceinline__ unsigned ballot(int Vote) const {
     return asRanks(ballot_sync(Lanes, Vote));
   }
-  template <class T> __device__ __forceinline__ unsigned match_any(T Value) const {
+  template <class Type> __device__ __forceinline__ unsigned match_any(Type Value) const {
     return asRanks(match_any_sync(Lanes, Value));
   }
-  template <class T> __device__ __forceinline__ unsigned match_all(T Value, int &AllMatch) const {
+  template <class Type>
+  __device__ __forceinline__ unsigned match_all(Type Value, int &AllMatch) const {
     return asRanks(match_all_sync(Lanes, Value, &AllMatch));
   }
 
 private:
-  template <class T> __device__ __forceinline__ T fromRankOrSelf(T Value, unsigned Rank) const {
+  template <class Type>
+  __device__ __forceinline__ Type fromRankOrSelf(Type Value, unsigned Rank) const {
     return wavefront::readInWarp(Value,
                                  Rank < size() ? wavefront::positionOfRank(Lanes, Rank) : laneid());
   }

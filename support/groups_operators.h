@@ -15,39 +15,39 @@ struct BuiltinOperator {};
 } // namespace detail
 
 #define HIPSHIFT_GROUP_OPERATOR(Name, Result)                                                      \
-  template <class T> struct Name : detail::BuiltinOperator {                                       \
-    __device__ __forceinline__ T operator()(T A, T B) const { return Result; }                     \
+  template <class Type> struct Name : detail::BuiltinOperator {                                    \
+    __device__ __forceinline__ Type operator()(Type Left, Type Right) const { return Result; }     \
   };
-HIPSHIFT_GROUP_OPERATOR(plus, A + B)
-HIPSHIFT_GROUP_OPERATOR(less, B < A ? B : A)
-HIPSHIFT_GROUP_OPERATOR(greater, A < B ? B : A)
-HIPSHIFT_GROUP_OPERATOR(bit_and, (A & B))
-HIPSHIFT_GROUP_OPERATOR(bit_or, A | B)
-HIPSHIFT_GROUP_OPERATOR(bit_xor, A ^ B)
+HIPSHIFT_GROUP_OPERATOR(plus, Left + Right)
+HIPSHIFT_GROUP_OPERATOR(less, Right < Left ? Right : Left)
+HIPSHIFT_GROUP_OPERATOR(greater, Left < Right ? Right : Left)
+HIPSHIFT_GROUP_OPERATOR(bit_and, (Left & Right))
+HIPSHIFT_GROUP_OPERATOR(bit_or, Left | Right)
+HIPSHIFT_GROUP_OPERATOR(bit_xor, Left ^ Right)
 #undef HIPSHIFT_GROUP_OPERATOR
 
 namespace detail {
 
 /// Combines Value into an atomic or an atomic reference, and returns what it held before.
-template <class Atomic, class T, class Operator>
-__device__ __forceinline__ T update(Atomic &Target, T Value, Operator Combine) {
-  T Before = Target.load();
+template <class Atomic, class Type, class Operator>
+__device__ __forceinline__ Type update(Atomic &Target, Type Value, Operator Combine) {
+  Type Before = Target.load();
   while (!Target.compare_exchange_weak(Before, Combine(Before, Value))) {
   }
   return Before;
 }
 
-template <class Atomic, class T, class = std::enable_if_t<std::is_integral<T>::value>>
-__device__ __forceinline__ T update(Atomic &Target, T Value, plus<T>) {
+template <class Atomic, class Type, class = std::enable_if_t<std::is_integral<Type>::value>>
+__device__ __forceinline__ Type update(Atomic &Target, Type Value, plus<Type>) {
   return Target.fetch_add(Value);
 }
 
 /// An inclusive scan within a warp. Values are combined in CUDA's order, so sums round alike.
-template <class Group, class T, class Operator>
-__device__ __forceinline__ T scanInWarp(const Group &G, T Value, Operator &Combine) {
-  for (unsigned Distance = 1; Distance < G.size(); Distance *= 2) {
-    T Earlier = G.shfl_up(Value, Distance);
-    if (G.thread_rank() >= Distance)
+template <class Group, class Type, class Operator>
+__device__ __forceinline__ Type scanInWarp(const Group &Team, Type Value, Operator &Combine) {
+  for (unsigned Distance = 1; Distance < Team.size(); Distance *= 2) {
+    Type Earlier = Team.shfl_up(Value, Distance);
+    if (Team.thread_rank() >= Distance)
       Value = Combine(Value, Earlier);
   }
   return Value;

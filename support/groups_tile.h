@@ -24,30 +24,31 @@ public:
   __device__ __forceinline__ static unsigned thread_rank() { return laneid() % Size; }
   __device__ __forceinline__ static void sync() { syncwarp(); }
 
-  template <class T>
-  __device__ __forceinline__ T shfl(HIPSHIFT_MAYBE_UNSET T Value, int Source) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl(HIPSHIFT_MAYBE_UNSET Type Value, int Source) const {
     return wavefront::read(Value, wavefront::laneAt(Source, Size));
   }
-  template <class T>
-  __device__ __forceinline__ T shfl_up(HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl_up(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta) const {
     return wavefront::read(Value, wavefront::laneBelow(Delta, Size));
   }
-  template <class T>
-  __device__ __forceinline__ T shfl_down(HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl_down(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta) const {
     return wavefront::read(Value, wavefront::laneAbove(Delta, Size));
   }
-  template <class T>
-  __device__ __forceinline__ T shfl_xor(HIPSHIFT_MAYBE_UNSET T Value, unsigned Flip) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl_xor(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Flip) const {
     return wavefront::read(Value, wavefront::laneAcross(static_cast<int>(Flip), Size));
   }
 
   __device__ __forceinline__ unsigned ballot(int Vote) const {
     return ballot_sync(Lanes, Vote) >> firstLane();
   }
-  template <class T> __device__ __forceinline__ unsigned match_any(T Value) const {
+  template <class Type> __device__ __forceinline__ unsigned match_any(Type Value) const {
     return match_any_sync(Lanes, Value) >> firstLane();
   }
-  template <class T> __device__ __forceinline__ unsigned match_all(T Value, int &AllMatch) const {
+  template <class Type>
+  __device__ __forceinline__ unsigned match_all(Type Value, int &AllMatch) const {
     return match_all_sync(Lanes, Value, &AllMatch) >> firstLane();
   }
 
@@ -75,11 +76,11 @@ public:
       : Place(Rank), Siblings(Count) {}
 
   /// Starts the count of arrivals, once no earlier tile of this size is waiting on it.
-  template <class Parent> __device__ __forceinline__ static void prepare(const Parent &P) {
-    P.sync();
+  template <class Parent> __device__ __forceinline__ static void prepare(const Parent &Whole) {
+    Whole.sync();
     if (thread_rank() == 0)
       arrivals() = 0;
-    P.sync();
+    Whole.sync();
   }
 
   static constexpr unsigned num_threads() { return Size; }
@@ -99,8 +100,8 @@ public:
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
   }
 
-  template <class T>
-  __device__ __forceinline__ T shfl(HIPSHIFT_MAYBE_UNSET T Value, unsigned Source) const {
+  template <class Type>
+  __device__ __forceinline__ Type shfl(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Source) const {
     return exchange(wavefront::readInWarp(Value, Source), Source % Size / 32);
   }
   __device__ __forceinline__ int any(int Vote) const {
@@ -109,13 +110,14 @@ public:
   __device__ __forceinline__ int all(int Vote) const { return !any(!Vote); }
 
   /// Offers the value of each warp's first lane, and returns that of the tile's warp Source.
-  template <class T> __device__ __forceinline__ static T exchange(T Value, unsigned Source) {
-    static_assert(sizeof(T) <= 8, "a tile of several warps passes values of up to 8 bytes");
+  template <class Type>
+  __device__ __forceinline__ static Type exchange(Type Value, unsigned Source) {
+    static_assert(sizeof(Type) <= 8, "a tile of several warps passes values of up to 8 bytes");
     unsigned long long *Slots = tileScratch().Slots + thread_block::thread_rank() / Size * Warps;
     if (laneid() == 0)
-      __builtin_memcpy(Slots + thread_rank() / 32, static_cast<const void *>(&Value), sizeof(T));
+      __builtin_memcpy(Slots + thread_rank() / 32, static_cast<const void *>(&Value), sizeof(Type));
     sync();
-    __builtin_memcpy(static_cast<void *>(&Value), Slots + Source, sizeof(T));
+    __builtin_memcpy(static_cast<void *>(&Value), Slots + Source, sizeof(Type));
     sync();
     return Value;
   }
@@ -161,9 +163,9 @@ public:
 /// A tile that knows its parent's type knows its place without an object.
 template <unsigned Size, class Parent> class thread_block_tile : public thread_block_tile<Size> {
 public:
-  __device__ __forceinline__ explicit thread_block_tile(const Parent &P)
+  __device__ __forceinline__ explicit thread_block_tile(const Parent &Whole)
       : thread_block_tile<Size>(meta_group_rank(), meta_group_size()) {
-    detail::Tile<Size>::prepare(P);
+    detail::Tile<Size>::prepare(Whole);
   }
 
   __device__ __forceinline__ static unsigned meta_group_rank() {
@@ -175,8 +177,8 @@ public:
 };
 
 template <unsigned Size, class Parent>
-__device__ __forceinline__ thread_block_tile<Size, Parent> tiled_partition(const Parent &P) {
-  return thread_block_tile<Size, Parent>(P);
+__device__ __forceinline__ thread_block_tile<Size, Parent> tiled_partition(const Parent &Whole) {
+  return thread_block_tile<Size, Parent>(Whole);
 }
 
 __device__ __forceinline__ thread_block_tile<1> this_thread() { return {0, 1}; }

@@ -7,11 +7,7 @@
 #ifndef HIPSHIFT_WARP_H
 #define HIPSHIFT_WARP_H
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
-#include <hip/hip_runtime.h>
-#else
-#include <cuda_runtime.h>
-#endif
+#ifdef __cplusplus
 
 #if defined(__HIP__)
 #include "warp_shuffle.h"
@@ -22,7 +18,9 @@
 
 namespace hipshift {
 
+#ifndef warpSize
 constexpr int warpSize = 32;
+#endif
 
 #if defined(__HIP__) || defined(__CUDACC__)
 
@@ -38,30 +36,33 @@ __device__ __forceinline__ unsigned ballot(int Vote) { return ballot_sync(active
 __device__ __forceinline__ int any(int Vote) { return any_sync(activemask(), Vote); }
 __device__ __forceinline__ int all(int Vote) { return all_sync(activemask(), Vote); }
 
-template <class T>
-__device__ __forceinline__ auto shfl(HIPSHIFT_MAYBE_UNSET T Value, int Source, int Width = 32) {
+template <class Type>
+__device__ __forceinline__ auto shfl(HIPSHIFT_MAYBE_UNSET Type Value, int Source, int Width = 32) {
   return shfl_sync(activemask(), Value, Source, Width);
 }
 
-template <class T>
-__device__ __forceinline__ auto shfl_up(HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta,
+template <class Type>
+__device__ __forceinline__ auto shfl_up(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta,
                                         int Width = 32) {
   return shfl_up_sync(activemask(), Value, Delta, Width);
 }
 
-template <class T>
-__device__ __forceinline__ auto shfl_down(HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta,
+template <class Type>
+__device__ __forceinline__ auto shfl_down(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta,
                                           int Width = 32) {
   return shfl_down_sync(activemask(), Value, Delta, Width);
 }
 
-template <class T>
-__device__ __forceinline__ auto shfl_xor(HIPSHIFT_MAYBE_UNSET T Value, int Flip, int Width = 32) {
+template <class Type>
+__device__ __forceinline__ auto shfl_xor(HIPSHIFT_MAYBE_UNSET Type Value, int Flip,
+                                         int Width = 32) {
   return shfl_xor_sync(activemask(), Value, Flip, Width);
 }
 
 #endif
 
 } // namespace hipshift
+
+#endif // __cplusplus
 
 #endif

@@ -29,7 +29,7 @@ __device__ __half2 asOperand(__half2);
 __device__ __hip_bfloat16 asOperand(__hip_bfloat16);
 __device__ __hip_bfloat162 asOperand(__hip_bfloat162);
 
-template <class T> using Operand = decltype(wavefront::asOperand(*static_cast<T *>(nullptr)));
+template <class Type> using Operand = decltype(wavefront::asOperand(*static_cast<Type *>(nullptr)));
 
 /// The bits of a lane number that tell lanes apart within a segment of Width lanes.
 __device__ __forceinline__ unsigned segmentBits(int Width) {
@@ -58,28 +58,28 @@ __device__ __forceinline__ unsigned laneAcross(int Flip, int Width) {
 
 } // namespace wavefront
 
-template <class T>
-__device__ __forceinline__ wavefront::Operand<T> shfl_sync(unsigned, HIPSHIFT_MAYBE_UNSET T Value,
-                                                           int Source, int Width = 32) {
-  return wavefront::read<wavefront::Operand<T>>(Value, wavefront::laneAt(Source, Width));
+template <class Type>
+__device__ __forceinline__ wavefront::Operand<Type>
+shfl_sync(unsigned, HIPSHIFT_MAYBE_UNSET Type Value, int Source, int Width = 32) {
+  return wavefront::read<wavefront::Operand<Type>>(Value, wavefront::laneAt(Source, Width));
 }
 
-template <class T>
-__device__ __forceinline__ wavefront::Operand<T>
-shfl_up_sync(unsigned, HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta, int Width = 32) {
-  return wavefront::read<wavefront::Operand<T>>(Value, wavefront::laneBelow(Delta, Width));
+template <class Type>
+__device__ __forceinline__ wavefront::Operand<Type>
+shfl_up_sync(unsigned, HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta, int Width = 32) {
+  return wavefront::read<wavefront::Operand<Type>>(Value, wavefront::laneBelow(Delta, Width));
 }
 
-template <class T>
-__device__ __forceinline__ wavefront::Operand<T>
-shfl_down_sync(unsigned, HIPSHIFT_MAYBE_UNSET T Value, unsigned Delta, int Width = 32) {
-  return wavefront::read<wavefront::Operand<T>>(Value, wavefront::laneAbove(Delta, Width));
+template <class Type>
+__device__ __forceinline__ wavefront::Operand<Type>
+shfl_down_sync(unsigned, HIPSHIFT_MAYBE_UNSET Type Value, unsigned Delta, int Width = 32) {
+  return wavefront::read<wavefront::Operand<Type>>(Value, wavefront::laneAbove(Delta, Width));
 }
 
-template <class T>
-__device__ __forceinline__ wavefront::Operand<T>
-shfl_xor_sync(unsigned, HIPSHIFT_MAYBE_UNSET T Value, int Flip, int Width = 32) {
-  return wavefront::read<wavefront::Operand<T>>(Value, wavefront::laneAcross(Flip, Width));
+template <class Type>
+__device__ __forceinline__ wavefront::Operand<Type>
+shfl_xor_sync(unsigned, HIPSHIFT_MAYBE_UNSET Type Value, int Flip, int Width = 32) {
+  return wavefront::read<wavefront::Operand<Type>>(Value, wavefront::laneAcross(Flip, Width));
 }
 
 } // namespace hipshift

@@ -78,7 +78,7 @@ __device__ __forceinline__ Mask broadcast(Mask Key, int Source) {
 }
 
 /// The active lanes that have the caller's key. Takes one round for each distinct key.
-template <class T> __device__ __forceinline__ Mask lanesWithKey(T Key) {
+template <class Type> __device__ __forceinline__ Mask lanesWithKey(Type Key) {
   Mask Peers = 0;
   for (Mask Pending = ballot(true); Pending != 0;) {
     const bool Same = Key == broadcast(Key, __builtin_ctzll(Pending));
@@ -91,8 +91,8 @@ template <class T> __device__ __forceinline__ Mask lanesWithKey(T Key) {
 
 /// Combines Value over the active lanes of Lanes, with an associative, commutative operation.
 /// It is fastest where those are a whole segment of Width lanes.
-template <unsigned Width = 32, class T, class Operation>
-__device__ __forceinline__ T reduce(unsigned Lanes, T Value, Operation Combine) {
+template <unsigned Width = 32, class Type, class Operation>
+__device__ __forceinline__ Type reduce(unsigned Lanes, Type Value, Operation Combine) {
   const unsigned Members = Lanes & activemask();
   if (ballot(Members != ~0u >> (32 - Width) << (laneid() & ~(Width - 1))) == 0) {
 #pragma unroll
@@ -105,7 +105,7 @@ __device__ __forceinline__ T reduce(unsigned Lanes, T Value, Operation Combine) 
   const unsigned Later = Members & (~1u << laneid());
   unsigned Next = Later != 0 ? static_cast<unsigned>(__builtin_ctz(Later)) : End;
   while (ballot(Next != End) != 0) {
-    const T Rest = readInWarp(Value, Next);
+    const Type Rest = readInWarp(Value, Next);
     const unsigned AfterNext = readInWarp(Next, Next);
     Value = Next != End ? Combine(Value, Rest) : Value;
     Next = Next != End ? AfterNext : End;
@@ -115,12 +115,13 @@ __device__ __forceinline__ T reduce(unsigned Lanes, T Value, Operation Combine) 
 
 } // namespace wavefront
 
-template <class T> __device__ __forceinline__ unsigned match_any_sync(unsigned Mask, T Value) {
+template <class Type>
+__device__ __forceinline__ unsigned match_any_sync(unsigned Mask, Type Value) {
   return wavefront::warpPart(wavefront::lanesWithKey(wavefront::keyOf(Value))) & Mask;
 }
 
-template <class T>
-__device__ __forceinline__ unsigned match_all_sync(unsigned Mask, T Value, int *AllMatch) {
+template <class Type>
+__device__ __forceinline__ unsigned match_all_sync(unsigned Mask, Type Value, int *AllMatch) {
   const unsigned Members = Mask & activemask();
   const auto Key = wavefront::keyOf(Value);
   const unsigned First = static_cast<unsigned>(__builtin_ffs(static_cast<int>(Members)) - 1);
@@ -131,16 +132,16 @@ __device__ __forceinline__ unsigned match_all_sync(unsigned Mask, T Value, int *
 
 #define HIPSHIFT_WARP_REDUCTION(Name, Type, Result)                                                \
   __device__ __forceinline__ Type Name(unsigned Mask, Type Value) {                                \
-    return wavefront::reduce(Mask, Value, [](Type A, Type B) { return Result; });                  \
+    return wavefront::reduce(Mask, Value, [](Type Left, Type Right) { return Result; });           \
   }
-HIPSHIFT_WARP_REDUCTION(reduce_add_sync, unsigned, A + B)
-HIPSHIFT_WARP_REDUCTION(reduce_min_sync, unsigned, A < B ? A : B)
-HIPSHIFT_WARP_REDUCTION(reduce_min_sync, int, A < B ? A : B)
-HIPSHIFT_WARP_REDUCTION(reduce_max_sync, unsigned, A < B ? B : A)
-HIPSHIFT_WARP_REDUCTION(reduce_max_sync, int, A < B ? B : A)
-HIPSHIFT_WARP_REDUCTION(reduce_and_sync, unsigned, (A & B))
-HIPSHIFT_WARP_REDUCTION(reduce_or_sync, unsigned, A | B)
-HIPSHIFT_WARP_REDUCTION(reduce_xor_sync, unsigned, A ^ B)
+HIPSHIFT_WARP_REDUCTION(reduce_add_sync, unsigned, Left + Right)
+HIPSHIFT_WARP_REDUCTION(reduce_min_sync, unsigned, Left < Right ? Left : Right)
+HIPSHIFT_WARP_REDUCTION(reduce_min_sync, int, Left < Right ? Left : Right)
+HIPSHIFT_WARP_REDUCTION(reduce_max_sync, unsigned, Left < Right ? Right : Left)
+HIPSHIFT_WARP_REDUCTION(reduce_max_sync, int, Left < Right ? Right : Left)
+HIPSHIFT_WARP_REDUCTION(reduce_and_sync, unsigned, (Left & Right))
+HIPSHIFT_WARP_REDUCTION(reduce_or_sync, unsigned, Left | Right)
+HIPSHIFT_WARP_REDUCTION(reduce_xor_sync, unsigned, Left ^ Right)
 #undef HIPSHIFT_WARP_REDUCTION
 
 /// A signed sum wraps around.

@@ -42,20 +42,20 @@ __device__ __forceinline__ Mask ballot(bool Vote) { return __builtin_amdgcn_ball
 __device__ __forceinline__ unsigned warpBallot(bool Vote) { return warpPart(ballot(Vote)); }
 
 /// Value as lane Source has it, moved word by word. An inactive lane gives zeros.
-template <class T>
-__device__ __forceinline__ T read(HIPSHIFT_MAYBE_UNSET T Value, unsigned Source) {
-  int Words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)] = {};
-  __builtin_memcpy(Words, static_cast<const void *>(__builtin_addressof(Value)), sizeof(T));
+template <class Type>
+__device__ __forceinline__ Type read(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Source) {
+  int Words[(sizeof(Type) + sizeof(int) - 1) / sizeof(int)] = {};
+  __builtin_memcpy(Words, static_cast<const void *>(__builtin_addressof(Value)), sizeof(Type));
 #pragma unroll
   for (int &Word : Words)
     Word = __builtin_amdgcn_ds_bpermute(static_cast<int>(Source << 2), Word);
-  __builtin_memcpy(static_cast<void *>(__builtin_addressof(Value)), Words, sizeof(T));
+  __builtin_memcpy(static_cast<void *>(__builtin_addressof(Value)), Words, sizeof(Type));
   return Value;
 }
 
 /// The same, for a lane of the caller's warp.
-template <class T>
-__device__ __forceinline__ T readInWarp(HIPSHIFT_MAYBE_UNSET T Value, unsigned WarpLane) {
+template <class Type>
+__device__ __forceinline__ Type readInWarp(HIPSHIFT_MAYBE_UNSET Type Value, unsigned WarpLane) {
   return read(Value, warpStart() | (WarpLane & 31));
 }
 
