@@ -1,0 +1,126 @@
+// The NVRTC calls that hipRTC's differ from, for C and C++.
+//
+// Options are translated at run time, since programs build them there. A program gets the headers
+// that ported source includes, from memory: it needs neither this folder nor ROCm's headers.
+#ifndef HIPSHIFT_RTC_H
+#define HIPSHIFT_RTC_H
+
+#include "c_api.h"
+
+#if HIPSHIFT_FOR_AMD
+
+#include "rtc_options.h"
+
+#include <hip/hiprtc.h>
+#include <stdlib.h>
+
+#define HIPSHIFT_RTC_PRELUDE "hipshift/rtc_prelude.h"
+
+typedef struct {
+  const char *Name, *Text;
+} hipshift_RtcHeader;
+
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCreateProgram(hiprtcProgram *Program,
+                                                           const char *Source, const char *Name,
+                                                           int Count, const char *const *Texts,
+                                                           const char *const *Names) {
+  static const hipshift_RtcHeader Own[] = {
+      // Undoes the renaming in hipshift_rtcCompileProgram, and adds what NVRTC has built in.
+      {HIPSHIFT_RTC_PRELUDE,
+       "#undef std\n#undef int64_t\n#undef uint64_t\n"
+       "#ifdef NDEBUG\n#define assert(...) (void)0\n#else\n"
+       "#define assert(...) ((__VA_ARGS__) ? (void)0 : "
+       "__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))\n#endif\n"},
+      {HIPSHIFT_RTC_DEFAULT_DEVICE, "#pragma clang force_cuda_host_device begin\n"},
+      // hipRTC has their contents built in, but not the files. It rejects an empty text.
+      {"hip/hip_complex.h", "\n"},
+      {"hip/hip_cooperative_groups.h", "\n"},
+      {"hip/hip_fp16.h", "\n"},
+      {"hip/hip_math_constants.h", "\n"},
+      {"hip/hip_runtime.h", "\n"},
+      {"hip/hip_runtime_api.h", "\n"},
+      {"hip/hip_vector_types.h", "\n"},
+#define HIPSHIFT_RTC_HEADER(Path, Contents) {Path, Contents},
+#include "rtc_headers.h"
+#undef HIPSHIFT_RTC_HEADER
+  };
+  const int All = Count + (int)(sizeof Own / sizeof *Own);
+  const char **List;
+  hiprtcResult Result;
+  int I;
+  if (Count < 0 || (Count > 0 && (!Texts || !Names)))
+    return HIPRTC_ERROR_INVALID_INPUT;
+  if (!(List = (const char **)calloc(2 * (size_t)All, sizeof *List)))
+    return HIPRTC_ERROR_OUT_OF_MEMORY;
+  for (I = 0; I != All; ++I) {
+    const char *Text = I < Count ? Texts[I] : Own[I - Count].Text;
+    List[I] = Text && !*Text ? "\n" : Text;
+    List[All + I] = I < Count ? Names[I] : Own[I - Count].Name;
+  }
+  Result = hiprtcCreateProgram(Program, Source, Name, All, List, List + All);
+  free(List);
+  return Result;
+}
+
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCompileProgram(hiprtcProgram Program, int Count,
+                                                            const char *const *Options) {
+  // ROCm 6's built-in header declares parts of the standard library in ways that clash with the
+  // real one, and with the typedefs that sources for NVRTC bring, so it gets other names for them.
+  static const char *const Own[] = {"-std=c++17",
+                                    "-Wno-deprecated-pragma",
+                                    "-Dstd=hiprtc_std",
+                                    "-Dint64_t=hiprtc_int64_t",
+                                    "-Duint64_t=hiprtc_uint64_t",
+                                    "-include",
+                                    HIPSHIFT_RTC_PRELUDE};
+  const char **Words, **End;
+  hiprtcResult Result;
+  int I = 0;
+  if (Count < 0 || (Count > 0 && !Options))
+    return HIPRTC_ERROR_INVALID_INPUT;
+  if (!(Words = (const char **)malloc(sizeof Own + (size_t)Count * HIPSHIFT_RTC_WORDS_PER_OPTION *
+                                                       sizeof *Words)))
+    return HIPRTC_ERROR_OUT_OF_MEMORY;
+  memcpy(Words, Own, sizeof Own);
+  End = Words + sizeof Own / sizeof *Own;
+  while (I < Count)
+    I += hipshift_rtcTranslate(Options + I, Count - I, &End);
+  Result = hiprtcCompileProgram(Program, (int)(End - Words), Words);
+  free(Words);
+  return Result;
+}
+
+// NVRTC's log ends with a null character, which its size counts. hipRTC's has none.
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcGetProgramLogSize(hiprtcProgram Program,
+                                                               size_t *Size) {
+  const hiprtcResult Result = hiprtcGetProgramLogSize(Program, Size);
+  if (Result == HIPRTC_SUCCESS)
+    ++*Size;
+  return Result;
+}
+
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcGetProgramLog(hiprtcProgram Program, char *Log) {
+  size_t Size = 0;
+  hiprtcResult Result = hiprtcGetProgramLogSize(Program, &Size);
+  if (Result == HIPRTC_SUCCESS && (Result = hiprtcGetProgramLog(Program, Log)) == HIPRTC_SUCCESS)
+    Log[Size] = '\0';
+  return Result;
+}
+
+#else
+
+#include <nvrtc.h>
+
+#define hipshift_rtcCreateProgram nvrtcCreateProgram
+#define hipshift_rtcCompileProgram nvrtcCompileProgram
+#define hipshift_rtcGetProgramLogSize nvrtcGetProgramLogSize
+#define hipshift_rtcGetProgramLog nvrtcGetProgramLog
+
+#endif
+
+HIPSHIFT_EXPORT_FUNCTION(rtcCreateProgram)
+HIPSHIFT_EXPORT_FUNCTION(rtcCompileProgram)
+HIPSHIFT_EXPORT_FUNCTION(rtcGetProgramLogSize)
+HIPSHIFT_EXPORT_FUNCTION(rtcGetProgramLog)
+
+#endif
