@@ -14,6 +14,10 @@
 #include <hip/hiprtc.h>
 #include <stdlib.h>
 
+#if !defined(__cplusplus) && defined(__STRICT_ANSI__)
+int fileno(FILE *);
+#endif
+
 #define HIPSHIFT_RTC_PRELUDE "hipshift/rtc_prelude.h"
 
 typedef struct {
@@ -25,7 +29,7 @@ HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCreateProgram(hiprtcProgram *Progra
                                                            int Count, const char *const *Texts,
                                                            const char *const *Names) {
   static const hipshift_RtcHeader Own[] = {
-      // Undoes the renaming in hipshift_rtcCompileProgram, and adds what NVRTC has built in.
+      // Undoes the renaming in hipshift_rtcCompileWith, and adds what NVRTC has built in.
       {HIPSHIFT_RTC_PRELUDE,
        "#undef std\n#undef int64_t\n#undef uint64_t\n"
        "#ifdef NDEBUG\n#define assert(...) (void)0\n#else\n"
@@ -62,31 +66,53 @@ HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCreateProgram(hiprtcProgram *Progra
   return Result;
 }
 
-HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCompileProgram(hiprtcProgram Program, int Count,
-                                                            const char *const *Options) {
+/// Compiles with Macros, an open file, as the place for the options' macros.
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCompileWith(hiprtcProgram Program, int Count,
+                                                         const char *const *Options, FILE *Macros) {
+  char MacrosPath[32];
   // ROCm 6's built-in header declares parts of the standard library in ways that clash with the
   // real one, and with the typedefs that sources for NVRTC bring, so it gets other names for them.
-  static const char *const Own[] = {"-std=c++17",
-                                    "-Wno-deprecated-pragma",
-                                    "-Dstd=hiprtc_std",
-                                    "-Dint64_t=hiprtc_int64_t",
-                                    "-Duint64_t=hiprtc_uint64_t",
-                                    "-include",
-                                    HIPSHIFT_RTC_PRELUDE};
-  const char **Words, **End;
-  hiprtcResult Result;
+  const char *const Own[] = {"-std=c++17",
+                             "-Wno-deprecated-pragma",
+                             "-Dstd=hiprtc_std",
+                             "-Dint64_t=hiprtc_int64_t",
+                             "-Duint64_t=hiprtc_uint64_t",
+                             "-include",
+                             MacrosPath,
+                             "-include",
+                             HIPSHIFT_RTC_PRELUDE};
+  const char **Words = (const char **)malloc(
+      sizeof Own + (size_t)Count * HIPSHIFT_RTC_WORDS_PER_OPTION * sizeof *Own);
+  const char **End;
+  hiprtcResult Result = HIPRTC_ERROR_INTERNAL_ERROR;
   int I = 0;
-  if (Count < 0 || (Count > 0 && !Options))
-    return HIPRTC_ERROR_INVALID_INPUT;
-  if (!(Words = (const char **)malloc(sizeof Own + (size_t)Count * HIPSHIFT_RTC_WORDS_PER_OPTION *
-                                                       sizeof *Words)))
+  if (!Words)
     return HIPRTC_ERROR_OUT_OF_MEMORY;
+  snprintf(MacrosPath, sizeof MacrosPath, "/proc/self/fd/%d", fileno(Macros));
   memcpy(Words, Own, sizeof Own);
   End = Words + sizeof Own / sizeof *Own;
-  while (I < Count)
+  while (I < Count) {
+    const char **Start = End;
     I += hipshift_rtcTranslate(Options + I, Count - I, &End);
-  Result = hiprtcCompileProgram(Program, (int)(End - Words), Words);
+    if (Start != End && hipshift_rtcWriteMacro(Start[0], End[-1], Macros))
+      End = Start;
+  }
+  if (fflush(Macros) == 0 && !ferror(Macros))
+    Result = hiprtcCompileProgram(Program, (int)(End - Words), Words);
   free(Words);
+  return Result;
+}
+
+HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCompileProgram(hiprtcProgram Program, int Count,
+                                                            const char *const *Options) {
+  FILE *Macros;
+  hiprtcResult Result;
+  if (Count < 0 || (Count > 0 && !Options))
+    return HIPRTC_ERROR_INVALID_INPUT;
+  if (!(Macros = tmpfile()))
+    return HIPRTC_ERROR_INTERNAL_ERROR;
+  Result = hipshift_rtcCompileWith(Program, Count, Options, Macros);
+  fclose(Macros);
   return Result;
 }
 

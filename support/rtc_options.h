@@ -6,6 +6,7 @@
 
 #include "c_api.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define HIPSHIFT_RTC_DEFAULT_DEVICE "hipshift/rtc_default_device.h"
@@ -113,6 +114,25 @@ HIPSHIFT_C_FUNCTION int hipshift_rtcTranslate(const char *const *Options, int Co
     return Taken;
   }
   *(*End)++ = Options[0];
+  return 1;
+}
+
+/// If the words from First to Last, which are one or two, define or undefine a macro, writes that
+/// as a directive and returns 1. On the command line, a macro such as T would reach hipRTC's
+/// built-in header and break it. The macros that configure that header are left there.
+HIPSHIFT_C_FUNCTION int hipshift_rtcWriteMacro(const char *First, const char *Last, FILE *File) {
+  const char *Macro;
+  int Length;
+  if (First[0] != '-' || (First[1] != 'D' && First[1] != 'U'))
+    return 0;
+  Macro = First == Last ? First + 2 : Last;
+  if (strncmp(Macro, "HIP_", 4) == 0 || strncmp(Macro, "__HIP", 5) == 0)
+    return 0;
+  Length = (int)strcspn(Macro, "=");
+  if (First[1] == 'U')
+    fprintf(File, "#undef %s\n", Macro);
+  else
+    fprintf(File, "#define %.*s %s\n", Length, Macro, Macro[Length] ? Macro + Length + 1 : "1");
   return 1;
 }
 
