@@ -12,6 +12,10 @@ HIPSHIFT_INTRINSIC(int, popcll, (unsigned long long Bits), __builtin_popcountll(
 HIPSHIFT_INTRINSIC(unsigned, umul24, (unsigned Lhs, unsigned Rhs),
                    (Lhs & 0xffffff) * (Rhs & 0xffffff))
 
+// HIP's subtracts as int, and is wrong where that overflows.
+HIPSHIFT_INTRINSIC(unsigned, sad, (int Lhs, int Rhs, unsigned Sum),
+                   Sum + numeric::larger(Lhs, Rhs) - numeric::smaller(Lhs, Rhs))
+
 // HIP overloads these, so that a call with a uint64_t is ambiguous.
 HIPSHIFT_INTRINSIC(int, ffs, (int Bits), __builtin_ffs(Bits))
 HIPSHIFT_INTRINSIC(int, ffsll, (long long Bits), __builtin_ffsll(Bits))

@@ -49,10 +49,14 @@ template <int ExponentBits, int FractionBits, unsigned Largest> struct Signed {
   template <class Real>
   static HIPSHIFT_PORTABLE_INLINE unsigned char encode(Real Value, bool Saturate = true,
                                                        Rounding Mode = Rounding::Nearest) {
-    const unsigned Code = numeric::smaller(Format::round(Value, Mode), Largest + !Saturate);
-    if (__builtin_isnan(Value) || (Code > Largest && Code != Format::Infinity))
+    const unsigned Sign = __builtin_signbit(Value) ? Format::Sign : 0;
+    if (!__builtin_isnan(Value))
+      return static_cast<unsigned char>(
+          Sign | numeric::smaller(Format::round(Value, Mode), Largest + !Saturate));
+    // CUDA gives all ones, except that a double keeps its sign and, in E5M2, its quiet pattern.
+    if (sizeof(Real) < sizeof(double) || Largest == Format::Sign - 1)
       return Format::Sign - 1;
-    return static_cast<unsigned char>(Code | (__builtin_signbit(Value) ? Format::Sign : 0));
+    return static_cast<unsigned char>(Sign | (Format::Sign - (Largest < Format::Infinity ? 2 : 1)));
   }
 
   /// Ignores the bits above the sign.
