@@ -114,7 +114,8 @@ BOTH void numbers(unsigned One) {
   EXPECT(hipshift::ilog2(9 * One) == 3 && hipshift::ilog10(1000 * One) == 3);
   EXPECT(hipshift::bitfield_insert(0xffffu, One, 4, 8) == 0xf01f &&
          hipshift::bit_reverse(Byte) == 0x0c);
-  EXPECT(hipshift::bitfield_extract(0xabcd * One, 4, 8) == 0xbc && hipshift::bitmask(0, 32) == ~0u);
+  EXPECT(hipshift::bitfield_extract(0xabcd * One, 4, 8) == 0xbc &&
+         hipshift::bitmask<unsigned>(0, 32) == ~0u);
 
   unsigned Copy = 0;
   stl::memcpy(&Copy, &One, sizeof One);
