@@ -90,7 +90,21 @@ template <class Type>
 HIPSHIFT_PORTABLE_INLINE Type fused(const Type &Lhs, const Type &Rhs, const Type &Addend) {
   return eachLane<Type>(fmaRoundedToOdd, Lhs, Rhs, Addend);
 }
+template <class Pair> HIPSHIFT_PORTABLE_INLINE Pair maxima(const Pair &Lhs, const Pair &Rhs) {
+  return eachLane<Pair>(maximum, Lhs, Rhs);
+}
+template <class Pair> HIPSHIFT_PORTABLE_INLINE Pair minima(const Pair &Lhs, const Pair &Rhs) {
+  return eachLane<Pair>(minimum, Lhs, Rhs);
+}
+
+// Half has instructions for these.
 #ifdef __HIP_DEVICE_COMPILE__
+template <> HIPSHIFT_PORTABLE_INLINE __half2 maxima(const __half2 &Lhs, const __half2 &Rhs) {
+  return __builtin_elementwise_max(Lhs.data, Rhs.data);
+}
+template <> HIPSHIFT_PORTABLE_INLINE __half2 minima(const __half2 &Lhs, const __half2 &Rhs) {
+  return __builtin_elementwise_min(Lhs.data, Rhs.data);
+}
 template <>
 HIPSHIFT_PORTABLE_INLINE __half fused(const __half &Lhs, const __half &Rhs, const __half &Addend) {
   return __hfma(Lhs, Rhs, Addend);
@@ -175,8 +189,10 @@ HIPSHIFT_FUSED(hfma, __half)
 HIPSHIFT_FUSED(hfma2, __half2)
 HIPSHIFT_OF_THREE(hcmadd, __half2, numeric::complexFused(Lhs, Rhs, Addend))
 
-HIPSHIFT_LANEWISE(hmax2, __half2, numeric::maximum)
-HIPSHIFT_LANEWISE(hmin2, __half2, numeric::minimum)
+HIPSHIFT_LANEWISE(hmax, __half, numeric::maximum)
+HIPSHIFT_LANEWISE(hmin, __half, numeric::minimum)
+HIPSHIFT_OF_TWO(Type, hmax2, __half2, numeric::maxima(Lhs, Rhs))
+HIPSHIFT_OF_TWO(Type, hmin2, __half2, numeric::minima(Lhs, Rhs))
 HIPSHIFT_LANEWISE(hmax_nan, __half, numeric::maximumOrNan)
 HIPSHIFT_LANEWISE(hmin_nan, __half, numeric::minimumOrNan)
 HIPSHIFT_LANEWISE(hmax2_nan, __half2, numeric::maximumOrNan)
