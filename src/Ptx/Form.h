@@ -1,0 +1,23 @@
+// Completes the C++ forms of the table for one instruction.
+
+#ifndef HIPSHIFT_PTX_FORM_H
+#define HIPSHIFT_PTX_FORM_H
+
+#include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Ptx/Instructions.h"
+#include <set>
+#include <string>
+
+namespace hipshift::ptx {
+
+/// The type that a word of the `operands` column stands for; of a vector, the elements' type.
+const Type *typeOfSpec(llvm::StringRef Spec, const Match &Found);
+
+/// Form with the instruction's choices and types put in, and CUDA's names replaced as the mapping
+/// tables say. Only the operands are left. Adds the headers of those names to Headers.
+std::string completeForm(llvm::StringRef Form, const Match &Found, const Mappings &Names,
+                         std::set<std::string> &Headers);
+
+} // namespace hipshift::ptx
+
+#endif
