@@ -74,6 +74,14 @@ Error writeLink(StringRef Path, StringRef Target, StringRef Staging) {
   return commit(Staged, Path, sys::fs::create_link(Target, Staged));
 }
 
+std::string causeOf(Error Failure) {
+  std::string Cause;
+  handleAllErrors(
+      std::move(Failure), [&](const FileError &Each) { Cause = Each.messageWithoutFileInfo(); },
+      [&](const ErrorInfoBase &Each) { Cause = Each.message(); });
+  return Cause;
+}
+
 Expected<std::string> resolvePath(StringRef Path) {
   std::error_code Failed;
   std::filesystem::path Resolved = std::filesystem::absolute(Path.str(), Failed);

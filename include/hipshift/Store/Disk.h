@@ -27,6 +27,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const llvm::Twine &
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text, const WriteOptions &Options = {});
 llvm::Error writeLink(llvm::StringRef Path, llvm::StringRef Target, llvm::StringRef Staging);
 
+/// An error's message without the name of its file.
+std::string causeOf(llvm::Error Failure);
+
 /// The absolute path with no links in it. Its last parts need not exist.
 llvm::Expected<std::string> resolvePath(llvm::StringRef Path);
 
