@@ -9,8 +9,11 @@ hipshift_module(Ptx Core Mappings)
 hipshift_module(Rules Core Mappings Scan Project Ptx)
 hipshift_module(Store Core)
 hipshift_module(Report Core)
-hipshift_module(Driver Build Link Report Rules Semantic Store)
+hipshift_module(Driver Build Link Report Rules Semantic Store llvm-object)
 
 hipshift_embed(hipshiftCore mappings support)
 set_source_files_properties(Core/Resources.cpp PROPERTIES
   COMPILE_DEFINITIONS HIPSHIFT_VERSION="${PROJECT_VERSION}")
+# dtl 1.20 has an ill-formed member function that we never call, and that Clang would reject.
+set_source_files_properties(Core/LineDiff.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing>)

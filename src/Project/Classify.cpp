@@ -1,3 +1,5 @@
+#include "hipshift/Core/Findings.h"
+#include "hipshift/Core/Resources.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,6 +81,11 @@ Classification classifyName(StringRef Path) {
   if (isOneOf(Suffix, "in cmakein template tmpl") && kindOf(Stem) != FileKind::Other)
     return {kindOf(Stem), true};
   return {kindOf(Name), false};
+}
+
+bool isSupportHeader(StringRef Path) {
+  return sys::path::filename(sys::path::parent_path(Path)) == SupportFolder &&
+         findResource(("support/" + sys::path::filename(Path)).str());
 }
 
 FileKind classifyScript(StringRef FirstLine) {

@@ -146,7 +146,7 @@ void Walker::visit(const std::string &Path, bool Excluded) {
   New.Found.Path = Path;
   New.Found.Mode = Status.permissions() & sys::fs::all_all;
   New.Size = Status.getSize();
-  New.Excluded = Excluded || isExcluded(Path);
+  New.Excluded = Excluded || isExcluded(Path) || isSupportHeader(Path);
   if (sys::fs::is_symlink_file(Status))
     return visitLink(std::move(New));
   if (sys::fs::is_directory(Status)) {

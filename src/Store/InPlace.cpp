@@ -121,8 +121,8 @@ Expected<Update> updateInPlace(const Port &Made, const UpdateOptions &Options) {
   Tree Folder(Options.Folder, Options.DryRun);
   std::vector<Replacement> Run;
   for (const OutputFile &Output : Made.Outputs)
-    if (Error Bad = Output.Text ? planReplacement(Folder, *Stored, Made, Output, Run)
-                                : Error::success())
+    if (Error Bad =
+            Output.Text ? planReplacement(Folder, *Stored, Made, Output, Run) : Error::success())
       return createFileError(Folder.full(Output.Path), std::move(Bad));
   Folder.Done.Unchanged = Made.Outputs.size() - Run.size();
   if (Run.empty() || Options.DryRun) {

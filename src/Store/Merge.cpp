@@ -60,8 +60,8 @@ static size_t takeRegion(Side &Mine, Side &Theirs) {
 
 static void appendConflict(std::string &Result, StringRef Mine, StringRef Theirs) {
   StringRef LineEnd = (Mine.empty() ? Theirs : Mine).contains("\r\n") ? "\r\n" : "\n";
-  for (StringRef Part : {StringRef(OpeningMarker), Mine, StringRef("======="), Theirs,
-                         StringRef(ClosingMarker)}) {
+  for (StringRef Part :
+       {StringRef(OpeningMarker), Mine, StringRef("======="), Theirs, StringRef(ClosingMarker)}) {
     Result += Part;
     if (!Part.empty() && !Part.ends_with("\n"))
       Result += LineEnd;

@@ -85,7 +85,8 @@ Error State::saveTexts() {
   SmallVector<uint8_t, 0> Packed;
   compression::zstd::compress(arrayRefFromStringRef(Bytes), Packed,
                               compression::zstd::BestSpeedCompression);
-  return writeFile(Folder + TextsName.str(), utostr(Bytes.size()) + "\n" + toStringRef(Packed).str(),
+  return writeFile(Folder + TextsName.str(),
+                   utostr(Bytes.size()) + "\n" + toStringRef(Packed).str(),
                    {0644, staging(), /*Durable=*/!Data.Runs.empty()});
 }
 

@@ -17,7 +17,7 @@ static json::Value fromBytes(const std::string &Bytes) {
   return json::isUTF8(Bytes) ? json::Value(Bytes) : json::Object{{"hex", toHex(Bytes)}};
 }
 
-static json::Array fromWords(ArrayRef<std::string> Words) {
+static json::Value fromWords(ArrayRef<std::string> Words) {
   return json::Array(map_range(Words, fromBytes));
 }
 

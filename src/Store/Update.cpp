@@ -93,8 +93,9 @@ void Updater::removeObsolete() {
   for (auto It = Files.begin(); It != Files.end();) {
     const auto &[Path, Last] = *It;
     const OutputFile *Output = Outputs.lookup(Path);
-    bool Stays = Options.IsHeld(Path) || (Output && (Last.Kind != EntryKind::Folder ||
-                                                     isOfKind(Made, *Output, FileKind::EmptyFolder)));
+    bool Stays =
+        Options.IsHeld(Path) || (Output && (Last.Kind != EntryKind::Folder ||
+                                            isOfKind(Made, *Output, FileKind::EmptyFolder)));
     It = !Stays && removeIfUnedited(Path, Last) ? Files.erase(It) : std::next(It);
   }
 }

@@ -20,6 +20,7 @@ struct PortOptions {
   /// If not empty, the paths in the file set that are ported. The others only give facts.
   std::vector<std::string> Only;
   bool PortBuildFiles = true; ///< False when single files are converted.
+  bool LaunchMacro = false;   ///< Write `hipLaunchKernelGGL` in place of `<<< >>>`.
   bool Lexical = false;
   unsigned Jobs = 0; ///< 0 for one on each core.
   unsigned ParseSeconds = 120;

@@ -22,6 +22,8 @@ struct Classification {
 
 /// The kind that a file has by its name alone.
 Classification classifyName(llvm::StringRef Path);
+/// Is this a copy of a support header, which must not be ported itself?
+bool isSupportHeader(llvm::StringRef Path);
 /// The kind of a file whose name says nothing, by its `#!` line.
 FileKind classifyScript(llvm::StringRef FirstLine);
 

@@ -13,9 +13,7 @@ using namespace llvm;
 
 namespace hipshift {
 
-Error usageError(const Twine &Message) {
-  return createStringError(std::make_error_code(std::errc::invalid_argument), Message);
-}
+char UsageError::ID;
 
 Console::Console(const Request &Asked) : Quiet(Asked.Quiet) {
   IsTerminal = isatty(STDERR_FILENO) && sys::Process::GetEnv("TERM") != "dumb";
@@ -99,6 +97,12 @@ Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Scr
   for (const std::string &Folder : Chosen.IncludeFolders)
     if (Error Bad = resolvePath(Folder).moveInto(Options.Flags.IncludeFolders.emplace_back()))
       return Bad;
+  for (const std::string &Header : Chosen.ForcedIncludes) {
+    std::string &Forced = Options.Flags.ForcedIncludes.emplace_back(Header);
+    if (sys::fs::exists(Header))
+      if (Error Bad = resolvePath(Header).moveInto(Forced))
+        return Bad;
+  }
   Options.Flags.Defines = Chosen.Defines;
   Options.Flags.Standard = Chosen.Standard;
   Options.RocmPath = Chosen.RocmPath;
@@ -128,6 +132,39 @@ Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found, const Port
   });
   sortDiagnostics(Made->Diagnostics);
   return Made;
+}
+
+Expected<FolderLock> lockFolder(const std::string &Folder, const Console &Screen) {
+  return FolderLock::take(
+      Folder, [&] { Screen.tell("Waiting for another run to leave " + printable(Folder) + "\n"); });
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/' || Folder.empty());
+}
+
+bool isDevice(StringRef Path) {
+  sys::fs::file_status Status;
+  return Path.starts_with("/dev/std") || Path.starts_with("/dev/fd/") ||
+         (!sys::fs::status(Path, Status) && sys::fs::is_other(Status));
+}
+
+Error writeNamedFile(StringRef Path, StringRef Text, std::optional<unsigned> Mode) {
+  if (isDevice(Path)) {
+    std::error_code Failed;
+    raw_fd_ostream Stream(Path, Failed, sys::fs::OF_Append);
+    if (!Failed) {
+      Stream << Text;
+      Stream.close();
+      Failed = Stream.error();
+      Stream.clear_error();
+    }
+    return Failed ? createFileError(Path, Failed) : Error::success();
+  }
+  if (sys::fs::is_symlink_file(Path))
+    return createFileError(Path, createStringError("this is a link; name the file itself"));
+  return writeFile(Path, Text, {Mode.value_or(0666 & ~sys::fs::getUmask())});
 }
 
 Exit exitCodeFor(ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen) {

@@ -9,11 +9,21 @@
 #include "Request.h"
 #include "hipshift/Driver/Pipeline.h"
 #include "hipshift/Report/Terminal.h"
+#include "hipshift/Store/Disk.h"
 
 namespace hipshift {
 
 /// An error for which the program exits with Exit::BadUsage.
-llvm::Error usageError(const llvm::Twine &Message);
+class UsageError : public llvm::ErrorInfo<UsageError, llvm::StringError> {
+public:
+  static char ID;
+  explicit UsageError(const llvm::Twine &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+};
+
+inline llvm::Error usageError(const llvm::Twine &Message) {
+  return llvm::make_error<UsageError>(Message);
+}
 
 /// Standard error. Each call is one write, so that runs side by side do not mix their lines.
 class Console {
@@ -44,8 +54,39 @@ llvm::Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found,
                               const PortOptions &Options, const Settings &Chosen);
 Exit exitCodeFor(llvm::ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen);
 
+llvm::Expected<FolderLock> lockFolder(const std::string &Folder, const Console &Screen);
+/// Is this a stream such as /dev/stdout or a pipe, which is written to and never replaced?
+bool isDevice(llvm::StringRef Path);
+/// Writes a file or device that the user named for output.
+llvm::Error writeNamedFile(llvm::StringRef Path, llvm::StringRef Text,
+                           std::optional<unsigned> Mode = {});
+
+/// A project that was read and ported in memory.
+struct PortedTree {
+  Port Made;
+  Settings Chosen;
+  std::vector<std::string> Architectures;
+  std::vector<std::string> Only;
+  std::vector<std::string> Unreadable;
+  std::vector<std::string> BuildFolders;
+};
+
+/// Output is the port's own folder, resolved, if there is one.
+llvm::Expected<PortedTree> portTree(const Request &Asked, const Console &Screen,
+                                    llvm::StringRef Output = {});
+/// Is Path the folder itself, or inside it?
+bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
+
 llvm::Expected<Exit> runPort(const Request &Asked);
+llvm::Expected<Exit> runUndo(const Request &Asked);
 llvm::Expected<Exit> runConvert(const Request &Asked);
+llvm::Expected<Exit> runScan(const Request &Asked);
+llvm::Expected<Exit> runVerify(const Request &Asked);
+llvm::Expected<Exit> runExplain(const Request &Asked);
+
+/// Is this the name of one of hipify's tools or wrapper scripts?
+bool isHipifyName(llvm::StringRef Name);
+llvm::Expected<Exit> runHipify(llvm::StringRef Name, llvm::ArrayRef<std::string> Arguments);
 
 } // namespace hipshift
 

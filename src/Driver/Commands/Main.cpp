@@ -1,28 +1,60 @@
 #include "hipshift/Driver/Main.h"
 #include "Commands.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace hipshift {
 
+static Expected<Exit> runCommand(const Request &Asked) {
+  switch (Asked.Which) {
+  case Command::Port:
+    return runPort(Asked);
+  case Command::Undo:
+    return runUndo(Asked);
+  case Command::Convert:
+    return runConvert(Asked);
+  case Command::Scan:
+    return runScan(Asked);
+  case Command::Verify:
+    return runVerify(Asked);
+  case Command::Explain:
+    return runExplain(Asked);
+  }
+  llvm_unreachable("every command has a case");
+}
+
 static Expected<Exit> dispatch(ArrayRef<std::string> Arguments) {
-  std::variant<Request, Exit> Parsed = parseCommandLine(Arguments.drop_front());
+  // A link may give the program the name of one of hipify's tools.
+  for (size_t At = 0; At < std::min<size_t>(Arguments.size(), 2); ++At)
+    if (StringRef Name = sys::path::filename(Arguments[At]); isHipifyName(Name))
+      return runHipify(Name, Arguments.drop_front(At + 1));
+  std::variant<Request, Exit> Parsed = parseCommandLine(Arguments.drop_front(!Arguments.empty()));
   if (const Exit *Answered = std::get_if<Exit>(&Parsed))
     return *Answered;
-  const Request &Asked = std::get<Request>(Parsed);
-  if (Asked.Which == Command::Port)
-    return runPort(Asked);
-  if (Asked.Which == Command::Convert)
-    return runConvert(Asked);
-  return usageError("this command is not available yet");
+  return runCommand(std::get<Request>(Parsed));
+}
+
+static Exit complain(Error Failure) {
+  Exit Code = Failure.isA<UsageError>() ? Exit::BadUsage : Exit::Failed;
+  std::string Message = toString(std::move(Failure));
+  // A fault in a file of settings or mappings already names its place and severity.
+  for (StringRef Line : split(Message, '\n'))
+    errs() << (Line.contains(": error: ") ? "" : "hipshift: error: ") + printable(Line) + "\n";
+  return Code;
 }
 
 int runHipshift(ArrayRef<std::string> Arguments) {
   Expected<Exit> Result = dispatch(Arguments);
-  if (Result)
-    return static_cast<int>(*Result);
-  errs() << "hipshift: error: " << toString(Result.takeError()) << '\n';
-  return 1;
+  Exit Code = Result ? *Result : complain(Result.takeError());
+  outs().flush();
+  if (std::error_code Failed = outs().error()) {
+    outs().clear_error();
+    Code = complain(createStringError("cannot write to standard output: " + Failed.message()));
+  }
+  errs().clear_error(); // There is nowhere left to report it, and LLVM would abort.
+  return static_cast<int>(Code);
 }
 
 } // namespace hipshift

@@ -18,6 +18,7 @@ enum class Exit : uint8_t { Done = 0, Failed = 1, BadUsage = 2, ManualWork = 3, 
 struct Settings {
   std::vector<std::string> Architectures;
   std::vector<std::string> IncludeFolders;
+  std::vector<std::string> ForcedIncludes;
   std::vector<std::string> Defines;
   std::vector<std::string> Excludes;
   std::vector<std::string> Mappings;
@@ -34,6 +35,7 @@ struct Settings {
   std::optional<bool> Cache;
   std::optional<unsigned> Jobs;
   std::optional<unsigned> ParseSeconds;
+  std::string File; ///< The hipshift.toml that was read, if one was.
 };
 
 enum class Command : uint8_t { Port, Undo, Convert, Scan, Verify, Explain };
