@@ -17,6 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(HIPSHIFT_WERROR "Treat the compiler's warnings as errors" OFF)
+option(HIPSHIFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BUILD_TESTING "Provide the check target" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -25,10 +26,18 @@ include(Modules)
 include(Embed)
 include(BundleHeaders)
 
+if(HIPSHIFT_SANITIZE)
+  # LLVM's archives have no type information, which the vptr check needs.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g1)
+  add_link_options(${sanitizers})
+endif()
+
 add_subdirectory(src)
 
 add_executable(hipshift tools/hipshift/Main.cpp)
 target_link_libraries(hipshift PRIVATE hipshiftDriver)
+include(Install)
 
 if(BUILD_TESTING)
   add_subdirectory(test)

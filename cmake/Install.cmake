@@ -1,0 +1,58 @@
+# `cmake --install` and CPack. The installation can be moved, as the executable finds its headers
+# in ../lib/hipshift, so bin and lib are fixed names.
+
+set(share "${PROJECT_SOURCE_DIR}/tools/hipshift/share")
+set(licences share/doc/hipshift/licences)
+
+install(TARGETS hipshift DESTINATION bin)
+install(DIRECTORY "${HIPSHIFT_CLANG_HEADERS}/" DESTINATION lib/hipshift/clang/include)
+foreach(path IN LISTS HIPSHIFT_ROCM_HEADERS)
+  cmake_path(GET path FILENAME name)
+  file(REAL_PATH "${path}" path)
+  if(IS_DIRECTORY "${path}")
+    install(DIRECTORY "${path}/" DESTINATION "lib/hipshift/rocm/include/${name}")
+  else()
+    install(FILES "${path}" DESTINATION lib/hipshift/rocm/include RENAME "${name}")
+  endif()
+endforeach()
+
+# Links with the names of AMD's tools. They stay off the PATH, where they would hide those tools.
+set(links "${PROJECT_BINARY_DIR}/libexec/hipshift")
+file(MAKE_DIRECTORY "${links}")
+foreach(name hipify-perl hipify-clang hipconvertinplace.sh hipconvertinplace-perl.sh hipexamine.sh
+    hipexamine-perl.sh)
+  file(CREATE_LINK ../../bin/hipshift "${links}/${name}" SYMBOLIC)
+endforeach()
+install(DIRECTORY "${links}" DESTINATION libexec)
+
+configure_file("${share}/hipshift.1.in" hipshift.1 @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/hipshift.1" DESTINATION share/man/man1)
+install(FILES "${share}/completion.bash" DESTINATION share/bash-completion/completions RENAME hipshift)
+install(FILES "${share}/completion.zsh" DESTINATION share/zsh/site-functions RENAME _hipshift)
+install(DIRECTORY docs/ DESTINATION share/doc/hipshift FILES_MATCHING PATTERN "*.md")
+
+install(FILES LICENSE "${share}/NOTICE" DESTINATION ${licences})
+foreach(package libclang-${LLVM_VERSION_MAJOR}-dev libcli11-dev libdtl-dev libtomlplusplus-dev libzstd-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licences} RENAME ${package} OPTIONAL)
+endforeach()
+set(documents "${HIPSHIFT_ROCM_PATH}/share/doc")
+foreach(stem hip hsa roc miopen rccl)
+  file(GLOB texts RELATIVE "${documents}" "${documents}/${stem}*/LICENSE*" "${documents}/lib${stem}*-dev/copyright")
+  foreach(text IN LISTS texts)
+    string(REPLACE / - name "${text}")
+    install(FILES "${documents}/${text}" DESTINATION ${licences} RENAME "${name}")
+  endforeach()
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_CONTACT "The hipshift project")
+set(CPACK_PACKAGE_DESCRIPTION "hipshift ports a CUDA project's sources and build files to HIP, and says what is left.")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Sources are parsed against the system's C and C++ headers.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | libstdc++-dev")
+include(CPack)

@@ -1,0 +1,19 @@
+#compdef hipshift
+# Completion for zsh. It takes commands and options from `hipshift --help`, so it knows whatever that does.
+
+local program=$words[1]
+if ((CURRENT == 2)); then
+  compadd -- $($program --help | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p') --help --version
+  return
+fi
+case $words[CURRENT-1] in
+  --format) compadd text json sarif html ;;
+  --color) compadd auto always never ;;
+  --offload-arch) compadd gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201 ;;
+  *)
+    if [[ $PREFIX == -* ]]; then
+      compadd -- $($program $words[2] --help 2>/dev/null | sed -n 's/^  \(-[^ =]*\).*/\1/p' | tr , ' ')
+    else
+      _files
+    fi ;;
+esac
