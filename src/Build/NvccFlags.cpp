@@ -89,7 +89,10 @@ void recognise(ArrayRef<std::string> All, NvccOption &Option) {
   } else if (Flag && Flag->Takes != FlagValue::None) {
     bool HasValue = Option.First + 1 < All.size();
     // These two are also GCC's flags, which take no value.
-    if ((Word == "-O" || Word == "-Werror") && (!HasValue || All[Option.First + 1][0] == '-'))
+    if (Word == "-O" && !(HasValue && isDigit(All[Option.First + 1][0])))
+      return;
+    if (Word == "-Werror" &&
+        !(HasValue && &rowFor(*Flag, StringRef(All[Option.First + 1]).split(',').first) != Flag))
       return;
     Option.Deferred = !HasValue;
     if (HasValue)

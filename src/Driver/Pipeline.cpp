@@ -1,4 +1,5 @@
 #include "hipshift/Driver/Pipeline.h"
+#include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
 
 using namespace llvm;
@@ -11,6 +12,9 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
     return Tables.takeError();
   BuildModel Model;
   readBuild(Files, *Tables, Model);
+  if (!Options.CompileCommands.empty())
+    if (Error Bad = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
+      return Bad;
   BuildContext Context{Files, *Tables, Model, Options.Build, {}, {}, {}, false};
   for (const Unit &Each : Model.Units)
     Context.Sources[Each.File].Lang = Each.Lang;

@@ -1,0 +1,270 @@
+#include "Scripts.h"
+#include "Check.h"
+#include "CommandEditor.h"
+#include "Needs.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift::make {
+namespace {
+
+constexpr StringLiteral Compiler = "$HIPSHIFT_CC";
+constexpr Spellings Unquoted{"\"$HIPSHIFT_CC\"", "$(\"$HIPSHIFT_CC\" --print-host-flags)",
+                             "$(\"$HIPSHIFT_CC\" --print-libraries)",
+                             "$(\"$HIPSHIFT_CC\" --print-rocm-path)", ""};
+constexpr Spellings InQuotes{Compiler, Unquoted.HostFlags, Unquoted.Libraries, Unquoted.Rocm, ""};
+
+struct Assignment {
+  StringRef Name;
+  StringRef Value; ///< Inside any quotes or parentheses around all of it.
+  char Quote = 0;
+};
+
+/// The assignments of a command that does nothing else.
+std::vector<Assignment> assignmentsIn(const Command &Line) {
+  std::vector<Assignment> Found;
+  for (const Word &Each : Line.Words) {
+    size_t Size = assignedNameSize(Each.Raw);
+    if (Size == 0 &&
+        !is_contained({"export", "local", "readonly", "declare", "then", "else", "do"}, Each.Raw))
+      return {};
+    if (Size == 0)
+      continue;
+    Assignment New{Each.Raw.take_front(Size).rtrim("+="), Each.Raw.substr(Size)};
+    for (char Quote : {'"', '\''})
+      if (!New.Quote && New.Value.size() > 1 && New.Value.front() == Quote &&
+          New.Value.back() == Quote)
+        New = {New.Name, New.Value.drop_front().drop_back(), Quote};
+    Found.push_back(New);
+  }
+  return Found;
+}
+
+bool mayCompile(const File &Script) {
+  StringRef Text = Script.Text;
+  return Script.Kind == FileKind::ShellScript &&
+         (Text.contains_insensitive("nvcc") || Text.contains("-lcu") ||
+          Text.contains("HIPSHIFT_CC"));
+}
+
+std::string withoutQuotes(StringRef Text) {
+  std::string Result = Text.str();
+  erase(Result, '"');
+  return Result;
+}
+
+/// Notes an assignment. The values that the variable had are kept if Accumulates.
+void note(const Assignment &Next, PossibleValues &Values, bool Accumulates) {
+  constexpr size_t LongestValue = 1 << 16;
+  bool FindsNvcc = any_of(substitutedCommands(Next.Value), [](StringRef Inner) {
+    return (Inner.starts_with("which ") || Inner.starts_with("command -v ")) &&
+           Inner.contains(" nvcc");
+  });
+  std::vector<std::string> New = Values.of(FindsNvcc ? "nvcc" : withoutQuotes(Next.Value));
+  std::set<std::string> &Known = Values.Table[Next.Name.str()];
+  if (!Accumulates)
+    Known.clear();
+  for (const std::string &Value : New)
+    Known.insert(Value.substr(0, LongestValue));
+}
+
+class ScriptEditor {
+public:
+  ScriptEditor(const BuildContext &Context, const File &Script)
+      : Context(Context), Script(Script), Commands(splitCommands(Script.Text, Reader::Shell)) {
+    Rules.KeepCuda = Context.Options.KeepCuda;
+    for (const Command &Line : Commands)
+      for (const Assignment &Each : assignmentsIn(Line))
+        note(Each, Values, /*Accumulates=*/true);
+  }
+
+  void edit(const Evaluation &Run) {
+    for (const Command &Line : Commands)
+      editCommand(Line, Unquoted, {false, true, true}, 0);
+    for (auto [Index, Each] : enumerate(Run.Invocations)) {
+      Lacks Missing = lacksOf(Context, Run, Index);
+      StringRef Text = Context.Files.text(Each.Where);
+      auto Add = [&](StringRef Words) {
+        bool Has = Text.contains(Words) || any_of(Changes.Edits, [&](const TextEdit &Other) {
+                     return isInside(Other.Old, Text) && Other.New == Words;
+                   });
+        if (!Has)
+          Changes.Edits.push_back({Text.take_back(0), (" " + Words).str()});
+      };
+      if (Missing.HostFlags)
+        Add(Unquoted.HostFlags);
+      if (Missing.Rdc)
+        Add("-fgpu-rdc");
+      if (Missing.HipCompiler)
+        Changes.Edits.push_back({Text.take_front(0), (Unquoted.Compiler + " -ccbin ").str()});
+    }
+  }
+
+  bool write(Findings &Out) const {
+    for (const Remark &Each : Changes.Remarks)
+      if (Each.Rule != "toolkit-probe" || Each.Where.contains("nvidia"))
+        Out.error(Each.Rule, locate(Each.Where), Each.Message).Level = Each.Level;
+    if (Changes.Edits.empty())
+      return false;
+    Change &Group = Out.change("script", ChangeKind::Portable, {});
+    for (const TextEdit &Each : Changes.Edits) {
+      Span Where = locate(Each.Old);
+      std::string New = Rules.KeepCuda ? switched(Each) : Each.New;
+      if (InSingleQuotes.count(Each.Old.begin()) && StringRef(New).contains('$'))
+        New = "'\"" + New + "\"'";
+      Group.Edits.push_back(Each.Old.empty() ? Edit::insert(Script.Id, Where.Begin, New)
+                                             : Edit::replace(Where, New));
+    }
+    if (!StringRef(Script.Text).contains("HIPSHIFT_CC="))
+      Group.Edits.push_back(Edit::after({Script.Id, 0, top()}, prelude()));
+    return true;
+  }
+
+private:
+  Span locate(StringRef Part) const {
+    auto Begin = static_cast<uint32_t>(Part.begin() - Script.Text.data());
+    return {Script.Id, Begin, static_cast<uint32_t>(Begin + Part.size())};
+  }
+
+  /// After the opening comments, where batch systems look for their directives.
+  uint32_t top() const { return lineStart(Script.Text, locate(Commands.front().text()).Begin); }
+
+  std::string prelude() const {
+    std::string End = Script.lineEnd().str();
+    std::string Find = "HIPSHIFT_CC=${HIPSHIFT_CC:-$(dirname \"$(readlink -f "
+                       "\"${BASH_SOURCE:-$0}\")\")/" +
+                       pathFrom(sys::path::parent_path(Script.Path), "hipshift/hip-cc") + "}";
+    if (!Rules.KeepCuda)
+      return Find + End;
+    return "case ${" + Context.Options.Switch + ":-} in" + End +
+           "  1 | ON | On | on | YES | Yes | yes | TRUE | True | true) " + Find + " ;;" + End +
+           "  *) HIPSHIFT_CC= ;;" + End + "esac" + End;
+  }
+
+  /// Text that means the old words to the CUDA build, and the new ones to the HIP build.
+  static std::string switched(const TextEdit &Each) {
+    StringRef New = Each.New;
+    std::string Choice = ("${HIPSHIFT_CC:-" + withoutQuotes(Each.Old) + "}");
+    if (New == Unquoted.Compiler || New == Compiler)
+      return New == Compiler ? Choice : '"' + Choice + '"';
+    StringRef Spaced = Each.Old.empty() ? New : Each.Old;
+    return (Spaced.take_front(Spaced.size() - Spaced.ltrim().size()) +
+            "$(if [ \"$HIPSHIFT_CC\" ]; then echo " + New.trim() + "; else echo " +
+            trimBlanks(Each.Old) + "; fi)" + Spaced.substr(Spaced.rtrim().size()))
+        .str();
+  }
+
+  void editCommand(const Command &Line, const Spellings &Names, Destination To, unsigned Depth) {
+    constexpr unsigned MaxDepth = 8;
+    if (Depth > MaxDepth || (Rules.KeepCuda && Line.text().contains("HIPSHIFT_CC")))
+      return;
+    size_t Known = Changes.Edits.size();
+    std::vector<Assignment> Assignments = assignmentsIn(Line);
+    for (const Assignment &Each : Assignments)
+      editValue(Each, Depth);
+    if (!Assignments.empty())
+      return;
+    CommandEditor(Context.Tables, Values, Rules, Names, Changes).edit(Line, To);
+    for (const Word &Each : Line.Words) {
+      if (any_of(ArrayRef(Changes.Edits).drop_front(Known),
+                 [&](const TextEdit &Done) { return isInside(Each.Raw, Done.Old); }))
+        continue;
+      for (StringRef Inner : substitutedCommands(Each.Raw))
+        editText(Inner, Unquoted, {false, true, true}, Depth + 1);
+      // As in `${NVCC:-nvcc}`.
+      std::optional<VariableUse> Use = leadingVariable(Each.Raw.trim('"'), Reader::Shell);
+      if (Use && !Use->Default.empty())
+        editText(Use->Default, InQuotes, To, Depth + 1);
+    }
+  }
+
+  void editText(StringRef Text, const Spellings &Names, Destination To, unsigned Depth) {
+    for (const Command &Line : splitCommands(Text, Reader::Shell))
+      editCommand(Line, Names, To, Depth);
+  }
+
+  void editValue(const Assignment &Each, unsigned Depth) {
+    size_t Known = Changes.Edits.size();
+    bool IsRun = any_of(Commands, [&](const Command &Line) {
+      size_t Index = programIndex(Line.Words);
+      return Index < Line.Words.size() && StringRef(Line.Words[Index].Text).contains(Each.Name);
+    });
+    bool NamesCompiler = Each.Name.contains_insensitive("nvcc") || Each.Name.ends_with("CC") ||
+                         Each.Name.ends_with("CXX") || Each.Name.contains_insensitive("compiler");
+    editText(Each.Value, InQuotes, {false, true, IsRun || NamesCompiler}, Depth + 1);
+    for (const TextEdit &New : ArrayRef(Changes.Edits).drop_front(Known))
+      if (Each.Quote == '\'')
+        InSingleQuotes.insert(New.Old.begin());
+  }
+
+  const BuildContext &Context;
+  const File &Script;
+  std::vector<Command> Commands;
+  PossibleValues Values{Reader::Shell};
+  CommandEditor::Policy Rules;
+  TextChanges Changes;
+  std::set<const char *> InSingleQuotes; ///< Where those edits start.
+};
+
+} // namespace
+
+std::vector<Invocation> readScript(const Tree &Project, const Mappings &Tables,
+                                   const File &Script) {
+  std::vector<Invocation> Found;
+  if (!mayCompile(Script))
+    return Found;
+  PossibleValues Values(Reader::Shell);
+  std::string Folder = sys::path::parent_path(Script.Path).str();
+  for (const Command &Line : splitCommands(Script.Text, Reader::Shell)) {
+    for (const Assignment &Each : assignmentsIn(Line))
+      note(Each, Values, /*Accumulates=*/false);
+    Values.Table["HIPSHIFT_CC"] = {"hip-cc"};
+    if (Line.Words.size() == 2 && Line.Words[0].Text == "cd" &&
+        Project.exists(Tree::resolve(Folder, Line.Words[1].Text)))
+      Folder = Tree::resolve(Folder, Line.Words[1].Text);
+    std::string Expanded = Values.of(Line.text()).front();
+    for (const Command &Next : splitCommands(Expanded, Reader::Shell)) {
+      std::optional<Invocation> New = describeCommand(Project, Tables, Folder, Next);
+      if (New && New->Units.empty()) // Scripts are as often started at the top of the project.
+        New = describeCommand(Project, Tables, "", Next);
+      if (!New)
+        continue;
+      StringRef Text = Line.text();
+      if (size_t Index = programIndex(Line.Words); Index < Line.Words.size())
+        Text = between(Line.Words[Index].Raw.begin(), Text.end());
+      auto Begin = static_cast<uint32_t>(Text.begin() - Script.Text.data());
+      New->Where = {Script.Id, Begin, static_cast<uint32_t>(Begin + Text.size())};
+      Found.push_back(std::move(*New));
+    }
+  }
+  return Found;
+}
+
+bool portScripts(const BuildContext &Context, Findings &Out) {
+  if (none_of(Context.Files, mayCompile))
+    return false;
+  Tree Project(Context.Files);
+  bool Edited = false;
+  for (const File &Script : Context.Files) {
+    Evaluation Run;
+    Run.Invocations = readScript(Project, Context.Tables, Script);
+    // A script that only installs the toolkit, or asks for its version, is left alone.
+    bool Compiles = any_of(Run.Invocations, [&](const Invocation &Each) {
+      StringRef Text = Context.Files.text(Each.Where);
+      return !Each.ToolkitLibraries.empty() ||
+             (takesNvccFlags(Each.Tool) && !Text.contains("--version") && !Text.ends_with("-V"));
+    });
+    if (!Compiles && !(mayCompile(Script) && programNamed(Script.Path) == Program::Wrapper))
+      continue;
+    ScriptEditor Editor(Context, Script);
+    Editor.edit(Run);
+    Edited |= Editor.write(Out);
+    reportPrograms(Run.Invocations, Out);
+  }
+  return Edited;
+}
+
+} // namespace hipshift::make

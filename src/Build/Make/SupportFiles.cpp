@@ -1,0 +1,103 @@
+// Copies hip-cc into a port, with the settings that the project needs.
+
+#include "Needs.h"
+#include "hipshift/Core/Resources.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift::make {
+
+static std::string quoted(StringRef Word) {
+  if (!Word.empty() &&
+      all_of(Word, [](char Next) { return isAlnum(Next) || StringRef("-_=+.,/:").contains(Next); }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}
+
+static std::string list(ArrayRef<std::string> Words) {
+  return "(" + join(map_range(Words, quoted), " ") + ")";
+}
+
+/// Replaces the rest of the line that starts with Start.
+static void setLine(std::string &Text, StringRef Start, const std::string &Rest) {
+  size_t At = Text.find(("\n" + Start).str());
+  assert(At != std::string::npos && "the support file lacks a setting");
+  At += Start.size() + 1;
+  Text.replace(At, Text.find('\n', At) - At, Rest);
+}
+
+/// CUDA keeps some libraries in headers or in its runtime, so that no build names them.
+static std::vector<std::string> unnamedLibraries(const BuildContext &Context,
+                                                 const std::set<std::string> &Used) {
+  std::vector<std::string> Names;
+  for (const std::string &Name : Used) {
+    const Library *Row = Context.Tables.findLibrary(Name);
+    for (StringRef Linked : Row ? ArrayRef(Row->Libs) : ArrayRef<StringRef>())
+      if (Linked != "amdhip64" && !is_contained(Names, Linked))
+        Names.push_back(Linked.str());
+  }
+  return Names;
+}
+
+static std::string libraryTable(const Mappings &Tables) {
+  std::string Table = "(\n";
+  for (const Library *Row : Tables.libraries()) {
+    std::vector<std::string> Entries;
+    for (StringRef Name : Row->CudaLibs)
+      Entries.push_back("[" + quoted(Name) + "]=" + quoted(join(Row->Libs, " ")));
+    Table += Entries.empty() ? "" : "  " + join(Entries, " ") + "\n";
+  }
+  return Table + ")";
+}
+
+static std::string settings(const BuildContext &Context) {
+  std::set<std::string> Used;
+  for (const auto &[Source, Needs] : Context.Sources)
+    Used.insert(Needs.Libraries.begin(), Needs.Libraries.end());
+  std::vector<std::string> Promoted, HipFlags;
+  for (FileId Source : promotedSources(Context))
+    Promoted.push_back(Context.Files[Source].Path);
+  copy_if(Context.HipFlags, std::back_inserter(HipFlags),
+          [](StringRef Flag) { return !Flag.starts_with("-std="); });
+  bool NeedsCxx17 = Used.count("cub") || Used.count("thrust") || HipFlags != Context.HipFlags;
+
+  std::string Text = resource("support/make/hip-settings.sh").str();
+  if (!Context.Options.Architectures.empty())
+    setLine(Text, "default_architectures=", quoted(join(Context.Options.Architectures, ",")));
+  setLine(Text, "project_hip_flags=", list(HipFlags));
+  setLine(Text, "project_host_flags=", list(Context.HostFlags));
+  setLine(Text, "lowest_standard=", NeedsCxx17 ? "17" : "14");
+  setLine(Text, "hip_sources=", list(Promoted));
+  setLine(Text, "extra_libraries=", list(unnamedLibraries(Context, Used)));
+  setLine(Text, "needs_compiler_rt=", Used.count("bf16") ? "yes" : "");
+  setLine(Text, "uses_support_headers=", Context.UsesSupportHeaders ? "yes" : "");
+  setLine(Text, "keeps_cuda=", Context.Options.KeepCuda ? "yes" : "");
+  setLine(Text, "declare -A rocm_libraries=", libraryTable(Context.Tables));
+  return Text;
+}
+
+static std::string makefile(const BuildOptions &Options) {
+  std::string Text = resource("support/make/hip.mk").str();
+  if (Options.KeepCuda)
+    setLine(Text, "hipshift_wanted := ",
+            "$(filter 1 ON On on YES Yes yes TRUE True true,$(" + Options.Switch +
+                "))\nifdef hipshift_wanted\noverride " + Options.Switch + " := ON\nexport " +
+                Options.Switch + "\nendif");
+  return Text;
+}
+
+void addSupportFiles(const BuildContext &Context, Findings &Out) {
+  auto Add = [&](StringRef Name, std::string Text) {
+    Out.NewFiles[joinPaths(SupportFolder, Name)] = {std::move(Text), Name == "hip-cc"};
+  };
+  for (StringRef Path : {"support/make/hip-cc", "support/make/hip-flags.sh",
+                         "mappings/build/host-flags.tsv", "mappings/build/nvcc-flags.tsv"})
+    Add(sys::path::filename(Path), resource(Path).str());
+  Add("hip-settings.sh", settings(Context));
+  Add("hip.mk", makefile(Context.Options));
+}
+
+} // namespace hipshift::make

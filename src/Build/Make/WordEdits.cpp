@@ -1,0 +1,282 @@
+#include "WordEdits.h"
+#include "hipshift/Build/ToolkitPaths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift::make {
+namespace {
+
+bool isNvcc(Program Kind) { return Kind == Program::Nvcc; }
+
+bool namesArchitecture(StringRef Value) {
+  return (Value.consume_front("sm_") || Value.consume_front("compute_") || Value == "native") &&
+         all_of(Value, isAlnum);
+}
+
+/// Is the shell asked only where nvcc is?
+bool findsNvcc(StringRef Script) {
+  std::vector<Command> Commands = splitCommands(Script, Reader::Make);
+  return !Commands.empty() &&
+         is_contained({"which", "command", "type"}, Commands.front().Words.front().Text) &&
+         isNvcc(programNamed(Commands.front().Words.back().Text)) &&
+         (Commands.size() == 1 || (Commands.size() == 2 && Commands[1].text() == "true"));
+}
+
+class FamilyEditor {
+public:
+  FamilyEditor(const BuildContext &Context, const Tree &Project, const Family &Group)
+      : Context(Context), Project(Project), Group(Group),
+        Words(Context.Tables, Group.Values, Rules, MakeSpellings, Result) {
+    Rules.KeepCuda = Context.Options.KeepCuda;
+    Rules.KeepHostCompiler = needsHostCompiler();
+    if (!Rules.KeepCuda)
+      findArchitectureVariables();
+  }
+
+  WordEdits edit() {
+    std::set<const Statement *> Ported = alreadyPorted();
+    for (const Site &Each : Group.Sites)
+      if (!Ported.count(Each.Owner))
+        editSite(Each);
+    dropNestedEdits();
+    while (Group.IsClosed && removeUnusedVariable()) {
+    }
+    if (Ported.empty())
+      addDefaults();
+    return std::move(Result);
+  }
+
+private:
+  /// `-ccbin` matters while nvcc gets host sources, or if it names an MPI wrapper.
+  bool needsHostCompiler() const {
+    for (const Evaluation *Run : Group.Runs)
+      for (const Invocation &Each : Run->Invocations)
+        if (takesNvccFlags(Each.Tool) &&
+            any_of(Each.Units, [](const Unit &Source) { return Source.Lang != Language::Hip; }))
+          return true;
+    return any_of(Group.Sites, [](const Site &Each) {
+      return Each.Text.contains_insensitive("mpi") && !Each.Text.contains_insensitive("compil");
+    });
+  }
+
+  /// Finds the variables that serve only as in `-arch=$(ARCH)`, so that users can still set them.
+  void findArchitectureVariables() {
+    for (const Site &Each : Group.Sites) {
+      auto Mentions = Group.Mentions.find(Each.Name);
+      auto IsArchitectureFlag = [&](StringRef Mention) {
+        Span Where = Project.locate(Mention);
+        StringRef Text = Project.files()[Where.File].Text;
+        StringRef Before = Text.take_front(Where.Begin).rtrim("$({").rtrim("= ");
+        StringRef After = Text.substr(Where.End + 1);
+        return (Before.ends_with("-arch") || Before.ends_with("--gpu-architecture")) &&
+               (After.empty() || isSpace(After.front()) || After.front() == '\\');
+      };
+      auto IsFit = [&](const Site &Other) {
+        return Other.Name != Each.Name || namesArchitecture(Other.Text);
+      };
+      if (Each.Kind == Site::Value && namesArchitecture(Each.Text) &&
+          Mentions != Group.Mentions.end() && all_of(Mentions->second, IsArchitectureFlag) &&
+          all_of(Group.Sites, IsFit))
+        Rules.ArchitectureVariables.insert(Each.Name);
+    }
+  }
+
+  /// The statements that an earlier run put under the switch.
+  std::set<const Statement *> alreadyPorted() const {
+    std::set<const Statement *> Ported;
+    std::string Switch = "$(" + Context.Options.Switch + ")";
+    for (FileId Id : Rules.KeepCuda ? Group.Makefiles : std::set<FileId>()) {
+      SmallVector<bool> Open{false};
+      for (const Statement &Next : Project.makefiles().at(Id).Statements) {
+        if (Next.Kind == StatementKind::If)
+          Open.push_back(Open.back() || Next.Value == "(" + Switch + ",ON)");
+        if (Open.back() || Next.Value.contains("ON," + Switch))
+          Ported.insert(&Next);
+        if (Next.Kind == StatementKind::Endif)
+          Open.pop_back();
+      }
+    }
+    return Ported;
+  }
+
+  void editSite(const Site &Each) {
+    size_t KnownRemarks = Result.Remarks.size();
+    if (Each.Kind == Site::Value && Rules.ArchitectureVariables.count(Each.Name)) {
+      Result.Edits.push_back({Each.Text, MakeSpellings.Architectures.str()});
+    } else if (Each.Kind == Site::Value && Group.Values.isToolkitRoot(Each.Name)) {
+      if (Each.Text != MakeSpellings.Rocm)
+        Result.Edits.push_back(
+            {Each.Text, (Each.Owner->Operator == "!=" ? "echo " : "") + MakeSpellings.Rocm.str()});
+    } else if (Each.Kind == Site::Test) {
+      editTest(Each);
+    } else {
+      editText(Each.Text, Group.destinationOf(Each));
+    }
+    // What a recipe asks only shows on the screen. What a test asks decides what is built.
+    for (Remark &New : MutableArrayRef(Result.Remarks).drop_front(KnownRemarks))
+      if (New.Rule == "toolkit-probe" && Each.Kind != Site::Recipe)
+        New.Level = Severity::Error;
+    bool AboutNvidia = Each.Text.contains_insensitive("cuda") ||
+                       Each.Text.contains_insensitive("nvidia") ||
+                       Each.Text.contains("deviceQuery");
+    erase_if(Result.Remarks, [&](const Remark &New) {
+      return New.Rule == "toolkit-probe" && isInside(New.Where, Each.Text) && !AboutNvidia;
+    });
+  }
+
+  void editTest(const Site &Test) {
+    editReferences(Test.Text, {});
+    if (auto Operands = comparedOperands(Test.Text)) {
+      editComparison(Operands->first, Operands->second);
+      editComparison(Operands->second, Operands->first);
+    }
+  }
+
+  /// Keeps a test of the compiler's name true, now that the variable holds another.
+  void editComparison(StringRef Literal, StringRef Other) {
+    StringRef Name = trimBlanks(Literal).trim('"');
+    bool NamesCompiler = false;
+    forAllReferences(Other, [&](const Reference &Ref) {
+      NamesCompiler |= any_of(Group.Sites, [&](const Site &Each) {
+        return Each.Kind == Site::Value && Each.Name == Ref.name() &&
+               Group.destinationOf(Each).Runs &&
+               Group.Values.mayRun({Each.Text, Each.Text.str()}, isNvcc);
+      });
+    });
+    if (NamesCompiler && !Name.contains('$') && isNvcc(programNamed(Name)))
+      Result.Edits.push_back(
+          {Name, Other.contains("notdir") ? "hip-cc" : MakeSpellings.Compiler.str()});
+  }
+
+  void editText(StringRef Text, Destination To) {
+    for (const Command &Line : splitCommands(Text, Reader::Make)) {
+      Words.edit(Line, To);
+      size_t Index = Group.Values.programIndex(Line.Words);
+      Destination Flags = To;
+      if (Index < Line.Words.size() && Group.Values.mayRun(Line.Words[Index], takesNvccFlags))
+        Flags.Nvcc = true, Flags.Other = Group.Values.mayRun(Line.Words[Index], [](Program Kind) {
+          return !takesNvccFlags(Kind);
+        });
+      for (auto [At, Each] : enumerate(Line.Words)) {
+        bool IsOperand = At > 0 && StringRef(Line.Words[At - 1].Text).starts_with("-X");
+        Flags.Runs = To.Runs && At <= Index;
+        editReferences(Each.Raw, soleReference(Each.Raw) && !IsOperand ? Flags : Destination());
+        for (StringRef Inner : substitutedCommands(Each.Raw))
+          if (Inner.begin()[-1] == '`' || Each.Raw.contains(("$$(" + Inner + ")").str()))
+            if (Inner.contains(' '))
+              editText(Inner, {false, true, true});
+      }
+    }
+  }
+
+  void editReferences(StringRef Text, Destination To) {
+    forEachReference(Text, [&](const Reference &Ref) {
+      if (Ref.isVariable() || is_contained({"eval", "info", "warning", "error"}, Ref.Function))
+        return;
+      StringRef First = Ref.Arguments.front();
+      if (Ref.Function == "shell" && findsNvcc(First))
+        return Result.Edits.push_back({Ref.Text, "$(HIPSHIFT_CC_FOUND)"});
+      if (Ref.Function == "shell")
+        return editText(First, {false, true, true});
+      if (Ref.Function == "wildcard" || Ref.Function == "realpath")
+        return editText(First, {false, true, false, true});
+      if (Ref.Function == "findstring" || Ref.Function == "filter")
+        editComparison(First, Ref.Arguments.back());
+      ArrayRef<StringRef> Passed = Family::passedArguments(Ref);
+      Destination Inner{false, true, false, false, Ref.Function == "addprefix" && First == "-l"};
+      for (const StringRef &Argument : Ref.Arguments) {
+        if (!Passed.empty() && &Argument >= Passed.begin())
+          editText(Argument, To);
+        else if (Ref.Function.starts_with("add") && &Argument != &Ref.Arguments.front())
+          editText(Argument, Inner);
+        else
+          editReferences(Argument, {});
+      }
+    });
+  }
+
+  /// An edit of a whole word or reference stands for those inside it.
+  void dropNestedEdits() {
+    llvm::sort(Result.Edits, [](const TextEdit &A, const TextEdit &B) {
+      return std::tuple(A.Old.begin(), B.Old.end(), A.New) <
+             std::tuple(B.Old.begin(), A.Old.end(), B.New);
+    });
+    for (TextEdit &Next : std::exchange(Result.Edits, {}))
+      if (Result.Edits.empty() || Result.Edits.back().Old.end() <= Next.Old.begin())
+        Result.Edits.push_back(std::move(Next));
+  }
+
+  bool isGone(StringRef Mention, StringRef Name) const {
+    return any_of(Result.Edits,
+                  [&](const TextEdit &Each) {
+                    return isInside(Mention, Each.Old) &&
+                           !StringRef(Each.New).contains(("(" + Name + ")").str()) &&
+                           !StringRef(Each.New).contains(("{" + Name + "}").str());
+                  }) ||
+           any_of(Unused, [&](const Statement *Each) { return isInside(Mention, Each->Text); });
+  }
+
+  /// Takes out a variable that only the edited words read, such as a list of architectures.
+  bool removeUnusedVariable() {
+    for (const auto &[Name, Mentions] : Group.Mentions) {
+      std::vector<const Statement *> Own;
+      for (const Site &Each : Group.Sites)
+        if (Each.Name == Name && Each.Owner->Kind == StatementKind::Assignment &&
+            Each.Owner->Name == Name && !Unused.count(Each.Owner))
+          Own.push_back(Each.Owner);
+      auto IsOwn = [&](StringRef Mention) {
+        return any_of(Own, [&](const Statement *Each) { return isInside(Mention, Each->Value); });
+      };
+      auto IsGone = [&, Name = Name](StringRef Mention) { return isGone(Mention, Name); };
+      if (Own.empty() || isReadByMake(Name) || none_of(Mentions, IsGone) ||
+          !all_of(Mentions, [&](StringRef Each) { return IsOwn(Each) || IsGone(Each); }))
+        continue;
+      for (const Statement *Each : Own)
+        remove(*Each);
+      return true;
+    }
+    return false;
+  }
+
+  static bool isReadByMake(StringRef Name) {
+    return is_contained({"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "AR",
+                         "PATH", "LD_LIBRARY_PATH", "VPATH"},
+                        Name);
+  }
+
+  void remove(const Statement &Dead) {
+    Unused.insert(&Dead);
+    erase_if(Result.Edits, [&](const TextEdit &Each) { return isInside(Each.Old, Dead.Text); });
+    erase_if(Result.Remarks, [&](const Remark &Each) { return isInside(Each.Where, Dead.Text); });
+    if (!Rules.KeepCuda)
+      Result.Edits.push_back({Dead.Text, ""});
+  }
+
+  void addDefaults() {
+    for (const auto &[Name, Mentions] : Group.Mentions) {
+      bool IsRoot = Group.Values.isToolkitRoot(Name);
+      if ((IsRoot || Name == "NVCC") && !Group.Values.Table.count(Name) &&
+          !all_of(Mentions, [&, Name = Name](StringRef Each) { return isGone(Each, Name); }))
+        Result.Defaults.insert(
+            (Name + " = " + (IsRoot ? MakeSpellings.Rocm : MakeSpellings.Compiler)).str());
+    }
+  }
+
+  const BuildContext &Context;
+  const Tree &Project;
+  const Family &Group;
+  WordEdits Result;
+  CommandEditor::Policy Rules;
+  CommandEditor Words;
+  std::set<const Statement *> Unused;
+};
+
+} // namespace
+
+WordEdits editWords(const BuildContext &Context, const Tree &Project, const Family &Group) {
+  return FamilyEditor(Context, Project, Group).edit();
+}
+
+} // namespace hipshift::make
