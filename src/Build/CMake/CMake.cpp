@@ -1,0 +1,324 @@
+// Decides which CMake files are edited and where the module is included.
+
+#include "CMake.h"
+#include "Editor.h"
+#include "Names.h"
+#include "Projects.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift::cmake {
+namespace {
+
+bool isModulePart(const File &Each) {
+  return StringRef(Each.Path).starts_with((SupportFolder + "/").str());
+}
+
+const Command *findCommand(const Script &In, StringRef Name) {
+  auto Found = find_if(In.Commands, [&](const Command &Each) { return Each.Name == Name; });
+  return Found == In.Commands.end() ? nullptr : &*Found;
+}
+
+/// The first and last command of the outermost block around Inner, or Inner itself.
+std::pair<const Command *, const Command *> statementOf(const Script &In, const Command &Inner) {
+  for (const Command *First = In.Commands.data();;) {
+    const Command *Last = First->opensBlock() ? &In.Commands[First->End] : First;
+    if (&Inner <= Last)
+      return {First, Last};
+    First = Last + 1;
+  }
+}
+
+class Porter {
+public:
+  Porter(const BuildContext &Context, Findings &Out)
+      : Context(Context), Files(Context.Files), Out(Out), All(parseAll(Files)),
+        Projects(readProjects(Files, All, Context.Tables)) {}
+
+  Commands run() {
+    std::vector<const Script *> Editable = editableScripts();
+    Survey Known = survey(Editable, Files, Context.Tables);
+    Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
+    edit(Editable, Job);
+    for (const File &Each : Files)
+      if (Each.Kind == FileKind::CMakePresets && !inOwnHipBuild(Each))
+        editPresets(Each, Job);
+    bool Included = false;
+    for (const Project &Each : Projects) {
+      reportSettings(Each);
+      Included |= includeModuleIn(Each, Job.MendsHip);
+    }
+    // A full port of a port has nothing to add to its module.
+    if (Included && (Context.Options.KeepCuda || !Edited.empty() || !Files.find(EntryModule)))
+      addModule(Context, Needs, Out);
+    return commands();
+  }
+
+private:
+  static bool under(const File &Each, const File &Top) {
+    return StringRef(Each.Path).starts_with(folderOf(Top.Path));
+  }
+
+  bool inOwnHipBuild(const File &Each) const {
+    return any_of(Projects,
+                  [&](const Project &P) { return P.HasOwnHipBuild && under(Each, *P.Top); });
+  }
+
+  std::vector<const Script *> editableScripts() {
+    std::vector<const Script *> Editable;
+    for (const auto &[Id, Each] : All) {
+      const File &Source = *Each.Source;
+      if (isModulePart(Source) || isVendoredModule(Source) || inOwnHipBuild(Source))
+        continue;
+      // Files of other kinds are called *.cmake too, when they are templates for configure_file.
+      if (!Each.Error)
+        Editable.push_back(&Each);
+      else if ((isListsFile(Source) && !Source.IsTemplate) || mentionsCuda(Source))
+        Out.error("cmake-syntax", Each.Error->Where,
+                  Each.Error->Message +
+                      ", so the file is copied unchanged; mend it and port again");
+    }
+    return Editable;
+  }
+
+  static bool mentionsCuda(const File &Source) {
+    return StringRef(Source.Text).contains("CUDA") &&
+           !StringRef(Source.Text).contains("#cmakedefine");
+  }
+
+  /// Is this a build for HIP whose device code crosses units, but which does not link it?
+  bool mendsHip(ArrayRef<const Script *> Editable) const {
+    if (Files.find(EntryModule) ||
+        any_of(Projects, [](const Project &P) { return P.Declared.UsesCuda; }) ||
+        none_of(Context.Sources, [](const auto &Source) { return Source.second.NeedsRdc; }))
+      return false;
+    bool Compiles = false, Links = false;
+    bool FindHip = any_of(Editable, [](const Script *Each) {
+      return findCommand(*Each, "hip_add_library") || findCommand(*Each, "hip_add_executable");
+    });
+    for (const Script *Each : Editable)
+      for (const Command &Call : Each->Commands) {
+        StringRef Text = Files.text(Call.Where);
+        if (!Text.contains("-fgpu-rdc"))
+          continue;
+        bool Linking = Text.contains_insensitive("link");
+        bool Both = !FindHip && !Linking && assignmentIn(Call);
+        Links |= Linking || Both;
+        Compiles |= FindHip ? Text.contains("HIPCC_") || Text.contains("CLANG_") : !Linking;
+      }
+    return !Compiles || !Links;
+  }
+
+  /// The commands that an earlier port left for CUDA alone.
+  std::set<size_t> cudaArms(const Script &Each) const {
+    std::set<size_t> Indices;
+    for (const Command &Call : Each.Commands)
+      if (Context.Options.KeepCuda && Call.Name == "if" && !Call.Args.empty() &&
+          Call.Args.back().Text.trim('@') == Context.Options.Switch)
+        for (size_t Index = Call.has("NOT") ? &Call - Each.Commands.data() : Call.Next;
+             Index < Call.End; ++Index)
+          Indices.insert(Index);
+    return Indices;
+  }
+
+  void edit(ArrayRef<const Script *> Editable, Editing &Job) {
+    std::vector<std::vector<Draft>> Drafts(Editable.size());
+    for (auto [Each, Into] : zip(Editable, Drafts)) {
+      std::set<size_t> Skipped = cudaArms(*Each);
+      for (auto [Index, Call] : enumerate(Each->Commands))
+        if (!Skipped.count(Index))
+          editFlags(Into.emplace_back(*Each, Call), Job);
+    }
+    for (auto [Each, Own] : zip(Editable, Drafts)) {
+      for (Draft &Next : Own) {
+        editCommand(Next, Job);
+        editNames(Next, Job);
+      }
+      size_t Before = Out.Changes.size();
+      if (!Context.Options.KeepCuda)
+        applyDrafts(Own, Out);
+      else if (!Own.empty())
+        applyDraftsUnder(switchIn(Own.front()), Own, Out);
+      for (const Draft &Next : Own)
+        if (!Next.Removed && !Next.Aliases.empty()) {
+          Needs.Aliases.insert(Next.Aliases.begin(), Next.Aliases.end());
+          UsesModule.insert(Each->Source->Id);
+        }
+      if (Out.Changes.size() > Before) {
+        Edited.insert(Each->Source->Id);
+        UsesModule.insert(Each->Source->Id);
+      }
+    }
+    for (const std::string &Name : Job.Known.Pinned)
+      if (!findVariable(Name)->Value.empty())
+        Needs.Aliases.insert(Name);
+  }
+
+  std::string switchIn(const Draft &Each) const {
+    const std::string &Switch = Context.Options.Switch;
+    return Editing::isInstalled(Each) && Each.Owner.Source->IsTemplate ? "@" + Switch + "@"
+                                                                       : Switch;
+  }
+
+  static std::string flagsOf(const Project &Each) {
+    return join(
+        map_range(Each.Settings, [](const Setting &S) { return "-D" + S.Name + "=" + S.Value; }),
+        " ");
+  }
+
+  void reportSettings(const Project &Each) {
+    if (Each.Settings.empty())
+      return;
+    Span Where = Each.Settings.front().Where;
+    if (!Each.HasOwnHipBuild) {
+      Out.warning("cmake-gpu-off", Where,
+                  "by default the build leaves out the GPU code; configure with " + flagsOf(Each));
+      return;
+    }
+    bool Switches = Each.CudaIsDefault && !Context.Options.KeepCuda &&
+                    all_of(Each.Settings, [](const Setting &S) { return S.Default.valid(); });
+    if (!Switches) {
+      Out.warning(
+          "cmake-own-hip-build", Where,
+          "the project has a HIP build of its own, which is left as it is; configure with " +
+              flagsOf(Each));
+      return;
+    }
+    for (const Setting &Next : Each.Settings)
+      Out.change(EditRule, ChangeKind::Portable, Edit::replace(Next.Default, quote(Next.Value)));
+  }
+
+  bool anySourceUnder(const File &Top, function_ref<bool(const SourceNeeds &)> Test) const {
+    return any_of(Context.Sources, [&](const auto &Source) {
+      return under(Files[Source.first], Top) && Test(Source.second);
+    });
+  }
+
+  /// Does a target of the project compile device code?
+  bool compilesDeviceCode(const Project &Each) const {
+    BuildModel Model;
+    describe(Each.Declared, Files, Context.Tables, Model);
+    return any_of(Model.Targets, [&](const Target &Made) {
+      return any_of(Made.Sources, [&](FileId Id) {
+        auto Found = Context.Sources.find(Id);
+        return Found != Context.Sources.end() && Found->second.Lang == Language::Hip;
+      });
+    });
+  }
+
+  bool needsModule(const File &Top, const std::set<FileId> &Reached) const {
+    return any_of(UsesModule,
+                  [&](FileId Id) { return Reached.count(Id) || under(Files[Id], Top); });
+  }
+
+  bool includeModuleIn(const Project &Each, bool MendsHip) {
+    const File &Top = *Each.Top;
+    bool UsesHip = anySourceUnder(Top, [](const SourceNeeds &Source) { return Source.UsesHip; });
+    bool WorksAlready = Each.Declared.UsesHip && !Each.Declared.UsesCuda && !MendsHip &&
+                        !Context.UsesSupportHeaders;
+    if (!needsModule(Top, Each.Declared.Reached) && !MendsHip && (WorksAlready || !UsesHip))
+      return false;
+    bool Device = compilesDeviceCode(Each);
+    if (Device)
+      Needs.ExpectsKernels.push_back(Top.Path);
+    // Where the reader found no device code, a file that it did not follow may still add some.
+    Device |= Each.Declared.NvccCommands.empty() &&
+              anySourceUnder(Top, [](const SourceNeeds &Source) { return Source.HasKernels; });
+    insertInclude(All.at(Top.Id), Device && !Each.Declared.EnabledAtTop && !Each.HasOwnHipBuild);
+    // A project inside it can be a top too.
+    for (FileId Id : Each.Declared.Reached)
+      if (const Script &Inner = All.at(Id);
+          Id != Top.Id && isListsFile(Files[Id]) && findCommand(Inner, "project") &&
+          findCommand(Inner, "cmake_minimum_required") && needsModule(Files[Id], {}))
+        insertInclude(Inner, Needs.Commands);
+    return true;
+  }
+
+  void insertLine(const Script &Into, uint32_t Offset, const std::string &Text) {
+    const File &Source = *Into.Source;
+    bool AtLineStart = Offset == Source.contentStart() || Source.Text[Offset - 1] == '\n';
+    Out.change(EditRule, ChangeKind::Portable,
+               Edit::insert(Source.Id, Offset,
+                            (AtLineStart ? "" : Source.lineEnd()) + Text + Source.lineEnd()));
+  }
+
+  /// The start of the line after a command, unless a bracket comment carries that line on.
+  static uint32_t lineAfter(const Script &In, const Command &Call) {
+    uint32_t End = nextLineStart(In.Source->Text, Call.Where.End);
+    return StringRef(In.Source->Text).slice(Call.Where.End, End).contains("#[") ? Call.Where.End
+                                                                                : End;
+  }
+
+  void insertInclude(const Script &Top, bool EnableHip) {
+    const File &Source = *Top.Source;
+    if (Top.Commands.empty() || StringRef(Source.Text).contains(EntryModule) ||
+        !Including.insert(Source.Id).second)
+      return;
+    const Command &First = Top.Commands.front();
+    uint32_t Offset = First.Name == "cmake_minimum_required"
+                          ? lineAfter(Top, First)
+                          : First.Where.Begin - indentOf(Top, First).size();
+    std::string Path = pathFrom(folderOf(Source.Path), EntryModule);
+    std::string Text = "include(" + quote(Path) + ")";
+    const Command *Named = findCommand(Top, "project");
+    if (EnableHip && !Named)
+      Text += Source.lineEnd().str() + "hipshift_enable_hip()";
+    insertLine(Top, Offset, Text);
+    if (EnableHip && Named)
+      insertLine(Top, lineAfter(Top, *statementOf(Top, *Named).second), "hipshift_enable_hip()");
+  }
+
+  Commands commands() const {
+    Commands Result;
+    for (const Project &Each : Projects) {
+      StringRef Folder = folderOf(Each.Top->Path);
+      bool Gpu = Each.Declared.UsesCuda || Each.Declared.UsesHip || Including.count(Each.Top->Id);
+      if (!Gpu)
+        continue;
+      List Settings;
+      for (const Setting &Next : Each.Settings)
+        Settings.push_back(Next.Name + "=" + Next.Value);
+      append_range(Result, cmakeCommands(Folder.rtrim('/'), Settings, Context.Options));
+      if (Folder.empty())
+        break;
+    }
+    return Result;
+  }
+
+  const BuildContext &Context;
+  const FileSet &Files;
+  Findings &Out;
+  Scripts All;
+  std::vector<Project> Projects;
+  ModuleNeeds Needs;
+  std::set<FileId> Edited;
+  std::set<FileId> UsesModule;
+  std::set<FileId> Including;
+};
+
+} // namespace
+
+void readCMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
+  Scripts All = parseAll(Files);
+  for (const Project &Each : readProjects(Files, All, Tables))
+    describe(Each.Declared, Files, Tables, Model);
+}
+
+Commands portCMake(const BuildContext &Context, Findings &Out) {
+  return Porter(Context, Out).run();
+}
+
+Commands cmakeCommands(StringRef Folder, ArrayRef<std::string> Settings,
+                       const BuildOptions &Options) {
+  std::string Build = joinPaths("build", Folder);
+  List Configure{"cmake", "-S", Folder.empty() ? "." : Folder.str(), "-B", Build};
+  for (const std::string &Each : Settings)
+    Configure.push_back("-D" + Each);
+  if (Options.KeepCuda)
+    Configure.push_back("-D" + Options.Switch + "=ON");
+  return {Configure, {"cmake", "--build", Build}};
+}
+
+} // namespace hipshift::cmake

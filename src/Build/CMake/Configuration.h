@@ -1,0 +1,67 @@
+// What one configuration of a CMake project declares: its folders, targets and sources.
+
+#ifndef HIPSHIFT_BUILD_CMAKE_CONFIGURATION_H
+#define HIPSHIFT_BUILD_CMAKE_CONFIGURATION_H
+
+#include "Interpreter.h"
+#include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Project/BuildModel.h"
+#include <deque>
+
+namespace hipshift::cmake {
+
+/// Stands for the build folder in paths.
+constexpr llvm::StringLiteral BuildRoot = "/hipshift-build";
+/// Every port's CMake files start from this one.
+constexpr llvm::StringLiteral EntryModule = "hipshift/Hipshift.cmake";
+
+/// By CMake's names. Paths are absolute, and generator expressions are not yet evaluated.
+using Properties = std::map<std::string, List, std::less<>>;
+
+struct Folder {
+  std::string Source;
+  std::string Binary;
+  Properties Props; ///< With the flag variables, as they are at its end.
+};
+
+struct DeclaredTarget {
+  std::string Name;
+  std::optional<TargetKind> Kind; ///< Absent for an interface library.
+  Span Where;
+  size_t Home = 0; ///< Index of its folder.
+  Properties Props;
+  bool Complete = true;
+};
+
+struct Configuration {
+  std::deque<Folder> Folders;
+  std::deque<DeclaredTarget> Targets;
+  std::map<std::string, size_t, std::less<>> TargetsByName; ///< Aliases too.
+  std::map<std::string, Properties> Sources;
+  /// The template of each configured file.
+  std::map<std::string, FileId> Configured;
+  /// The words after the compiler in each custom command that runs nvcc.
+  std::vector<List> NvccCommands;
+
+  std::set<FileId> Reached;
+  std::vector<Setting> Choices;
+  bool UsesCuda = false;
+  bool UsesHip = false;
+  /// The top folder enables CUDA or HIP as a language, so all folders have it.
+  bool EnabledAtTop = false;
+};
+
+/// Reads the project whose top CMakeLists.txt is Top, with these settings in the cache.
+Configuration configure(const FileSet &Files, const Scripts &All, const File &Top,
+                        llvm::ArrayRef<Setting> Settings);
+
+/// Adds the configuration's units and targets to Model.
+void describe(const Configuration &Declared, const FileSet &Files, const Mappings &Tables,
+              BuildModel &Model);
+
+/// If this C++ compiler is a script that runs nvcc, the macros and other flags that it adds.
+std::optional<List> wrapperFlags(llvm::StringRef Compiler, const FileSet &Files);
+
+} // namespace hipshift::cmake
+
+#endif

@@ -1,0 +1,55 @@
+// The passes that edit a command for HIP.
+//
+// Both kinds of port share them. Where the module can give a CUDA name its HIP meaning at configure
+// time, a port that keeps CUDA leaves the name and notes an alias; every other edit is made, and
+// ends up under the switch.
+
+#ifndef HIPSHIFT_BUILD_CMAKE_EDITOR_H
+#define HIPSHIFT_BUILD_CMAKE_EDITOR_H
+
+#include "Draft.h"
+#include "Survey.h"
+#include "hipshift/Build/Build.h"
+
+namespace hipshift::cmake {
+
+/// What the edited files ask of the module.
+struct ModuleNeeds {
+  std::set<std::string> Aliases; ///< Variables, targets and commands that keep CUDA's names.
+  bool Commands = false;         ///< The stand-ins for FindCUDA's commands.
+  bool Translator = false;       ///< Some flag of nvcc's can be translated only by CMake.
+  bool Nvcc = false;             ///< The stand-in for nvcc itself.
+  std::vector<std::string> Architectures;  ///< Those that a FindHIP build named.
+  std::vector<std::string> ExpectsKernels; ///< The tops that compile device code into a target.
+};
+
+struct Editing {
+  const BuildContext &Context;
+  const Survey &Known;
+  ModuleNeeds &Needs;
+  Findings &Out;
+  /// The build is for HIP already, but does not link its device code.
+  bool MendsHip = false;
+
+  /// An installed package's configuration, which runs where there is no module.
+  static bool isInstalled(const Draft &Each);
+  /// May this command keep the CUDA names that have aliases?
+  bool aliased(const Draft &Each) const { return Context.Options.KeepCuda && !isInstalled(Each); }
+};
+
+/// Translates nvcc's flags. It must be the first pass, and have seen every command before the next.
+void editFlags(Draft &Each, Editing &Job);
+/// Edits what only one command means: languages, packages, properties, searches, custom commands.
+void editCommand(Draft &Each, Editing &Job);
+/// Edits what any argument may hold: variables, targets, toolkit paths and libraries.
+void editNames(Draft &Each, Editing &Job);
+
+/// Edits CMakePresets.json.
+void editPresets(const File &Presets, Editing &Job);
+
+/// Adds hipshift/Hipshift.cmake and the parts that it includes.
+void addModule(const BuildContext &Context, const ModuleNeeds &Needs, Findings &Out);
+
+} // namespace hipshift::cmake
+
+#endif

@@ -1,0 +1,137 @@
+#include "Projects.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift::cmake {
+namespace {
+
+/// Each try reads the whole project again.
+constexpr size_t MaxTries = 6;
+
+bool hasWord(StringRef Name, ArrayRef<StringRef> Words) {
+  return any_of(split(Name, '_'), [&](StringRef Part) {
+    return any_of(Words, [&](StringRef Word) { return Part.equals_insensitive(Word); });
+  });
+}
+
+/// The choices that speak of one of these words, the likeliest first.
+std::vector<Setting> choicesAbout(const Configuration &Declared, ArrayRef<StringRef> Words) {
+  std::map<std::pair<size_t, std::string>, Setting> Ranked;
+  for (Setting Each : Declared.Choices) {
+    StringRef Name = Each.Name;
+    if (!hasWord(Each.Value == "ON" ? Each.Name : Each.Value, Words) || Name.ends_with("_FOUND") ||
+        Name.starts_with("CMAKE_") || Name.starts_with("HIPSHIFT_"))
+      continue;
+    for (const Setting &Declaration : Declared.Choices)
+      if (Declaration.Name == Name && Declaration.Default.valid())
+        Each.Default = Declaration.Default;
+    Ranked.emplace(std::pair(Name.size(), Each.Name), Each);
+  }
+  std::vector<Setting> Result;
+  for (auto &[Rank, Each] : Ranked)
+    if (Result.size() < MaxTries)
+      Result.push_back(std::move(Each));
+  return Result;
+}
+
+class ProjectReader {
+public:
+  ProjectReader(const FileSet &Files, const Scripts &All, const Mappings &Tables, const File &Top)
+      : Files(Files), All(All), Tables(Tables) {
+    Result.Top = &Top;
+    Result.Declared = configure(Files, All, Top, {});
+  }
+
+  Project run() && {
+    Result.CudaIsDefault = Result.Declared.UsesCuda;
+    std::vector<Setting> ForCuda = choicesAbout(Result.Declared, {"CUDA", "GPU", "NVIDIA"});
+    if (!Files.find(EntryModule) && tryOwnHipBuild(ForCuda))
+      return std::move(Result);
+    if (!compilesDeviceCode(Result.Declared) &&
+        none_of(ForCuda, [&](const Setting &Each) { return adopt({Each}, /*HipOnly=*/false); }) &&
+        ForCuda.size() > 1)
+      adopt(ForCuda, /*HipOnly=*/false);
+    return std::move(Result);
+  }
+
+private:
+  bool compilesDeviceCode(const Configuration &Declared) const {
+    BuildModel Model;
+    describe(Declared, Files, Tables, Model);
+    return any_of(Model.Units, [](const Unit &Each) { return Each.Lang == Language::Hip; });
+  }
+
+  bool adopt(const std::vector<Setting> &Settings, bool HipOnly) {
+    Configuration Declared = configure(Files, All, *Result.Top, Settings);
+    if ((HipOnly && (Declared.UsesCuda || !Declared.UsesHip)) || !compilesDeviceCode(Declared))
+      return false;
+    Result.Declared = std::move(Declared);
+    Result.Settings = Settings;
+    return true;
+  }
+
+  bool tryOwnHipBuild(ArrayRef<Setting> ForCuda) {
+    if (Result.Declared.UsesHip && !Result.Declared.UsesCuda)
+      return Result.HasOwnHipBuild = !ForCuda.empty() && switchesToCuda(ForCuda);
+    for (const Setting &Hip : choicesAbout(Result.Declared, {"HIP", "ROCM", "AMD"})) {
+      std::vector<Setting> Settings{Hip};
+      bool Adopted = adopt(Settings, /*HipOnly=*/true);
+      if (!Adopted && !ForCuda.empty() && ForCuda.front().Value == "ON") {
+        Settings.emplace_back(ForCuda.front()).Value = "OFF";
+        Adopted = adopt(Settings, /*HipOnly=*/true);
+      }
+      if (Adopted)
+        return Result.HasOwnHipBuild = true;
+    }
+    return false;
+  }
+
+  bool switchesToCuda(ArrayRef<Setting> ForCuda) const {
+    return any_of(ForCuda, [&](const Setting &Each) {
+      return configure(Files, All, *Result.Top, Each).UsesCuda;
+    });
+  }
+
+  const FileSet &Files;
+  const Scripts &All;
+  const Mappings &Tables;
+  Project Result;
+};
+
+} // namespace
+
+bool isListsFile(const File &Each) {
+  return Each.Kind == FileKind::CMake && sys::path::filename(Each.Path) == "CMakeLists.txt";
+}
+
+StringRef folderOf(StringRef Path) { return Path.take_front(Path.rfind('/') + 1); }
+
+std::vector<Project> readProjects(const FileSet &Files, const Scripts &All,
+                                  const Mappings &Tables) {
+  std::map<std::pair<size_t, StringRef>, const Script *> ByDepth;
+  for (const auto &[Id, Each] : All)
+    if (StringRef Path = Each.Source->Path; isListsFile(*Each.Source))
+      ByDepth[{Path.count('/'), Path}] = &Each;
+  std::vector<Project> Projects;
+  for (const auto &[Key, Each] : ByDepth) {
+    const File &Top = *Each->Source;
+    bool Reached = any_of(
+        Projects, [&](const Project &Outer) { return Outer.Declared.Reached.count(Top.Id); });
+    bool Nested = any_of(Projects, [&](const Project &Outer) {
+      return StringRef(Top.Path).starts_with(folderOf(Outer.Top->Path));
+    });
+    bool Named = any_of(Each->Commands, [](const Command &Call) { return Call.Name == "project"; });
+    if (Reached || (Nested && !Named))
+      continue;
+    Project Next = ProjectReader(Files, All, Tables, Top).run();
+    // With neither a name nor a target, it is a fragment of a project that is not in the tree.
+    if (Named || !Next.Declared.Targets.empty() || Next.Declared.UsesCuda)
+      Projects.push_back(std::move(Next));
+  }
+  return Projects;
+}
+
+} // namespace hipshift::cmake

@@ -1,0 +1,29 @@
+// The CMake projects of a tree, each configured so that it builds its GPU code.
+
+#ifndef HIPSHIFT_BUILD_CMAKE_PROJECTS_H
+#define HIPSHIFT_BUILD_CMAKE_PROJECTS_H
+
+#include "Configuration.h"
+
+namespace hipshift::cmake {
+
+struct Project {
+  const File *Top = nullptr;
+  Configuration Declared;
+  /// What must be set for the GPU code to be built. Empty if the defaults build it.
+  std::vector<Setting> Settings;
+  /// Beside its CUDA build it has a hand-written HIP build, which Settings select.
+  bool HasOwnHipBuild = false;
+  bool CudaIsDefault = false;
+};
+
+bool isListsFile(const File &Each);
+/// The folder of a path in the tree, with its final slash. Empty for the root.
+llvm::StringRef folderOf(llvm::StringRef Path);
+
+/// Every CMakeLists.txt that can be a top and that no other reaches, the outermost first.
+std::vector<Project> readProjects(const FileSet &Files, const Scripts &All, const Mappings &Tables);
+
+} // namespace hipshift::cmake
+
+#endif

@@ -1,0 +1,126 @@
+# Finds ROCm and chooses the GPUs to build for. It runs before project(), so it can use neither
+# find_package nor find_library.
+#
+#   HIPSHIFT_ROCM      ROCm's folder; false if there is none
+#   HIPSHIFT_COMPILER  its Clang
+#   HIPSHIFT_COMPILE   a command that compiles HIP as this build does, for custom commands
+
+function(_hipshift_find_rocm)
+  find_program(hipconfig hipconfig NO_CACHE)
+  set(near_tools "")
+  foreach(tool IN ITEMS "${CMAKE_HIP_COMPILER}" "$ENV{HIPCXX}" "${hipconfig}")
+    if(IS_ABSOLUTE "${tool}")
+      list(APPEND near_tools "${tool}/../.." "${tool}/../../.." "${tool}/../../../..")
+    endif()
+  endforeach()
+  cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST prefixes)
+  file(GLOB releases /opt/rocm-*)
+  list(SORT releases COMPARE NATURAL ORDER DESCENDING)
+  foreach(root IN ITEMS ${ROCM_PATH} $ENV{ROCM_PATH} $ENV{HIP_PATH} ${near_tools}
+      ${CMAKE_PREFIX_PATH} ${prefixes} /opt/rocm ${releases} /usr)
+    get_filename_component(root "${root}" ABSOLUTE)
+    if(EXISTS "${root}/include/hip/hip_runtime_api.h")
+      set(HIPSHIFT_ROCM "${root}" CACHE PATH "The folder of ROCm" FORCE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+function(_hipshift_find_compiler out)
+  if(CMAKE_HIP_COMPILER)
+    set(compiler "${CMAKE_HIP_COMPILER}")
+  elseif(NOT "$ENV{HIPCXX}" STREQUAL "")
+    set(compiler "$ENV{HIPCXX}")
+  elseif(EXISTS "${HIPSHIFT_ROCM}/llvm/bin/clang++")
+    set(compiler "${HIPSHIFT_ROCM}/llvm/bin/clang++")
+  else()
+    execute_process(COMMAND "${HIPSHIFT_ROCM}/bin/hipconfig" --hipclangpath
+      OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    find_program(compiler clang++ HINTS "${folder}" NO_CACHE)
+  endif()
+  set(${out} "${compiler}" PARENT_SCOPE)
+endfunction()
+
+# With no GPU in the machine, CMake's own choice would be gfx906.
+function(_hipshift_choose_architectures)
+  foreach(choice IN ITEMS GPU_TARGETS AMDGPU_TARGETS HIPSHIFT_DEFAULT_ARCHITECTURES)
+    set(architectures ${${choice}})
+    if(architectures)
+      break()
+    endif()
+  endforeach()
+  if(NOT architectures)
+    get_filename_component(tools "${HIPSHIFT_COMPILER}" DIRECTORY)
+    execute_process(COMMAND "${tools}/amdgpu-arch" OUTPUT_VARIABLE present ERROR_QUIET)
+    string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" architectures "${present}")
+    list(REMOVE_DUPLICATES architectures)
+  endif()
+  if(NOT architectures)
+    set(architectures gfx90a)
+  endif()
+  set(CMAKE_HIP_ARCHITECTURES "${architectures}" CACHE STRING "The AMD GPUs to build for")
+endfunction()
+
+# hipshift_find_libraries(VARIABLE NAME...) gives the paths of those that this ROCm has, or
+# VARIABLE-NOTFOUND if it has none of them.
+function(hipshift_find_libraries out)
+  set(paths "")
+  foreach(name IN LISTS ARGN)
+    file(GLOB multiarch "${HIPSHIFT_ROCM}/lib/*-linux-gnu")
+    foreach(folder IN ITEMS ${multiarch} "${HIPSHIFT_ROCM}/lib64" "${HIPSHIFT_ROCM}/lib")
+      if(HIPSHIFT_ROCM AND EXISTS "${folder}/lib${name}.so")
+        list(APPEND paths "${folder}/lib${name}.so")
+        break()
+      endif()
+    endforeach()
+  endforeach()
+  if(paths STREQUAL "")
+    set(paths ${out}-NOTFOUND)
+  endif()
+  set(${out} "${paths}" PARENT_SCOPE)
+endfunction()
+
+# Enables HIP for the whole project, if there is a ROCm: every folder that links HIP code needs it.
+macro(hipshift_enable_hip)
+  if(HIPSHIFT_ROCM)
+    enable_language(HIP)
+  endif()
+endmacro()
+
+if(NOT HIPSHIFT_ROCM)
+  _hipshift_find_rocm()
+endif()
+
+set(HIPSHIFT_ROCM_FLAGS "")
+if(HIPSHIFT_ROCM)
+  _hipshift_find_compiler(HIPSHIFT_COMPILER)
+  # The environment also reaches check_language's child, and outlives a set(CMAKE_PREFIX_PATH).
+  if(HIPSHIFT_COMPILER)
+    set(ENV{HIPCXX} "${HIPSHIFT_COMPILER}")
+  endif()
+  if(NOT HIPSHIFT_ROCM STREQUAL "/usr")
+    set(ENV{ROCM_PATH} "${HIPSHIFT_ROCM}")
+    set(ENV{CMAKE_PREFIX_PATH} "${HIPSHIFT_ROCM}:$ENV{CMAKE_PREFIX_PATH}")
+    set(HIPSHIFT_ROCM_FLAGS "--rocm-path=${HIPSHIFT_ROCM}")
+  endif()
+  set(HIPSHIFT_ROCM_INCLUDE_DIR "${HIPSHIFT_ROCM}/include")
+  hipshift_find_libraries(HIPSHIFT_ROCM_RUNTIME amdhip64)
+  get_filename_component(HIPSHIFT_ROCM_LIBRARY_DIR "${HIPSHIFT_ROCM_RUNTIME}" DIRECTORY)
+elseif(NOT CMAKE_HIP_COMPILER)
+  message(STATUS "ROCm was not found; -DROCM_PATH=FOLDER says where it is")
+endif()
+
+if(NOT CMAKE_HIP_ARCHITECTURES)
+  _hipshift_choose_architectures()
+endif()
+# find_package(hip) reads this, and warns without it.
+if(NOT GPU_TARGETS)
+  set(GPU_TARGETS "${CMAKE_HIP_ARCHITECTURES}")
+endif()
+
+list(TRANSFORM CMAKE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE HIPSHIFT_GPU_FLAGS)
+set(HIPSHIFT_COMPILE "${HIPSHIFT_COMPILER}" ${HIPSHIFT_ROCM_FLAGS} ${HIPSHIFT_GPU_FLAGS}
+  -Xarch_device -O3 ${HIPSHIFT_HIP_FLAGS})
+if(HIPSHIFT_ROCM_FLAGS)
+  list(APPEND HIPSHIFT_COMPILE -isystem "${HIPSHIFT_ROCM_INCLUDE_DIR}")
+endif()
