@@ -148,8 +148,11 @@ private:
     for (size_t Index = 0; Index + 1 < Given.size(); ++Index)
       if (Given[Index] == "-name" || Given[Index] == "-iname")
         Patterns.push_back(Given[Index + 1]);
+    Given = Given.drop_while([](StringRef Word) { return Word == "-L"; });
     for (StringRef Start : Given.take_until([](StringRef Word) { return Word.starts_with("-"); })) {
       std::string Prefix = Tree::resolve(Folder, Start);
+      if (sys::path::is_absolute(Prefix) && Project.exists(Prefix) && !Patterns.empty())
+        Found.push_back(joinPaths(Start, Patterns.front())); // A toolkit has all of its files.
       Prefix += Prefix.empty() ? "" : "/";
       for (const File &Each : Project.files()) {
         std::string Name = sys::path::filename(Each.Path).str();

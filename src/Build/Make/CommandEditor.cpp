@@ -11,7 +11,6 @@ using namespace llvm;
 namespace hipshift::make {
 namespace {
 
-bool isNvcc(Program Kind) { return Kind == Program::Nvcc; }
 bool linksRuntime(const Library &Linked) { return is_contained(Linked.Libs, "amdhip64"); }
 
 /// `cudart` for `lib64/libcudart.so.12`.
@@ -39,6 +38,13 @@ StringRef withSeparator(StringRef Run, const Word *Before, const Word *After) {
 }
 
 } // namespace
+
+std::vector<TextEdit> editsInside(StringRef Text, ArrayRef<TextEdit> Edits) {
+  std::vector<TextEdit> Own;
+  copy_if(Edits, std::back_inserter(Own),
+          [&](const TextEdit &Each) { return isInside(Each.Old, Text); });
+  return Own;
+}
 
 std::string applyEdits(StringRef Text, std::vector<TextEdit> Edits) {
   llvm::sort(Edits, [](const TextEdit &A, const TextEdit &B) {
@@ -69,6 +75,14 @@ std::optional<std::string> CommandEditor::compilerFor(const Word &Name) const {
       Use && Use->Text == Last && Values.mayRun({Last, Last.str()}, isNvcc))
     return Prefix + Last.str();
   return std::nullopt;
+}
+
+/// What stands for a program or a library whose presence tells a build that it has a GPU.
+std::optional<std::string> CommandEditor::searchedFor(const Word &Name) const {
+  const Library *Linked = Tables.findLinkedLibrary(libraryName(Name.Text));
+  if (Linked && !Linked->Libs.empty() && !StringRef(Name.Text).contains('/'))
+    return ("lib" + Linked->Libs.front() + ".so").str();
+  return programNamed(Name.Text) == Program::GpuQuery ? Names.Compiler.str() : compilerFor(Name);
 }
 
 std::optional<std::string> CommandEditor::rocmPathFor(StringRef Path) const {
@@ -160,10 +174,15 @@ void CommandEditor::editFolders(ArrayRef<Word> Words, Destination To, Replacemen
   }
 }
 
-std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, ArrayRef<Word> Words,
+std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, ArrayRef<Word> All,
                                                    bool &HasArchitecture) const {
   if (!Option.Replacement || Option.Flag->State == Status::Unsupported ||
-      Option.has(FlagRole::Step) || (Option.has(FlagRole::Compiler) && Rules.KeepHostCompiler))
+      Option.has(FlagRole::Step))
+    return std::nullopt;
+  // An MPI wrapper stands for flags, which hip-cc asks it for.
+  auto IsMpi = [](StringRef Path) { return sys::path::filename(Path).starts_with("mpi"); };
+  if (Option.has(FlagRole::Compiler) &&
+      (Rules.KeepHostCompiler || any_of(Values.of(Option.Value), IsMpi)))
     return std::nullopt;
   // Whether code is relocatable decides how it must be linked, so it is always spelled out.
   if (Rules.KeepCuda && !Option.has(FlagRole::Rdc))
@@ -176,15 +195,22 @@ std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, Arr
                ? ""
                : ("--offload-arch=" + Names.Architectures).str();
   }
-  if (Option.has(FlagRole::Host)) { // What Clang lacks, the host compiler may still need.
+  if (Option.has(FlagRole::Host)) { // What is not for Clang, another host compiler may need.
     SmallVector<StringRef> Flags;
     SplitString(Option.Value, Flags, ", \t");
-    if (any_of(Flags, [](StringRef Flag) { return translateHostFlags(Flag.str()).empty(); }))
+    if (any_of(Flags, [](StringRef Flag) {
+          return Flag.starts_with("/") || translateHostFlags(Flag.str()).empty();
+        }))
       return std::nullopt;
   }
+  ArrayRef<Word> Words = All.slice(Option.First, Option.Count);
   if (!arePlain(*Option.Replacement, any_of(Words, [](const Word &W) { return W.isQuoted(); })))
     return std::nullopt;
-  return join(*Option.Replacement, " ");
+  std::vector<std::string> Flags = *Option.Replacement;
+  for (const Word &Other : All)
+    if (Other.Text == "-c" || Other.Text == "-g")
+      erase(Flags, Other.Text);
+  return join(Flags, " ");
 }
 
 void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
@@ -200,7 +226,8 @@ void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
     bool IsDropped = Option.Replacement && Option.Replacement->empty();
     if (!To.onlyNvcc() || (!IsDropped && any_of(Own, [](auto &Each) { return Each.has_value(); })))
       continue;
-    if (std::optional<std::string> Flags = flagsFor(Option, Words, HasArchitecture)) {
+    if (std::optional<std::string> Flags =
+            flagsFor(Option, ArrayRef(Line.Words).drop_front(First), HasArchitecture)) {
       fill(Own, std::string());
       Own.front() = std::move(Flags);
     }
@@ -260,13 +287,9 @@ void CommandEditor::edit(const Command &Line, Destination To) {
       return;
     if (To.Runs)
       New[Index] = compilerFor(Words[Index]);
-    bool Nvcc = Values.mayRun(Words[Index], takesNvccFlags);
-    bool Host = Values.mayRun(
-        Words[Index], [](Program Kind) { return Kind == Program::Host || Kind == Program::Hipcc; });
-    if (Nvcc || Host) {
-      To = {Nvcc, Host, To.Runs, false, false};
+    if (Values.mayCompile(Words[Index]))
       Flags = Index + 1;
-    }
+    To = Values.destinationOf(Words, To);
     To.Searched = To.Runs && (Named == Program::Finder || Named == Program::Launcher);
   }
   editLibraries(Words, To, New);
@@ -274,7 +297,7 @@ void CommandEditor::edit(const Command &Line, Destination To) {
   for (auto [Each, Own] : zip(Words, New)) {
     size_t Name = Each.isQuoted() ? 0 : assignedNameSize(Each.Raw);
     if (!Own && To.Searched)
-      Own = programNamed(Each.Text) == Program::GpuQuery ? Names.Compiler.str() : compilerFor(Each);
+      Own = searchedFor(Each);
     if (!Own && Name > 0 && To.Runs && isNvcc(programNamed(Each.Raw.substr(Name))))
       Own = (Each.Raw.take_front(Name) + Names.Compiler).str();
     if (!Own && !isNvcc(programNamed(Each.Text)))

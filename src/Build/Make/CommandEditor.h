@@ -40,17 +40,6 @@ struct Spellings {
   llvm::StringRef Architectures; ///< Empty to leave them to the compiler.
 };
 
-/// Where the words end up.
-struct Destination {
-  bool Nvcc = false;     ///< Among nvcc's flags.
-  bool Other = false;    ///< Anywhere else: with a host compiler, or inside another word.
-  bool Runs = false;     ///< The first word is run as a program.
-  bool Searched = false; ///< Each word is looked for as a file.
-  bool LibraryNames = false;
-
-  bool onlyNvcc() const { return Nvcc && !Other; }
-};
-
 class CommandEditor {
 public:
   struct Policy {
@@ -72,13 +61,14 @@ private:
   using Replacements = std::vector<std::optional<std::string>>;
 
   std::optional<std::string> compilerFor(const Word &Name) const;
+  std::optional<std::string> searchedFor(const Word &Name) const;
   std::optional<std::string> rocmPathFor(llvm::StringRef Path) const;
   std::optional<std::string> withRocmPaths(const Word &Each) const;
   const Library *libraryIn(const Word &Each, Destination To) const;
   void editLibraries(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
   void editFolders(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
   void editFlags(const Command &Line, size_t First, Destination To, Replacements &New);
-  std::optional<std::string> flagsFor(const NvccOption &Option, llvm::ArrayRef<Word> Words,
+  std::optional<std::string> flagsFor(const NvccOption &Option, llvm::ArrayRef<Word> All,
                                       bool &HasArchitecture) const;
   bool editQuery(const Command &Line, size_t Index);
   void emit(llvm::ArrayRef<Word> Words, const Replacements &New);
@@ -90,6 +80,7 @@ private:
   TextChanges &Out;
 };
 
+std::vector<TextEdit> editsInside(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits);
 /// Text with the Edits, which lie inside it and do not overlap, applied.
 std::string applyEdits(llvm::StringRef Text, std::vector<TextEdit> Edits);
 

@@ -113,9 +113,11 @@ private:
   }
 
   void addWordEdits(const Family &Group) {
-    if (none_of(Group.Makefiles, [&](FileId Id) {
-          return mentionsCuda(Context.Files[Id].Text) ||
-                 StringRef(Context.Files[Id].Text).contains("-l");
+    // SYCL and OpenMP builds name the toolkit too, as one of their own back ends.
+    bool RunsNvcc = any_of(Group.Sites,
+                           [](const Site &Each) { return Each.Text.contains_insensitive("nvcc"); });
+    if (!RunsNvcc && any_of(Group.Sites, [](const Site &Each) {
+          return Each.Text.contains("-fsycl") || Each.Text.contains("-fopenmp-targets");
         }))
       return;
     WordEdits Own = editWords(Context, Project, Group);

@@ -104,7 +104,8 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
   Evaluation Best = evaluate(Project, Tables, Entry, {});
   bool MentionsCuda = any_of(Best.Makefiles, [&](FileId Id) {
     StringRef Text = Project.files()[Id].Text;
-    return Text.contains_insensitive("nvcc") || Text.contains("-lcu") || Text.contains("HIPSHIFT_");
+    return Text.contains_insensitive("nvcc") ||
+           (Text.contains("-lcu") && !Text.contains("-fsycl")) || Text.contains("HIPSHIFT_");
   });
   if (!MentionsCuda || cudaUse(Best) == 2)
     return Best;

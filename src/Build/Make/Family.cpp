@@ -8,9 +8,6 @@ using namespace llvm;
 
 namespace hipshift::make {
 
-constexpr Destination Elsewhere{false, true};
-constexpr Destination Shell{false, true, true};
-
 std::vector<Family> Family::group(const Tree &Project, const Mappings &Tables,
                                   ArrayRef<Evaluation> Runs) {
   std::vector<std::vector<const Evaluation *>> Groups;
@@ -53,7 +50,7 @@ Family::Family(const Tree &Project, const Mappings &Tables, std::vector<const Ev
   }
   for (const Site &Each : Sites) {
     if (Each.Kind == Site::Recipe)
-      follow(Each.Text, Shell);
+      follow(Each.Text, ToShell);
     forAllReferences(Each.Text, [&](const Reference &Ref) {
       if (Ref.Function == "shell")
         follow(Ref.Arguments.front(), {false, false, true});
@@ -61,7 +58,7 @@ Family::Family(const Tree &Project, const Mappings &Tables, std::vector<const Ev
   }
   for (const Evaluation *Run : Runs)
     for (StringRef Recipe : Run->BuiltInRecipes)
-      follow(Recipe, Shell);
+      follow(Recipe, ToShell);
   while (!Pending.empty()) {
     StringRef Name = Pending.back();
     Pending.pop_back();
@@ -131,13 +128,9 @@ void Family::follow(StringRef Text, Destination Outer) {
   for (const Command &Line : splitCommands(Text, Reader::Make)) {
     ArrayRef<Word> Words = Line.Words;
     size_t Index = Values.programIndex(Words);
-    Destination To = Outer;
     if (Index < Words.size() && programNamed(Words[Index].Text) == Program::Printer)
       continue;
-    if (Index < Words.size() && Values.mayRun(Words[Index], takesNvccFlags)) {
-      To.Nvcc = true;
-      To.Other = Values.mayRun(Words[Index], [](Program Kind) { return !takesNvccFlags(Kind); });
-    }
+    Destination To = Values.destinationOf(Words, Outer);
     for (const NvccOption &Option : translateNvccFlags(Line.texts(), *Tables)) {
       for (size_t At : seq(Option.First, Option.First + Option.Count)) {
         Destination Own = Option.Flag && Words[At].Text[0] != '@' ? Elsewhere : To;
@@ -178,7 +171,7 @@ void Family::mark(StringRef Name, Destination To) {
 
 Destination Family::destinationOf(const Site &Each) const {
   if (Each.Kind != Site::Value)
-    return Each.Kind == Site::Recipe ? Shell : Elsewhere;
+    return Each.Kind == Site::Recipe ? ToShell : Elsewhere;
   auto Found = Destinations.find(Each.Name);
   Destination To = Found == Destinations.end() ? Destination() : Found->second;
   // A variable that nothing here reads may be run by Make's own rules or by another Makefile.

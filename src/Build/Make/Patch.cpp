@@ -9,13 +9,6 @@ using namespace llvm;
 namespace hipshift::make {
 namespace {
 
-std::vector<TextEdit> editsInside(StringRef Text, ArrayRef<TextEdit> Edits) {
-  std::vector<TextEdit> Own;
-  copy_if(Edits, std::back_inserter(Own),
-          [&](const TextEdit &Each) { return isInside(Each.Old, Text); });
-  return Own;
-}
-
 class FileWriter {
 public:
   FileWriter(const Tree &Project, FileId Id, StringRef Switch)

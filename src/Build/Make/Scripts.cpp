@@ -83,7 +83,7 @@ public:
 
   void edit(const Evaluation &Run) {
     for (const Command &Line : Commands)
-      editCommand(Line, Unquoted, {false, true, true}, 0);
+      editCommand(Line, Unquoted, ToShell, 0);
     for (auto [Index, Each] : enumerate(Run.Invocations)) {
       Lacks Missing = lacksOf(Context, Run, Index);
       StringRef Text = Context.Files.text(Each.Where);
@@ -173,7 +173,7 @@ private:
                  [&](const TextEdit &Done) { return isInside(Each.Raw, Done.Old); }))
         continue;
       for (StringRef Inner : substitutedCommands(Each.Raw))
-        editText(Inner, Unquoted, {false, true, true}, Depth + 1);
+        editText(Inner, Unquoted, ToShell, Depth + 1);
       // As in `${NVCC:-nvcc}`.
       std::optional<VariableUse> Use = leadingVariable(Each.Raw.trim('"'), Reader::Shell);
       if (Use && !Use->Default.empty())

@@ -66,13 +66,29 @@ bool PossibleValues::mayRun(const Word &Name, function_ref<bool(Program)> Wanted
   });
 }
 
+bool PossibleValues::mayCompile(const Word &Name) const {
+  return mayRun(Name, [](Program Kind) {
+    return takesNvccFlags(Kind) || Kind == Program::Host || Kind == Program::Hipcc;
+  });
+}
+
 size_t PossibleValues::programIndex(ArrayRef<Word> Words) const {
-  size_t Index = make::programIndex(Words);
-  while (Index + 1 < Words.size() && StringRef(Words[Index].Text).contains('$') &&
-         !StringRef(Words[Index + 1].Text).starts_with("-") &&
-         !mayRun(Words[Index], [](Program) { return true; }))
-    Index += 1 + make::programIndex(Words.drop_front(Index + 1));
-  return Index;
+  size_t First = make::programIndex(Words);
+  for (size_t Index = First; Index < Words.size(); ++Index) {
+    if (mayCompile(Words[Index]))
+      return Index;
+    if (!StringRef(Words[Index].Text).ltrim("@+").starts_with("$"))
+      break;
+  }
+  return First;
+}
+
+Destination PossibleValues::destinationOf(ArrayRef<Word> Words, Destination Outer) const {
+  size_t Index = programIndex(Words);
+  if (Index == Words.size() || Outer.Searched || !mayCompile(Words[Index]))
+    return Outer;
+  return {mayRun(Words[Index], takesNvccFlags),
+          mayRun(Words[Index], [](Program Kind) { return !takesNvccFlags(Kind); }), Outer.Runs};
 }
 
 bool PossibleValues::isToolkitRoot(StringRef Name) const {

@@ -19,6 +19,20 @@ struct VariableUse {
 
 std::optional<VariableUse> leadingVariable(llvm::StringRef Text, Reader By);
 
+/// Where the words end up.
+struct Destination {
+  bool Nvcc = false;     ///< Among nvcc's flags.
+  bool Other = false;    ///< Anywhere else: with a host compiler, or inside another word.
+  bool Runs = false;     ///< The first word is run as a program.
+  bool Searched = false; ///< Each word is looked for as a file.
+  bool LibraryNames = false;
+
+  bool onlyNvcc() const { return Nvcc && !Other; }
+};
+
+constexpr Destination ToShell{false, true, true};
+constexpr Destination Elsewhere{false, true};
+
 class PossibleValues {
 public:
   explicit PossibleValues(Reader By) : By(By) {}
@@ -28,6 +42,10 @@ public:
   bool mayRun(const Word &Name, llvm::function_ref<bool(Program)> Wanted) const;
   /// The index of the word that names the program, after those that may vanish or only launch it.
   size_t programIndex(llvm::ArrayRef<Word> Words) const;
+
+  /// Where a command's words go: to the compiler that it names, or else where Outer says.
+  Destination destinationOf(llvm::ArrayRef<Word> Words, Destination Outer) const;
+  bool mayCompile(const Word &Name) const;
 
   /// Does this variable hold the toolkit's folder?
   bool isToolkitRoot(llvm::StringRef Name) const;

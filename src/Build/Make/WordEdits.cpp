@@ -1,5 +1,5 @@
 #include "WordEdits.h"
-#include "hipshift/Build/ToolkitPaths.h"
+#include "Tidy.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -7,8 +7,6 @@ using namespace llvm;
 
 namespace hipshift::make {
 namespace {
-
-bool isNvcc(Program Kind) { return Kind == Program::Nvcc; }
 
 bool namesArchitecture(StringRef Value) {
   return (Value.consume_front("sm_") || Value.consume_front("compute_") || Value == "native") &&
@@ -30,7 +28,7 @@ public:
       : Context(Context), Project(Project), Group(Group),
         Words(Context.Tables, Group.Values, Rules, MakeSpellings, Result) {
     Rules.KeepCuda = Context.Options.KeepCuda;
-    Rules.KeepHostCompiler = needsHostCompiler();
+    Rules.KeepHostCompiler = nvccGetsHostSources();
     if (!Rules.KeepCuda)
       findArchitectureVariables();
   }
@@ -40,47 +38,41 @@ public:
     for (const Site &Each : Group.Sites)
       if (!Ported.count(Each.Owner))
         editSite(Each);
-    dropNestedEdits();
-    while (Group.IsClosed && removeUnusedVariable()) {
-    }
+    Tidy Patch(Group, Rules.KeepCuda, Result);
     if (Ported.empty())
-      addDefaults();
+      addDefaults(Patch);
     return std::move(Result);
   }
 
 private:
-  /// `-ccbin` matters while nvcc gets host sources, or if it names an MPI wrapper.
-  bool needsHostCompiler() const {
+  bool nvccGetsHostSources() const {
     for (const Evaluation *Run : Group.Runs)
       for (const Invocation &Each : Run->Invocations)
         if (takesNvccFlags(Each.Tool) &&
             any_of(Each.Units, [](const Unit &Source) { return Source.Lang != Language::Hip; }))
           return true;
-    return any_of(Group.Sites, [](const Site &Each) {
-      return Each.Text.contains_insensitive("mpi") && !Each.Text.contains_insensitive("compil");
-    });
+    return false;
   }
 
   /// Finds the variables that serve only as in `-arch=$(ARCH)`, so that users can still set them.
   void findArchitectureVariables() {
+    std::map<StringRef, size_t> Uses;
     for (const Site &Each : Group.Sites) {
-      auto Mentions = Group.Mentions.find(Each.Name);
-      auto IsArchitectureFlag = [&](StringRef Mention) {
-        Span Where = Project.locate(Mention);
-        StringRef Text = Project.files()[Where.File].Text;
-        StringRef Before = Text.take_front(Where.Begin).rtrim("$({").rtrim("= ");
-        StringRef After = Text.substr(Where.End + 1);
-        return (Before.ends_with("-arch") || Before.ends_with("--gpu-architecture")) &&
-               (After.empty() || isSpace(After.front()) || After.front() == '\\');
-      };
-      auto IsFit = [&](const Site &Other) {
-        return Other.Name != Each.Name || namesArchitecture(Other.Text);
-      };
-      if (Each.Kind == Site::Value && namesArchitecture(Each.Text) &&
-          Mentions != Group.Mentions.end() && all_of(Mentions->second, IsArchitectureFlag) &&
-          all_of(Group.Sites, IsFit))
-        Rules.ArchitectureVariables.insert(Each.Name);
+      for (const Command &Line : splitCommands(Each.Text, Reader::Make)) {
+        if (!Group.Values.destinationOf(Line.Words, Group.destinationOf(Each)).onlyNvcc())
+          continue;
+        for (const NvccOption &Option : translateNvccFlags(Line.texts(), Context.Tables))
+          if (auto Ref = soleReference(Option.Value); Ref && Option.is("--gpu-architecture"))
+            if (auto Found = Group.Mentions.find(Ref->name()); Found != Group.Mentions.end())
+              ++Uses[Found->first];
+      }
     }
+    for (auto [Name, Count] : Uses)
+      if (Count == Group.Mentions.at(Name).size() && Group.Values.Table.count(Name) &&
+          all_of(Group.Sites, [Name = Name](const Site &Each) {
+            return Each.Name != Name || namesArchitecture(Each.Text);
+          }))
+        Rules.ArchitectureVariables.insert(Name);
   }
 
   /// The statements that an earlier run put under the switch.
@@ -154,19 +146,15 @@ private:
     for (const Command &Line : splitCommands(Text, Reader::Make)) {
       Words.edit(Line, To);
       size_t Index = Group.Values.programIndex(Line.Words);
-      Destination Flags = To;
-      if (Index < Line.Words.size() && Group.Values.mayRun(Line.Words[Index], takesNvccFlags))
-        Flags.Nvcc = true, Flags.Other = Group.Values.mayRun(Line.Words[Index], [](Program Kind) {
-          return !takesNvccFlags(Kind);
-        });
+      Destination Own = Group.Values.destinationOf(Line.Words, To);
       for (auto [At, Each] : enumerate(Line.Words)) {
         bool IsOperand = At > 0 && StringRef(Line.Words[At - 1].Text).starts_with("-X");
-        Flags.Runs = To.Runs && At <= Index;
-        editReferences(Each.Raw, soleReference(Each.Raw) && !IsOperand ? Flags : Destination());
+        Own.Runs = To.Runs && At <= Index;
+        editReferences(Each.Raw, soleReference(Each.Raw) && !IsOperand ? Own : Destination());
         for (StringRef Inner : substitutedCommands(Each.Raw))
-          if (Inner.begin()[-1] == '`' || Each.Raw.contains(("$$(" + Inner + ")").str()))
-            if (Inner.contains(' '))
-              editText(Inner, {false, true, true});
+          if (Inner.contains(' ') &&
+              (Inner.begin()[-1] == '`' || Each.Raw.contains(("$$(" + Inner + ")").str())))
+            editText(Inner, ToShell);
       }
     }
   }
@@ -179,7 +167,7 @@ private:
       if (Ref.Function == "shell" && findsNvcc(First))
         return Result.Edits.push_back({Ref.Text, "$(HIPSHIFT_CC_FOUND)"});
       if (Ref.Function == "shell")
-        return editText(First, {false, true, true});
+        return editText(First, ToShell);
       if (Ref.Function == "wildcard" || Ref.Function == "realpath")
         return editText(First, {false, true, false, true});
       if (Ref.Function == "findstring" || Ref.Function == "filter")
@@ -197,68 +185,11 @@ private:
     });
   }
 
-  /// An edit of a whole word or reference stands for those inside it.
-  void dropNestedEdits() {
-    llvm::sort(Result.Edits, [](const TextEdit &A, const TextEdit &B) {
-      return std::tuple(A.Old.begin(), B.Old.end(), A.New) <
-             std::tuple(B.Old.begin(), A.Old.end(), B.New);
-    });
-    for (TextEdit &Next : std::exchange(Result.Edits, {}))
-      if (Result.Edits.empty() || Result.Edits.back().Old.end() <= Next.Old.begin())
-        Result.Edits.push_back(std::move(Next));
-  }
-
-  bool isGone(StringRef Mention, StringRef Name) const {
-    return any_of(Result.Edits,
-                  [&](const TextEdit &Each) {
-                    return isInside(Mention, Each.Old) &&
-                           !StringRef(Each.New).contains(("(" + Name + ")").str()) &&
-                           !StringRef(Each.New).contains(("{" + Name + "}").str());
-                  }) ||
-           any_of(Unused, [&](const Statement *Each) { return isInside(Mention, Each->Text); });
-  }
-
-  /// Takes out a variable that only the edited words read, such as a list of architectures.
-  bool removeUnusedVariable() {
-    for (const auto &[Name, Mentions] : Group.Mentions) {
-      std::vector<const Statement *> Own;
-      for (const Site &Each : Group.Sites)
-        if (Each.Name == Name && Each.Owner->Kind == StatementKind::Assignment &&
-            Each.Owner->Name == Name && !Unused.count(Each.Owner))
-          Own.push_back(Each.Owner);
-      auto IsOwn = [&](StringRef Mention) {
-        return any_of(Own, [&](const Statement *Each) { return isInside(Mention, Each->Value); });
-      };
-      auto IsGone = [&, Name = Name](StringRef Mention) { return isGone(Mention, Name); };
-      if (Own.empty() || isReadByMake(Name) || none_of(Mentions, IsGone) ||
-          !all_of(Mentions, [&](StringRef Each) { return IsOwn(Each) || IsGone(Each); }))
-        continue;
-      for (const Statement *Each : Own)
-        remove(*Each);
-      return true;
-    }
-    return false;
-  }
-
-  static bool isReadByMake(StringRef Name) {
-    return is_contained({"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "LDLIBS", "AR",
-                         "PATH", "LD_LIBRARY_PATH", "VPATH"},
-                        Name);
-  }
-
-  void remove(const Statement &Dead) {
-    Unused.insert(&Dead);
-    erase_if(Result.Edits, [&](const TextEdit &Each) { return isInside(Each.Old, Dead.Text); });
-    erase_if(Result.Remarks, [&](const Remark &Each) { return isInside(Each.Where, Dead.Text); });
-    if (!Rules.KeepCuda)
-      Result.Edits.push_back({Dead.Text, ""});
-  }
-
-  void addDefaults() {
+  void addDefaults(const Tidy &Patch) {
     for (const auto &[Name, Mentions] : Group.Mentions) {
       bool IsRoot = Group.Values.isToolkitRoot(Name);
       if ((IsRoot || Name == "NVCC") && !Group.Values.Table.count(Name) &&
-          !all_of(Mentions, [&, Name = Name](StringRef Each) { return isGone(Each, Name); }))
+          !all_of(Mentions, [&, Name = Name](StringRef Each) { return Patch.isGone(Each, Name); }))
         Result.Defaults.insert(
             (Name + " = " + (IsRoot ? MakeSpellings.Rocm : MakeSpellings.Compiler)).str());
     }
@@ -270,7 +201,6 @@ private:
   WordEdits Result;
   CommandEditor::Policy Rules;
   CommandEditor Words;
-  std::set<const Statement *> Unused;
 };
 
 } // namespace

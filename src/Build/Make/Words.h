@@ -61,6 +61,8 @@ Program programNamed(llvm::StringRef Path);
 /// What to do about a query, or a program of NVIDIA's.
 llvm::StringRef adviceFor(llvm::StringRef Path);
 
+inline bool isNvcc(Program Kind) { return Kind == Program::Nvcc; }
+
 inline bool takesNvccFlags(Program Kind) {
   return Kind == Program::Nvcc || Kind == Program::Wrapper || Kind == Program::Driver;
 }
