@@ -1,0 +1,108 @@
+// What Clang found out, as plain values that outlive the AST and cross process boundaries.
+//
+// Facts are gathered from a draft of the port and mapped back, so their places are in the original
+// text, while the names and types in them are as HIP spells them. Those of all units, passes and
+// drafts are merged: a fact stays known after the edit that it caused has made it untrue.
+
+#ifndef HIPSHIFT_CORE_FACT_H
+#define HIPSHIFT_CORE_FACT_H
+
+#include "hipshift/Core/File.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <vector>
+
+namespace hipshift {
+
+enum class FactKind : uint8_t {
+  // These first kinds describe only the latest parse of each unit.
+
+  /// The preprocessor took this text.
+  Compiled,
+  /// The macro whose name is defined here was expanded.
+  MacroUsed,
+  /// Name was not found.
+  MissingInclude,
+  /// Clang rejects this. Name: its category. Detail: the message. Related: the macro use or
+  /// instantiation that led here.
+  CompilerError,
+
+  /// Name resolves to a declaration of the project's, or is one. Detail is `global` for one at
+  /// global scope. Only for the names that the parse was asked to watch.
+  OwnName,
+  /// A watched Name resolves to a declaration of HIP's.
+  ToolkitName,
+  /// Name is not declared here. Detail: the class or namespace that lacks it, if any.
+  UndeclaredName,
+  /// Where is the callee of a call to a watched function. Values: the types of its arguments.
+  ArgumentTypes,
+  /// Where is the watched member Name of the record Detail. Related: the whole access.
+  MemberAccess,
+  /// Clang warns here under the flag -WName. Detail: the first thing that the message quotes.
+  CompilerWarning,
+  /// Clang needs the text Detail in place of Where, for the reason Name.
+  Repair,
+  /// The declaration that starts here lacks the execution spaces in Detail.
+  MissingSpace,
+  /// Where is the last bracket of the function Name, whose end can be reached with no return.
+  /// Detail is `value` if `return {};` is valid there.
+  MissingReturn,
+  /// The host function Name, declared here, is called by one that is also compiled for the device.
+  HostCallee,
+  /// The `__shared__` variable named here has a constructor.
+  SharedConstructor,
+  /// This case label repeats the value of the one at Related.
+  DuplicateCase,
+  /// A declaration of the overloaded function Name, with the signature Detail under HIP.
+  /// Related: where each parameter's type is spelled. Values holds `body` for a definition.
+  Overload,
+  /// A call of that function. Related: the type name or API name behind each argument.
+  OverloadCall,
+  /// This operand is a device pointer, used as the integer that it is in CUDA. Related: the
+  /// operator, if there is one.
+  PointerAsInteger,
+  /// This integer is used as a device pointer. If Name is a number, Where is a callee and the
+  /// integer is that argument.
+  IntegerAsPointer,
+  /// A host unit includes a header that only the HIP compiler accepts.
+  NeedsHipCompiler,
+  /// This `#if` arm needs what AMD lacks, and gives way to the one at Related.
+  ArmGivesWay,
+};
+
+constexpr bool describesLatestParse(FactKind Kind) { return Kind <= FactKind::CompilerError; }
+
+struct Fact {
+  FactKind Kind = FactKind::Compiled;
+  Span Where;
+  std::string Name;
+  std::string Detail;
+  std::vector<Span> Related;
+  std::vector<std::string> Values;
+  FileId Unit = NoFile; ///< The source whose parse found it.
+  bool OnDevice = false; ///< Found in the device pass.
+
+  auto key() const { return std::tie(Kind, Where, Name, Detail, Related, Values, Unit, OnDevice); }
+};
+
+/// Facts in an order that does not depend on which parse finished first.
+class FactSet {
+public:
+  void add(std::vector<Fact> New);
+  /// Drops what describes the latest parse of these sorted units, which are to be parsed again.
+  void forgetParses(llvm::ArrayRef<FileId> Units);
+
+  /// Sorted by place. Several units and both passes may each have found the same thing; equal
+  /// edits and diagnostics count once, so a rule need not mind.
+  llvm::ArrayRef<Fact> of(FactKind Kind) const;
+  /// Those that start at Where's first byte.
+  llvm::ArrayRef<Fact> at(FactKind Kind, Span Where) const;
+  /// Those that start inside Where.
+  llvm::ArrayRef<Fact> within(FactKind Kind, Span Where) const;
+
+private:
+  std::vector<Fact> Facts;
+};
+
+} // namespace hipshift
+
+#endif

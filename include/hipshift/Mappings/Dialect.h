@@ -1,0 +1,59 @@
+// The small tables about the language and its compilers. Each says in its own heading what its
+// columns mean. They are read once, on first use.
+
+#ifndef HIPSHIFT_MAPPINGS_DIALECT_H
+#define HIPSHIFT_MAPPINGS_DIALECT_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace hipshift {
+
+enum class GuardRole : uint8_t { Compiler, Pass, Version, Hip, HipMaybe, HipNvidia, Absent };
+
+/// A row of mappings/guards.tsv.
+struct GuardRow {
+  llvm::StringRef Macro;
+  GuardRole Role = GuardRole::Absent;
+  llvm::StringRef Presence;
+  llvm::StringRef Value;
+  llvm::StringRef Library;
+
+  bool isCudas() const { return Role <= GuardRole::Version; }
+  bool isHips() const { return !isCudas() && Role != GuardRole::Absent; }
+};
+
+const GuardRow *findGuard(llvm::StringRef Macro);
+
+enum class Precompiled : uint8_t { Always, Used, Never };
+
+/// A row of mappings/system-headers.tsv.
+struct SystemHeaderRow {
+  llvm::StringRef Name;
+  Precompiled When = Precompiled::Never;
+};
+
+llvm::ArrayRef<SystemHeaderRow> systemHeaders();
+const SystemHeaderRow *findSystemHeader(llvm::StringRef Name);
+
+/// A row of mappings/clang-warnings.tsv.
+struct WarningRow {
+  llvm::StringRef Name;
+  bool Stops = false;
+  bool OnHost = false;
+};
+
+llvm::ArrayRef<WarningRow> toleratedWarnings();
+
+/// A row of mappings/implied.tsv.
+struct ImpliedRow {
+  llvm::StringRef Header;
+  llvm::StringRef CxxHeader;
+  bool NeverImplied = false;
+};
+
+const ImpliedRow *findImplied(llvm::StringRef Name);
+
+} // namespace hipshift
+
+#endif

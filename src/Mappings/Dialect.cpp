@@ -1,0 +1,82 @@
+#include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Mappings/Table.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <vector>
+
+using namespace llvm;
+
+namespace hipshift {
+
+template <typename Row> static const Row *find(const DenseMap<StringRef, Row> &Rows, StringRef Key) {
+  auto Found = Rows.find(Key);
+  return Found == Rows.end() ? nullptr : &Found->second;
+}
+
+const GuardRow *findGuard(StringRef Macro) {
+  static const auto Rows = [] {
+    DenseMap<StringRef, GuardRow> Read;
+    readEmbeddedTable("mappings/guards.tsv", {"macro", "role", "presence", "value", "library"},
+                      [&](Cells Row) {
+                        GuardRole Role = StringSwitch<GuardRole>(Row[1])
+                                             .Case("compiler", GuardRole::Compiler)
+                                             .Case("pass", GuardRole::Pass)
+                                             .Case("version", GuardRole::Version)
+                                             .Case("hip", GuardRole::Hip)
+                                             .Case("hip-maybe", GuardRole::HipMaybe)
+                                             .Case("hip-nvidia", GuardRole::HipNvidia)
+                                             .Default(GuardRole::Absent);
+                        Read[Row[0]] = {Row[0], Role, Row[2], Row[3], Row[4]};
+                      });
+    return Read;
+  }();
+  return find(Rows, Macro);
+}
+
+ArrayRef<SystemHeaderRow> systemHeaders() {
+  static const auto Rows = [] {
+    std::vector<SystemHeaderRow> Read;
+    readEmbeddedTable("mappings/system-headers.tsv", {"header", "precompiled"}, [&](Cells Row) {
+      Read.push_back({Row[0], StringSwitch<Precompiled>(Row[1])
+                                  .Case("always", Precompiled::Always)
+                                  .Case("used", Precompiled::Used)
+                                  .Default(Precompiled::Never)});
+    });
+    return Read;
+  }();
+  return Rows;
+}
+
+const SystemHeaderRow *findSystemHeader(StringRef Name) {
+  const SystemHeaderRow *Best = nullptr;
+  for (const SystemHeaderRow &Row : systemHeaders())
+    if (Row.Name == Name || (!Best && Row.Name.ends_with("*") && Name.starts_with(Row.Name.drop_back())))
+      Best = &Row;
+  return Best;
+}
+
+ArrayRef<WarningRow> toleratedWarnings() {
+  static const auto Rows = [] {
+    std::vector<WarningRow> Read;
+    readEmbeddedTable("mappings/clang-warnings.tsv", {"warning", "stops", "host"}, [&](Cells Row) {
+      Read.push_back({Row[0], !Row[1].empty(), !Row[2].empty()});
+    });
+    return Read;
+  }();
+  return Rows;
+}
+
+const ImpliedRow *findImplied(StringRef Name) {
+  static const auto Rows = [] {
+    DenseMap<StringRef, ImpliedRow> Read;
+    readEmbeddedTable("mappings/implied.tsv", {"header", "c++", "never", "names"}, [&](Cells Row) {
+      for (StringRef Each : wordsOf(Row[3]))
+        Read[Each] = {Row[0], Row[1], !Row[2].empty()};
+    });
+    return Read;
+  }();
+  return find(Rows, Name);
+}
+
+} // namespace hipshift

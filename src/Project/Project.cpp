@@ -1,0 +1,223 @@
+#include "hipshift/Project/Project.h"
+#include "IncludeGraph.h"
+#include "Regions.h"
+#include "hipshift/Scan/Syntax.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/ThreadPool.h"
+#include <map>
+
+using namespace llvm;
+
+namespace hipshift {
+
+Region Source::regionAt(uint32_t Offset) const {
+  uint32_t Arm = Scan.armAt(Offset);
+  return Arm == None || Regions[Arm] == Region::Shared ? Whole : Regions[Arm];
+}
+
+const Source *Project::find(FileId Id) const {
+  auto Found = partition_point(Sources, [&](const Source &S) { return S.id() < Id; });
+  return Found != Sources.end() && Found->id() == Id ? &*Found : nullptr;
+}
+
+const ProjectUnit *Project::findUnit(FileId Id) const {
+  auto Found = partition_point(Units, [&](const ProjectUnit &U) { return U.File < Id; });
+  return Found != Units.end() && Found->File == Id ? &*Found : nullptr;
+}
+
+namespace {
+
+void scanAll(const FileSet &Files, unsigned Jobs, Project &Code) {
+  std::vector<const File *> Wanted;
+  for (const File &Each : Files)
+    if (Each.isCode())
+      Wanted.push_back(&Each);
+  Code.Sources.resize(Wanted.size());
+  auto Scan = [&](size_t Index) {
+    Source &Each = Code.Sources[Index];
+    Each.Scan = scanFile(*Wanted[Index]);
+    Each.Included.assign(Each.Scan.Includes.size(), NoFile);
+  };
+  constexpr size_t WorthThreads = 16;
+  if (Wanted.size() < WorthThreads || Jobs == 1)
+    return void(for_each(seq(Wanted.size()), Scan));
+  // The pool's threads end with it, before any worker is forked.
+  DefaultThreadPool Pool(hardware_concurrency(Jobs));
+  for (size_t Index : seq(Wanted.size()))
+    Pool.async(Scan, Index);
+}
+
+class Analysis {
+public:
+  Analysis(const FileSet &Files, const Mappings &Tables, const BuildModel &Model,
+           const CompileFlags &Extra, Project &Code)
+      : Files(Files), Tables(Tables), Model(Model), Extra(Extra), Code(Code),
+        Graph(Files, Tables, Model, Code) {}
+
+  void run() {
+    chooseUnits();
+    for (ProjectUnit &Unit : Code.Units)
+      chooseLanguage(Unit);
+    markVendorFiles();
+    for (const ProjectUnit &Unit : Code.Units)
+      markClosure(Unit);
+    markStrayHeaders();
+  }
+
+private:
+  Source &source(FileId Id) { return Code.Sources[Code.find(Id) - Code.Sources.data()]; }
+
+  ProjectUnit makeUnit(const Unit &Base, bool Built) {
+    ProjectUnit New;
+    static_cast<Unit &>(New) = Base;
+    New.Built = Built;
+    append_range(New.Flags.IncludeFolders, Extra.IncludeFolders);
+    append_range(New.Flags.ForcedIncludes, Extra.ForcedIncludes);
+    append_range(New.Flags.Defines, Extra.Defines);
+    if (!Extra.Standard.empty())
+      New.Flags.Standard = Extra.Standard;
+    Graph.follow(New);
+    return New;
+  }
+
+  /// Might a target whose sources are not all known compile this file?
+  bool mayBeBuilt(const File &Each) const {
+    return Model.Units.empty() || any_of(Model.Targets, [&](const Target &T) {
+             return !T.Complete && T.Sources.empty() && T.Where.valid() &&
+                    StringRef(Each.Path).starts_with(
+                        sys::path::parent_path(Files[T.Where.File].Path));
+           });
+  }
+
+  /// The build's units, and every other source that no file includes.
+  void chooseUnits() {
+    std::map<FileId, const Unit *> Named;
+    for (const Unit &Each : Model.Units)
+      if (const Unit *&Slot = Named[Each.File]; !Slot || Slot->Lang < Each.Lang)
+        Slot = &Each;
+    for (const Source &Each : Code.Sources) {
+      FileKind Kind = Each.file().Kind;
+      Language Lang = Kind == FileKind::CudaSource ? Language::Hip
+                      : Kind == FileKind::CSource  ? Language::C
+                                                   : Language::Cxx;
+      if (Named.count(Each.id()))
+        Code.Units.push_back(makeUnit(*Named[Each.id()], true));
+      else if (Kind != FileKind::Header)
+        Code.Units.push_back(makeUnit({Each.id(), Lang, {}}, mayBeBuilt(Each.file())));
+    }
+    DenseSet<FileId> Included;
+    for (const ProjectUnit &Each : Code.Units)
+      Included.insert_range(drop_begin(Each.Closure));
+    erase_if(Code.Units, [&](const ProjectUnit &Each) {
+      return Included.contains(Each.File) && !Named.count(Each.File);
+    });
+  }
+
+  /// Does it launch a kernel or read a built-in variable outside any condition or macro?
+  bool hasPlainDeviceCode(FileId Id) {
+    auto [Known, IsNew] = DeviceCode.try_emplace(Id, false);
+    const ScannedFile &Scan = Code[Id].Scan;
+    for (uint32_t Index = 0; IsNew && !Known->second && Index < Scan.size(); ++Index)
+      Known->second = (Scan.is(Index, "<<<") ||
+                       (Scan.is(Index, "__global__") && definesFunction(Scan, Index))) &&
+                      Scan.Tokens[Index].Directive == None &&
+                      Scan.conditionAt(Scan.Tokens[Index].Begin) == None;
+    return Known->second;
+  }
+
+  static bool definesFunction(const ScannedFile &Scan, uint32_t Index) {
+    while (Index != None && !Scan.is(Index, ";") && !Scan.is(Index, "{"))
+      Index = Scan.next(Index);
+    return Scan.is(Index, "{");
+  }
+
+  /// Only files that are always included count, since a condition may hide the others from g++.
+  void chooseLanguage(ProjectUnit &Unit) {
+    SmallVector<FileId> Always{Unit.File};
+    for (size_t Next = 0; Next < Always.size() && Unit.Lang == Language::Cxx; ++Next) {
+      const Source &Each = Code[Always[Next]];
+      if (hasPlainDeviceCode(Each.id()))
+        Unit.Lang = Language::Hip;
+      for (auto [Line, Id] : zip(Each.Scan.Includes, Each.Included))
+        if (Id != NoFile && Each.Scan.conditionAt(Line.Where.Begin) == None &&
+            !is_contained(Always, Id))
+          Always.push_back(Id);
+    }
+    for (const Library *Each : Tables.libraries())
+      if (Each->Implicit && Unit.Lang == Language::Hip)
+        Unit.Libraries.insert(Each);
+  }
+
+  /// A file that only one vendor's text includes is that vendor's too.
+  void markVendorFiles() {
+    std::map<FileId, Region> Reached;
+    std::vector<std::pair<FileId, Region>> Pending;
+    for (const ProjectUnit &Unit : Code.Units)
+      Pending.emplace_back(Unit.File, Region::Shared);
+    while (!Pending.empty()) {
+      auto [Id, Through] = Pending.back();
+      Pending.pop_back();
+      auto [Known, IsNew] = Reached.try_emplace(Id, Through);
+      if (!IsNew && Known->second <= Through)
+        continue;
+      Known->second = Through;
+      const Source &Each = Code[Id];
+      for (auto [Line, Next] : zip(Each.Scan.Includes, Each.Included))
+        if (Next != NoFile)
+          Pending.emplace_back(Next, std::max(Through, Each.regionAt(Line.Where.Begin)));
+    }
+    for (Source &Each : Code.Sources) {
+      auto Known = Reached.find(Each.id());
+      if (Known != Reached.end() && Known->second != Region::Shared)
+        Each.Whole = Known->second;
+      else if (isAlreadyHip(Each, Tables))
+        Each.Whole = Region::HipOnly;
+    }
+  }
+
+  void markClosure(const ProjectUnit &Unit) {
+    for (FileId Id : Unit.Closure) {
+      Source &Each = source(Id);
+      (Unit.Lang == Language::Hip ? Each.InHipUnit : Each.InHostUnit) = true;
+      Each.InCUnit |= Unit.Lang == Language::C;
+      Each.InBuiltUnit |= Unit.Built;
+      Each.Visible.insert_range(Unit.Libraries);
+    }
+  }
+
+  /// A header that no unit includes is read as if CUDA code did.
+  void markStrayHeaders() {
+    for (Source &Each : Code.Sources) {
+      if (Each.InHipUnit || Each.InHostUnit)
+        continue;
+      ProjectUnit Alone = makeUnit({Each.id(), Language::Cxx, {}}, false);
+      if (containsAny(Each.Scan, {0, Each.Scan.size()}, {"__device__", "__global__"}))
+        Alone.Lang = Language::Hip;
+      chooseLanguage(Alone);
+      Each.Visible = Alone.Libraries;
+      Each.InBuiltUnit = Model.Units.empty() && Code.Units.empty();
+    }
+  }
+
+  const FileSet &Files;
+  const Mappings &Tables;
+  const BuildModel &Model;
+  const CompileFlags &Extra;
+  Project &Code;
+  IncludeGraph Graph;
+  std::map<FileId, bool> DeviceCode;
+};
+
+} // namespace
+
+Project analyseProject(const FileSet &Files, const Mappings &Tables, const BuildModel &Model,
+                       const CompileFlags &Extra, unsigned Jobs) {
+  Project Code;
+  scanAll(Files, Jobs, Code);
+  classifyArms(Code);
+  Analysis(Files, Tables, Model, Extra, Code).run();
+  return Code;
+}
+
+} // namespace hipshift

@@ -1,0 +1,43 @@
+// Runs Clang's front end in this process.
+
+#ifndef HIPSHIFT_SEMANTIC_FRONTEND_H
+#define HIPSHIFT_SEMANTIC_FRONTEND_H
+
+#include "Preamble.h"
+#include "Toolchain.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace hipshift {
+
+/// The facts of one pass, at places in the draft, and what they were made from.
+struct PassResult {
+  struct Input {
+    FileId File = NoFile;
+    uint64_t Digest = 0;
+    void transfer(Wire &Bytes) { Bytes(File, Digest); }
+  };
+
+  std::vector<Fact> Facts;
+  std::vector<Input> Inputs;
+  std::vector<FileStamp> Outside;
+  std::string Failure;
+
+  void transfer(Wire &Bytes) { Bytes(Facts, Inputs, Outside, Failure); }
+};
+
+/// Null if Clang's driver rejects the arguments.
+std::shared_ptr<clang::CompilerInvocation>
+makeInvocation(llvm::ArrayRef<std::string> Arguments,
+               llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+
+/// Shared may be null.
+PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
+                   const Preamble *Shared);
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,67 @@
+// What the collectors of facts share while Clang parses one unit.
+//
+// Spans here are in the draft. They are mapped back to the original after the worker has ended.
+
+#ifndef HIPSHIFT_SEMANTIC_PARSE_H
+#define HIPSHIFT_SEMANTIC_PARSE_H
+
+#include "hipshift/Semantic/Parser.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+namespace hipshift {
+
+class Overlay;
+
+class Parse {
+public:
+  Parse(clang::CompilerInstance &Compiler, const Overlay &Files, const ParseJob &Job, bool OnDevice)
+      : Compiler(Compiler), Job(Job), OnDevice(OnDevice), Files(Files) {}
+
+  clang::CompilerInstance &Compiler;
+  const ParseJob &Job;
+  const bool OnDevice;
+  std::vector<Fact> Facts;
+
+  bool isHip() const { return Job.What.Lang == Language::Hip; }
+  clang::ASTContext &context() const { return Compiler.getASTContext(); }
+  clang::SourceManager &sources() const { return Compiler.getSourceManager(); }
+
+  /// The project's file behind one of Clang's, or NoFile.
+  FileId fileOf(clang::FileID Id) const;
+  /// Is the code here in a file of the project, or in a macro that such a file uses?
+  bool inProject(clang::SourceLocation Where) const;
+  /// Where these tokens are written as one run of the project's text: in code, in a macro's
+  /// argument or in a macro's body, the innermost that holds them all. Invalid if they are not.
+  Span spelled(clang::SourceRange Tokens) const;
+  /// The place in code that led to this token: the token itself, or the outermost macro's name.
+  Span used(clang::SourceLocation Token) const;
+  /// The draft's characters from Begin to End, which are in one file.
+  Span between(clang::SourceLocation Begin, clang::SourceLocation End) const;
+
+  /// A fact at an invalid place is dropped later, so callers need not check.
+  Fact &add(FactKind Kind, Span Where, llvm::StringRef Name = {}, llvm::StringRef Detail = {});
+
+private:
+  const Overlay &Files;
+  mutable llvm::DenseMap<clang::FileID, FileId> Known;
+};
+
+/// Visits the project's declarations and the instantiations of its templates, but nothing in
+/// system headers. Collectors derive from it and override the Visit functions.
+class ProjectVisitor : public clang::DynamicRecursiveASTVisitor {
+public:
+  explicit ProjectVisitor(Parse &Unit);
+  void run();
+  bool TraverseDecl(clang::Decl *D) override;
+
+protected:
+  Parse &Unit;
+  /// The innermost function being visited, lambdas aside.
+  const clang::FunctionDecl *Function = nullptr;
+};
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,107 @@
+#include "Workers.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/raw_ostream.h"
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <vector>
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+struct Worker {
+  size_t Task;
+  pid_t Process;
+  int Pipe;
+  std::string Output;
+};
+
+[[noreturn]] void serve(int Pipe, unsigned Seconds, function_ref<std::string()> Work) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGALRM, SIGINT, SIGTERM})
+    std::signal(Signal, SIG_DFL);
+  alarm(Seconds);
+  raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
+  Out << Work();
+  Out.flush();
+  _exit(Out.has_error() ? 1 : 0);
+}
+
+Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string(size_t)> Work) {
+  std::array<int, 2> Ends{};
+  if (pipe2(Ends.data(), O_CLOEXEC) != 0)
+    return errorCodeToError(errnoAsErrorCode());
+  pid_t Process = fork();
+  if (Process == 0)
+    serve(Ends[1], Seconds, [&] { return Work(Task); });
+  std::error_code Cause = errnoAsErrorCode();
+  close(Ends[1]);
+  if (Process > 0)
+    return Worker{Task, Process, Ends[0], {}};
+  close(Ends[0]);
+  return errorCodeToError(Cause);
+}
+
+/// Returns false once the worker has closed its end.
+bool receive(Worker &Each) {
+  std::array<char, 65536> Buffer;
+  ssize_t Size = sys::RetryAfterSignal(-1, ::read, Each.Pipe, Buffer.data(), Buffer.size());
+  if (Size > 0)
+    Each.Output.append(Buffer.data(), Size);
+  return Size > 0;
+}
+
+Expected<std::string> finish(Worker &Each, unsigned Seconds) {
+  close(Each.Pipe);
+  int Status = 0;
+  if (sys::RetryAfterSignal(-1, ::waitpid, Each.Process, &Status, 0) < 0)
+    return errorCodeToError(errnoAsErrorCode());
+  if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
+    return createStringError("Clang did not finish in " + Twine(Seconds) + " s");
+  if (WIFSIGNALED(Status))
+    return createStringError(Twine("Clang crashed (") + strsignal(WTERMSIG(Status)) + ")");
+  if (WEXITSTATUS(Status) != 0)
+    return createStringError("Clang stopped with status " + Twine(WEXITSTATUS(Status)));
+  return std::move(Each.Output);
+}
+
+} // namespace
+
+void runInWorkers(size_t Count, unsigned Jobs, unsigned Seconds,
+                  function_ref<std::string(size_t)> Work,
+                  function_ref<void(size_t, Expected<std::string>)> Done) {
+  size_t Limit = hardware_concurrency(Jobs).compute_thread_count();
+  std::vector<Worker> Running;
+  for (size_t Next = 0; Next < Count || !Running.empty();) {
+    if (Next < Count && Running.size() < Limit) {
+      if (Expected<Worker> New = start(Next, Seconds, Work))
+        Running.push_back(std::move(*New));
+      else
+        Done(Next, New.takeError());
+      ++Next;
+      continue;
+    }
+    std::vector<pollfd> Pipes;
+    Pipes.reserve(Running.size());
+    for (const Worker &Each : Running)
+      Pipes.push_back({Each.Pipe, POLLIN, 0});
+    poll(Pipes.data(), Pipes.size(), -1);
+    for (size_t Index : reverse(seq(Running.size()))) {
+      if (Pipes[Index].revents == 0 || receive(Running[Index]))
+        continue;
+      Done(Running[Index].Task, finish(Running[Index], Seconds));
+      Running.erase(Running.begin() + static_cast<ptrdiff_t>(Index));
+    }
+  }
+}
+
+} // namespace hipshift
