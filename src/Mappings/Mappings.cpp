@@ -225,6 +225,8 @@ std::vector<const NameRow *> Mappings::names() const {
   return Rows;
 }
 
+ArrayRef<const NameRow *> Mappings::patterns() const { return Data->NamePatterns; }
+
 std::vector<const HeaderRow *> Mappings::headers() const {
   auto Rows = make_pointer_range(Data->Headers);
   return {Rows.begin(), Rows.end()};

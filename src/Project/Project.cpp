@@ -3,6 +3,7 @@
 #include "Regions.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <map>

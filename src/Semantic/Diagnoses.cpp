@@ -160,7 +160,7 @@ private:
       addRepair(Own);
       return "dependent";
     case diag::err_shared_var_init:
-      Unit.add(FactKind::SharedConstructor, spelled(Own));
+      addSharedConstructor(Own);
       return "space";
     case diag::err_ref_bad_target:
     case diag::err_ovl_no_viable_function_in_call:
@@ -183,6 +183,12 @@ private:
     default:
       return "other";
     }
+  }
+
+  void addSharedConstructor(const Report &Own) {
+    Fact &Found = Unit.add(FactKind::SharedConstructor, spelled(Own));
+    if (Unit.sources().isMacroArgExpansion(Own.Where))
+      Found.Related = {Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin())};
   }
 
   void addUndeclared(const Report &Own) {
@@ -211,10 +217,12 @@ private:
 
   StringRef diagnoseCall(const Report &Own) {
     StringRef Category = Own.Id == diag::err_ref_bad_target ? "space" : "other";
-    for (const Report &Note : drop_begin(Group)) {
+    for (const Report &Note : llvm::drop_begin(Group)) {
       StringRef Text = Note.Message;
       if (Note.Id == diag::note_ovl_candidate_bad_target)
         Category = "space";
+      if (Text.ends_with("call to __device__ function from __host__ function"))
+        Unit.add(FactKind::DeviceOnlyName, spelled(Own), Own.quoted());
       // Such a call is let pass by nvcc if the device never makes it.
       bool FromBoth = StringRef(Own.Message).contains("__host__ function '") &&
                       StringRef(Own.Message).ends_with("in __host__ __device__ function");

@@ -40,7 +40,7 @@ std::optional<Overlay::Entry> Overlay::find(StringRef Spelled) const {
   if (!Inside)
     return std::nullopt;
   const File *Own = Text.Files.find(*Inside);
-  if (SmallString<256> Real; (!Own || Own->Kind == FileKind::Link) && !getRealPath(Spelled, Real))
+  if (SmallString<256> Real; (!Own || Own->Kind == FileKind::Link) && !sys::fs::real_path(Spelled, Real))
     if (std::optional<std::string> Linked = Text.Files.relativePath(Real))
       Own = Text.Files.find(*Linked);
   if (!Own || !Own->isCode())

@@ -51,9 +51,8 @@ static std::string standardOf(const Unit &What) {
   StringRef Asked = What.Flags.Standard;
   if (What.Lang == Language::C)
     return Asked.empty() || Asked.contains("++") ? "gnu17" : Asked.str();
-  // ROCm's libraries need C++17, so a port is never built with less.
   StringRef Year = Asked.rsplit("++").second;
-  return Year.starts_with("2") ? "gnu++" + Year.str() : "gnu++17";
+  return Year.empty() ? "gnu++17" : "gnu++" + Year.str();
 }
 
 std::vector<std::string> Toolchain::sharedArguments(const Pass &Run) const {

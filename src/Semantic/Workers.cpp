@@ -1,5 +1,6 @@
 #include "Workers.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"

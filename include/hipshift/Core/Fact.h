@@ -9,6 +9,7 @@
 
 #include "hipshift/Core/File.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <set>
 #include <vector>
 
 namespace hipshift {
@@ -33,6 +34,8 @@ enum class FactKind : uint8_t {
   ToolkitName,
   /// Name is not declared here. Detail: the class or namespace that lacks it, if any.
   UndeclaredName,
+  /// Host code calls Name, of which only the device's overloads are declared.
+  DeviceOnlyName,
   /// Where is the callee of a call to a watched function. Values: the types of its arguments.
   ArgumentTypes,
   /// Where is the watched member Name of the record Detail. Related: the whole access.
@@ -48,7 +51,8 @@ enum class FactKind : uint8_t {
   MissingReturn,
   /// The host function Name, declared here, is called by one that is also compiled for the device.
   HostCallee,
-  /// The `__shared__` variable named here has a constructor.
+  /// The `__shared__` variable named here has a constructor. Related: the parameter that stands for
+  /// the name, if it is a macro's argument.
   SharedConstructor,
   /// This case label repeats the value of the one at Related.
   DuplicateCase,
@@ -82,6 +86,13 @@ struct Fact {
   bool OnDevice = false; ///< Found in the device pass.
 
   auto key() const { return std::tie(Kind, Where, Name, Detail, Related, Values, Unit, OnDevice); }
+};
+
+/// The names that rules have questions about, as the draft spells them.
+struct Watch {
+  std::set<std::string, std::less<>> Names;   ///< For OwnName and ToolkitName.
+  std::set<std::string, std::less<>> Callees; ///< For ArgumentTypes.
+  std::set<std::string, std::less<>> Members; ///< For MemberAccess.
 };
 
 /// Facts in an order that does not depend on which parse finished first.

@@ -84,6 +84,7 @@ public:
   const Library *findLinkedLibrary(llvm::StringRef Name) const;
 
   std::vector<const NameRow *> names() const;
+  llvm::ArrayRef<const NameRow *> patterns() const;
   std::vector<const HeaderRow *> headers() const;
   std::vector<const Library *> libraries() const;
 

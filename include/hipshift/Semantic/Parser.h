@@ -13,7 +13,6 @@
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <memory>
-#include <set>
 
 namespace hipshift {
 
@@ -23,13 +22,6 @@ struct ParserOptions {
   std::string CacheFolder; ///< Empty for no cache and no precompiled headers.
   unsigned Jobs = 0;
   unsigned Seconds = 120;
-};
-
-/// The names that rules have questions about, as the draft spells them.
-struct Watch {
-  std::set<std::string, std::less<>> Names;   ///< For OwnName and ToolkitName.
-  std::set<std::string, std::less<>> Callees; ///< For ArgumentTypes.
-  std::set<std::string, std::less<>> Members; ///< For MemberAccess.
 };
 
 /// The port so far. Files that are not in it are read from disk.

@@ -1,0 +1,65 @@
+// Runs every rule on the project and the facts known so far.
+//
+// A run is a pure function of those two, so the driver repeats it as parses of the drafts add
+// facts, until the text no longer changes.
+
+#ifndef HIPSHIFT_RULES_ENGINE_H
+#define HIPSHIFT_RULES_ENGINE_H
+
+#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/Findings.h"
+#include "hipshift/Project/Project.h"
+#include <memory>
+
+namespace hipshift {
+
+struct RuleOptions {
+  std::vector<std::string> Architectures; ///< Never empty.
+  llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.
+  bool KeepCuda = false;
+  bool LaunchByMacro = false; ///< Launches are written as `hipLaunchKernelGGL`.
+};
+
+/// How far Clang has got.
+enum class Stage : uint8_t {
+  Lexical, ///< There will be no parse, so rules make their best guess.
+  Draft,   ///< A parse follows, so rules leave what it will decide.
+  Parsed,
+};
+
+/// What the ported text of one file uses.
+struct FileUses {
+  Watch Questions;
+  std::map<const Library *, unsigned> Sites;
+  LibrarySet Libraries;          ///< Those used by text that is compiled.
+  std::set<std::string> Headers; ///< The HIP and support headers that it now includes.
+};
+
+struct RuleResult {
+  Findings Found;
+  std::map<FileId, FileUses> Uses;
+  /// Arms whose errors another arm could avoid. They count once they are added to the facts.
+  std::vector<Fact> Retreats;
+  unsigned UncheckedArms = 0;
+};
+
+class RuleEngine {
+public:
+  /// All four must outlive the engine.
+  RuleEngine(const FileSet &Files, const Mappings &Tables, const Project &Code,
+             const RuleOptions &Options);
+  ~RuleEngine();
+
+  RuleResult run(const FactSet &Facts, Stage Now) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> Data;
+};
+
+/// Adds the support headers that Headers names, and those that they include, to Out's new files.
+void addSupportHeaders(const std::set<std::string> &Headers, Findings &Out);
+
+} // namespace hipshift
+
+#endif

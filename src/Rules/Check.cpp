@@ -1,0 +1,91 @@
+// The net under all rules: whatever Clang still rejects in the final text is manual work.
+
+#include "Stages.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+class Checker {
+public:
+  Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
+    for (const Diagnostic &Each : Out.Diagnostics)
+      if (Each.Level == Severity::Error && Each.Where.valid())
+        Explained.insert(lineOf(Each.Where));
+    if (!Context.Facts.of(FactKind::CompilerError).empty())
+      for (const Change &Each : Out.Changes)
+        Edited.insert(lineOf(Each.Edits.front().Where));
+  }
+
+  void run() {
+    for (const Fact &Each : Context.Facts.of(FactKind::MissingInclude))
+      reportMissing(Each);
+    for (const ProjectUnit &Unit : Context.Code.Units)
+      if (any_of(Unit.Closure, [&](FileId Id) { return Context.Files[Id].IsTemplate; }))
+        Incomplete.insert(Unit.File);
+    for (const Fact &Each : Context.Facts.of(FactKind::CompilerError))
+      if (isTrusted(Each) && !Explained.contains(lineOf(Each.Where)) &&
+          none_of(Each.Related, [&](Span Use) { return Use.valid() && Explained.contains(lineOf(Use)); }))
+        report(Each);
+  }
+
+private:
+  std::pair<FileId, uint32_t> lineOf(Span Where) const {
+    return {Where.File, lineStart(Context.Files[Where.File].Text, Where.Begin)};
+  }
+
+  void reportMissing(const Fact &Missing) {
+    Incomplete.insert(Missing.Unit);
+    const ScannedFile &Scan = Context.scan(Missing.Where.File);
+    // The fact is at the end of the directive.
+    Span Where = Missing.Where;
+    for (const Include &Line : Scan.Includes)
+      if (Line.Where.Begin <= Missing.Where.Begin + 1 &&
+          Missing.Where.Begin < Scan.Directives[Line.Directive].Lines.End)
+        Where = Line.Where;
+    if (Explained.contains(lineOf(Where)) || !Context.Code.findUnit(Missing.Unit)->Built)
+      return;
+    if (Context.Tables.findHeader(Missing.Name) && Context.Files.text(Where) == Missing.Name)
+      Out.error("compile-error", Where, "this build includes CUDA's '" + Missing.Name +
+                "' from text that is not ported; change the condition around it");
+    else
+      Out.warning("unchecked", Where, "cannot find '" + Missing.Name + "', so the files that include "
+                  "it are not fully checked; name its folder with -I");
+  }
+
+  /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
+  bool isTrusted(const Fact &Error) const {
+    const ProjectUnit &Unit = *Context.Code.findUnit(Error.Unit);
+    if (!Unit.Built)
+      return false;
+    StringRef Message = Error.Detail;
+    if (Incomplete.contains(Error.Unit))
+      return Error.Name == "space" && Message.starts_with("reference to");
+    return Unit.Lang == Language::Hip || Error.Name == "undeclared" || Message.contains_insensitive("hip") ||
+           Edited.contains(lineOf(Error.Where));
+  }
+
+  void report(const Fact &Error) {
+    if (!Reported.insert(lineOf(Error.Where)).second)
+      return;
+    Diagnostic &Made = Out.error("compile-error", Error.Where,
+                                 "HIP's compiler rejects the ported code: " + Error.Detail);
+    if (!Error.Related.empty() && Error.Related.front().valid())
+      Made.note(Error.Related.front(), "reached from here");
+  }
+
+  const RuleContext &Context;
+  Findings &Out;
+  DenseSet<std::pair<FileId, uint32_t>> Explained;
+  DenseSet<std::pair<FileId, uint32_t>> Edited;
+  DenseSet<std::pair<FileId, uint32_t>> Reported;
+  DenseSet<FileId> Incomplete;
+};
+
+} // namespace
+
+void reportCompilerErrors(const RuleContext &Context, Findings &Out) { Checker(Context, Out).run(); }
+
+} // namespace hipshift

@@ -1,0 +1,41 @@
+// Which text is ported, and which text the build compiles.
+
+#ifndef HIPSHIFT_RULES_COVERAGE_H
+#define HIPSHIFT_RULES_COVERAGE_H
+
+#include "hipshift/Rules/Engine.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace hipshift {
+
+class Coverage {
+public:
+  Coverage(const Mappings &Tables, const Project &Code, const FactSet &Facts);
+
+  /// Also NvidiaOnly in an arm that gave way.
+  Region regionAt(Span Where) const;
+  /// Is it between `hipshift: off` and `hipshift: on`?
+  bool isKept(Span Where) const;
+  /// Does a comment on its line or the one before say `hipshift: allow RULE`?
+  bool isAllowed(Span Where, llvm::StringRef Rule) const;
+  bool isCompiled(Span Where) const;
+  /// Did Clang read it, for any unit?
+  bool wasParsed(Span Where) const;
+
+private:
+  bool mayBeCompiled(const Source &In, uint32_t Offset) const;
+
+  const Project &Code;
+  const FactSet &Facts;
+  /// Sorted and disjoint: what the build's units compile, and what any unit does.
+  std::vector<Span> Built;
+  std::vector<Span> Parsed;
+  std::vector<Span> Kept;
+  llvm::DenseSet<FileId> Guessed; ///< Files of built units that have no parse.
+  llvm::DenseMap<llvm::StringRef, const Library *> IncludeGuards;
+};
+
+} // namespace hipshift
+
+#endif

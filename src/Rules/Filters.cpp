@@ -1,0 +1,52 @@
+// Keeps the rules' findings to the text that they matter in.
+
+#include "Coverage.h"
+#include "Stages.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+void keepToSharedText(const RuleContext &Context, Findings &Out) {
+  erase_if(Out.Changes, [&](const Change &Each) {
+    return Each.Edits.empty() || !Context.isShared(Each.Edits.front().Where);
+  });
+  erase_if(Out.Diagnostics,
+           [&](const Diagnostic &Each) { return Each.Where.valid() && !Context.isShared(Each.Where); });
+}
+
+/// One warning stands for all the errors of a group, and has the first few as notes.
+static void summarise(ArrayRef<Diagnostic> Errors, StringRef What, Findings &Out) {
+  constexpr size_t MostNotes = 3;
+  if (Errors.empty())
+    return;
+  Diagnostic &Made = Out.warning(
+      "unbuilt-code", Errors.front().Where,
+      What + " would need manual work in " + Twine(Errors.size()) + (Errors.size() == 1 ? " place" : " places") +
+          ": " + Errors.front().Message);
+  for (const Diagnostic &Each : Errors.drop_front().take_front(MostNotes))
+    Made.note(Each.Where, Each.Message);
+}
+
+void softenUnbuilt(const RuleContext &Context, Findings &Out) {
+  sortDiagnostics(Out.Diagnostics);
+  std::map<FileId, std::vector<Diagnostic>> InArms;
+  std::vector<Diagnostic> InOtherFiles;
+  std::set<std::pair<FileId, std::string>> Libraries;
+  for (Diagnostic &Each : std::exchange(Out.Diagnostics, {})) {
+    if (Each.Where.valid() && Context.Covered.isAllowed(Each.Where, Each.Rule))
+      continue;
+    const Source *In = Context.Code.find(Each.Where.File);
+    if (!In || Each.Rule == "compile-error" || Each.Rule == "arm-gives-way" || Context.isCompiled(Each.Where)) {
+      if (Each.Rule != "unsupported-library" || Libraries.emplace(Each.Where.File, Each.Message).second)
+        Out.Diagnostics.push_back(std::move(Each));
+    } else if (Each.Level == Severity::Error) {
+      (In->InBuiltUnit ? InArms[In->id()] : InOtherFiles).push_back(std::move(Each));
+    }
+  }
+  for (const auto &[Id, Errors] : InArms)
+    summarise(Errors, "code of this file that the build does not compile", Out);
+  summarise(InOtherFiles, "files that the build does not compile", Out);
+}
+
+} // namespace hipshift

@@ -1,0 +1,57 @@
+// Includes the standard headers that a file relied on CUDA's headers to bring in.
+
+#include "Rule.h"
+#include "hipshift/Mappings/Dialect.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+static void include(const ScannedFile &Scan, uint32_t Index, const ImpliedRow &Row, Findings &Out) {
+  bool Qualified = Scan.is(Index - 1, "::") && Scan.is(Index - 2, "std");
+  Out.change("implied-include", ChangeKind::Portable, {Edit::insert(Scan.id(), Scan.Tokens[Index].Begin, "")})
+      .needs(Qualified ? Row.CxxHeader : Row.Header);
+}
+
+/// The parse shows only what its own ROCm release lacks, so these are found without it.
+static void addNeverImplied(const RuleContext &Context, Findings &Out) {
+  std::map<FileId, std::vector<const ProjectUnit *>> UnitsOf;
+  for (const ProjectUnit &Unit : Context.Code.Units)
+    if (Unit.Lang == Language::Hip && !Context.Names.empty())
+      for (FileId Id : Unit.Closure)
+        UnitsOf[Id].push_back(&Unit);
+  for (const auto &[Id, Units] : UnitsOf) {
+    const ScannedFile &Scan = Context.scan(Id);
+    for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
+      const ImpliedRow *Row = Scan.is(Index + 1, "(") ? findImplied(Scan.text(Index)) : nullptr;
+      if (!Row || !Row->NeverImplied || Scan.is(Index - 1, ".") || Scan.is(Index - 1, "->") ||
+          (Scan.is(Index - 1, "::") && !Scan.is(Index - 2, "std")) || !Scan.inCode(Index) ||
+          isDeclared(Scan, Index))
+        continue;
+      const Scope *Around = Scan.functionAt(Index);
+      bool OnDevice = Around && containsAny(Scan, Around->Head, {"__global__", "__device__"}) &&
+                      !containsAny(Scan, Around->Head, {"__host__"}) && !Scan.is(Index - 1, "::");
+      if (!OnDevice && any_of(Units, [&](const ProjectUnit *Unit) {
+            return !Unit->ExternalHeaders.count(Row->Header) && !Unit->ExternalHeaders.count(Row->CxxHeader) &&
+                   !Unit->ExternalHeaders.count("memory.h");
+          }))
+        include(Scan, Index, *Row, Out);
+    }
+  }
+}
+
+void addImpliedIncludes(const RuleContext &Context, Findings &Out) {
+  addNeverImplied(Context, Out);
+  auto Add = [&](const Fact &Each, StringRef Name) {
+    const ScannedFile &Scan = Context.scan(Each.Where.File);
+    if (const ImpliedRow *Row = findImplied(Name); Row && Scan.is(Scan.tokenAt(Each.Where.Begin), Name))
+      include(Scan, Scan.tokenAt(Each.Where.Begin), *Row, Out);
+  };
+  for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))
+    if (Each.Detail.empty() || Each.Detail == "std")
+      Add(Each, Each.Name);
+  for (const Fact &Each : Context.Facts.of(FactKind::DeviceOnlyName))
+    Add(Each, Each.Name);
+}
+
+} // namespace hipshift

@@ -1,0 +1,121 @@
+// Ports each use of a toolkit name as its row says.
+
+#include "Spelling.h"
+#include "hipshift/Scan/Condition.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+class NamePorter {
+public:
+  NamePorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
+
+  void port(const NameUse &Use) {
+    const NameRow &Row = *Use.Row;
+    if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() && Row.Since.empty() &&
+        Row.Header.empty())
+      return;
+    erase_if(Dropped, [&](Span Each) { return Each.finish() < Use.span(); });
+    if (any_of(Dropped, [&](Span Each) { return Each.contains(Use.span()); }))
+      return;
+    Spelling New = spell(Context, Use);
+    if (New.Refused)
+      return refuse(Use);
+    if (Row.State == Status::Differs)
+      Out.warning("api-differs", Use.span(), "'" + nameOf(Use) + "' differs under HIP: " + Row.Note);
+    if (Row.Kind == NameKind::Field && !Row.Recipe.empty())
+      return wrapField(Use);
+    if (!Use.PortedByNamespace || New.Arguments)
+      write(Use, New);
+  }
+
+private:
+  static StringRef nameOf(const NameUse &Use) {
+    return Use.Row->Name.ends_with("*") ? Use.scan().text(Use.Tokens) : Use.Row->Name;
+  }
+
+  void write(const NameUse &Use, const Spelling &New) {
+    const NameRow &Row = *Use.Row;
+    bool Unchanged = !New.Arguments && New.Text == Use.scan().text(Use.Tokens);
+    bool NeedsHeader = !Row.Header.empty() && (New.needsSupport() || !Row.Header.starts_with("hipshift/"));
+    if (Unchanged && !NeedsHeader)
+      return;
+    Change &Made = Out.change("api-name", kindOf(Use, New), {editFor(Use, New)});
+    if (NeedsHeader)
+      Made.needs(Row.Header);
+    for (unsigned Index = 0; New.Arguments && Index < New.Arguments->Arguments.size(); ++Index)
+      if (New.drops(Index + 1))
+        Dropped.push_back(Use.scan().span(New.Arguments->Arguments[Index]));
+  }
+
+  ChangeKind kindOf(const NameUse &Use, const Spelling &New) const {
+    if (New.needsSupport() && !namesHip(New.Text))
+      return ChangeKind::Portable;
+    return New.Arguments || New.Text != Use.Row->Target || Use.Row->Kind == NameKind::Field
+               ? ChangeKind::HipOnly
+               : ChangeKind::Rename;
+  }
+
+  void wrapField(const NameUse &Use) {
+    const ScannedFile &Scan = Use.scan();
+    uint32_t First = postfixStart(Scan, Use.Tokens.First);
+    for (const Fact &Access : Context.Facts.at(FactKind::MemberAccess, Use.span()))
+      if (Access.Related.front().contains(Use.span()))
+        First = Scan.tokenAt(Access.Related.front().Begin);
+    std::string Recipe = forLanguage(*Use.In, Use.Row->Recipe);
+    auto [Opening, Closing] = StringRef(Recipe).split("$0");
+    if (First == None || Scan.is(Use.Tokens.End, "=") || Scan.is(First - 1, "&") ||
+        StringRef(Scan.Source->Text).take_front(Scan.Tokens[First].Begin).ends_with(Opening))
+      return;
+    Span Whole = Scan.span({First, Use.Tokens.End});
+    Change &Made = Out.change("api-name", namesHip(Recipe) ? ChangeKind::HipOnly : ChangeKind::Portable,
+                              {Edit::before(Whole, Opening), Edit::after(Whole, Closing)});
+    if (!Use.Row->Header.empty())
+      Made.needs(Use.Row->Header);
+  }
+
+  void refuse(const NameUse &Use) {
+    const NameRow &Row = *Use.Row;
+    // A test for a missing macro rightly fails.
+    if (testsPresence(Use.scan(), Use.Tokens.First))
+      return;
+    if (!Row.Owner->Supported) {
+      Out.error("unsupported-library", Use.span(), describeMissing(*Row.Owner));
+    } else if (portMissingCode(Context, Use, Out)) {
+      return;
+    } else if (Row.State != Status::Unsupported && !isAvailable(Context, Row)) {
+      Out.error("needs-newer-rocm", Use.span(),
+                "'" + nameOf(Use) + "' is '" + Row.Target + "' only from ROCm " +
+                    Row.Since.getAsString() + " on; pass --rocm-version " +
+                    Row.Since.getAsString() + " if the port need not build on older releases");
+    } else {
+      Out.error("unsupported-api", Use.span(),
+                "'" + nameOf(Use) + "' has no HIP equivalent" +
+                    (Row.State == Status::Unsupported ? "" : " with these arguments") +
+                    (Row.Note.empty() ? "" : ": ") + Row.Note);
+    }
+  }
+
+  const RuleContext &Context;
+  Findings &Out;
+  std::vector<Span> Dropped; ///< Arguments that a recipe has left out.
+};
+
+} // namespace
+
+std::string describeMissing(const Library &Missing) {
+  return (Missing.Title + " is not ported" +
+          (Missing.Counterpart.empty() ? "" : "; AMD's counterpart is ") + Missing.Counterpart +
+          (Missing.Note.empty() ? "" : ": ") + Missing.Note)
+      .str();
+}
+
+void portNames(const RuleContext &Context, Findings &Out) {
+  NamePorter Porter(Context, Out);
+  for (const NameUse &Use : Context.Names)
+    Porter.port(Use);
+}
+
+} // namespace hipshift

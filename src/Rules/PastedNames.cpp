@@ -1,0 +1,120 @@
+// Ports names that macros build with `##`. The pieces that all uses share are renamed once, and
+// each argument makes up the rest. A name that cannot be made that way gets a macro of its own.
+
+#include "Pasting.h"
+#include "Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+class PastePorter {
+public:
+  PastePorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
+
+  void port(const Paste &Each) {
+    choosePrefix(Each);
+    for (const PastedName &Made : Each.Names)
+      fit(Each, Made);
+  }
+
+  void finish() {
+    for (const auto &[Where, Text] : Chosen)
+      if (Text != Context.Files.text(Where))
+        Out.change("pasted-name", ChangeKind::Rename, {Edit::replace(Where, Text)});
+  }
+
+private:
+  /// A name that is not the toolkit's must stay what it is.
+  std::string targetOf(const Paste &Each, const PastedName &Made) const {
+    const NameRow *Row = Context.Tables.findName(Made.Name);
+    return Row && isAvailable(Context, *Row) ? forLanguage(*Each.In, Row->Target) : Made.Name;
+  }
+
+  /// The first piece becomes whatever suits most of the names.
+  void choosePrefix(const Paste &Each) {
+    std::map<Span, std::map<std::string, unsigned>> Votes;
+    for (const PastedName &Made : Each.Names) {
+      if (Made.Pieces.empty())
+        continue;
+      std::string Target = targetOf(Each, Made);
+      StringRef Prefix = Target;
+      StringRef Rest = StringRef(Made.Name).drop_front(Made.Pieces.front().size());
+      if (Prefix.consume_back(Rest) && isWord(Prefix))
+        Votes[Made.Pieces.front()][Prefix.str()] += Target == Made.Name ? 1 : 2;
+    }
+    for (const auto &[Where, Counts] : Votes)
+      Chosen.try_emplace(Where, llvm::max_element(Counts, less_second())->first);
+  }
+
+  static bool isWord(StringRef Text) {
+    return !Text.empty() && all_of(Text, [](char C) { return isAlnum(C) || C == '_'; });
+  }
+
+  std::string textOf(ArrayRef<Span> Pieces) {
+    std::string Text;
+    for (Span Piece : Pieces)
+      Text += Chosen.try_emplace(Piece, Context.Files.text(Piece).str()).first->second;
+    return Text;
+  }
+
+  /// An argument that the macro also uses on its own, or in another paste, must keep its text.
+  static bool usesArgumentOnce(const Paste &Each) {
+    const ScannedFile &Scan = Each.In->Scan;
+    StringRef Parameter;
+    for (uint32_t Index = Scan.tokenAt(Each.First.Begin);; Index += 2) {
+      if (is_contained(Each.Defined->Parameters, Scan.text(Index)))
+        Parameter = Scan.text(Index);
+      if (!Scan.is(Index + 1, "##"))
+        break;
+    }
+    unsigned Uses = 0;
+    for (uint32_t Index = Each.Defined->Body.First; Index < Each.Defined->Body.End; ++Index)
+      Uses += Scan.is(Index, Parameter) && !Scan.is(Index - 1, "#");
+    return Uses == 1;
+  }
+
+  void fit(const Paste &Each, const PastedName &Made) {
+    const NameRow *Row = Context.Tables.findName(Made.Name);
+    if (Made.Pieces.empty())
+      return;
+    Span Place = Made.Pieces[std::max(Made.Argument, 0)];
+    if (Row && !isAvailable(Context, *Row))
+      Out.error("unsupported-api", Place,
+                "'" + Made.Name + "', which is pasted together here, has no HIP equivalent" +
+                    (Row->Note.empty() ? "" : ": ") + Row->Note);
+    std::string Target = targetOf(Each, Made);
+    ArrayRef<Span> Pieces = Made.Pieces;
+    StringRef Middle = Target;
+    if (Made.Argument >= 0 && usesArgumentOnce(Each) &&
+        Middle.consume_front(textOf(Pieces.take_front(Made.Argument))) &&
+        Middle.consume_back(textOf(Pieces.drop_front(Made.Argument + 1))) && isWord(Middle))
+      Chosen.try_emplace(Place, Middle.str());
+    std::string Result = textOf(Pieces);
+    if (Result == Target || (Row && !isAvailable(Context, *Row)))
+      return;
+    const File &In = Each.In->file();
+    Span Line = Each.In->Scan.Directives[Each.Defined->Directive].Lines;
+    Change &Alias = Out.change("pasted-name", ChangeKind::Rename,
+                               {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
+    if (Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift"))
+      Alias.needs(Row->Header);
+  }
+
+  const RuleContext &Context;
+  Findings &Out;
+  std::map<Span, std::string> Chosen;
+};
+
+} // namespace
+
+void portPastedNames(const RuleContext &Context, Findings &Out) {
+  PastePorter Porter(Context, Out);
+  for (const Paste &Each : findPastes(Context))
+    Porter.port(Each);
+  Porter.finish();
+}
+
+} // namespace hipshift

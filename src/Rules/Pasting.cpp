@@ -1,0 +1,130 @@
+#include "Pasting.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+struct Site {
+  const ScannedFile *Scan = nullptr;
+  uint32_t Index = None;
+};
+
+/// The word that each parameter contributes to a paste, in one use of a macro.
+using Binding = SmallVector<Site, 2>;
+
+class Tracer {
+public:
+  explicit Tracer(const Project &Code) {
+    for (const Source &Each : Code.Sources)
+      for (const Macro &Defined : Each.Scan.Macros)
+        if (Defined.TakesArguments)
+          Macros[Each.Scan.text(Defined.Name)].push_back({&Each.Scan, &Defined});
+    for (const Source &Each : Code.Sources)
+      for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index)
+        if (Each.Scan.isWord(Index) && Macros.contains(Each.Scan.text(Index)) && Each.Scan.inCode(Index))
+          Mentions[Each.Scan.text(Index)].push_back({&Each.Scan, Index});
+  }
+
+  /// Follows Words, some of which may be parameters of the macro around them, out to every use.
+  void trace(const Binding &Words, std::vector<Binding> &Found, unsigned Depth = 0) const {
+    constexpr unsigned DeepestNesting = 8;
+    const Site *Open = find_if(Words, [](Site Word) { return parameterAt(Word).has_value(); });
+    if (Open == Words.end())
+      return Found.push_back(Words);
+    const Macro *Around = Open->Scan->macroAt(Open->Index);
+    for (Site Use : Depth < DeepestNesting ? callsOf(Open->Scan->text(Around->Name)) : Binding()) {
+      SmallVector<TokenRange, 4> Arguments = argumentsAt(Use.Scan, Use.Index + 1);
+      Binding Bound = Words;
+      for (auto [Position, Word] : enumerate(Bound))
+        if (std::optional<size_t> Parameter = parameterAt(Word);
+            Parameter && Word.Scan->macroAt(Word.Index) == Around) {
+          TokenRange Argument = *Parameter < Arguments.size() ? Arguments[*Parameter] : TokenRange();
+          Word = {Use.Scan, Argument.empty() ? None : Position == 0 ? Argument.End - 1 : Argument.First};
+        }
+      trace(Bound, Found, Depth + 1);
+    }
+  }
+
+  static std::optional<size_t> parameterAt(Site Word) {
+    const Macro *Around = Word.Scan->macroAt(Word.Index);
+    if (!Around || !is_contained(Around->Parameters, Word.Scan->text(Word.Index)))
+      return std::nullopt;
+    return find(Around->Parameters, Word.Scan->text(Word.Index)) - Around->Parameters.begin();
+  }
+
+private:
+  static SmallVector<TokenRange, 4> argumentsAt(const ScannedFile *Scan, uint32_t Open) {
+    if (Scan->partner(Open) == None)
+      return {};
+    return splitAtCommas(*Scan, {Open + 1, Scan->partner(Open)}, /*KnowsTemplates=*/false);
+  }
+
+  /// Where a macro is called: by its name, or as the parameter of a list such as `FOR_EACH(NAME)`.
+  Binding callsOf(StringRef Name) const {
+    Binding Calls;
+    for (Site Mention : Mentions.lookup(Name)) {
+      const ScannedFile &Scan = *Mention.Scan;
+      if (Scan.is(Mention.Index + 1, "(")) {
+        Calls.push_back(Mention);
+        continue;
+      }
+      if (!Scan.is(Mention.Index - 1, "("))
+        continue;
+      for (auto [Other, List] : Macros.lookup(Scan.text(Mention.Index - 2)))
+        for (uint32_t Index = List->Body.First; Index < List->Body.End; ++Index)
+          if (parameterAt({Other, Index}) == 0U && Other->is(Index + 1, "("))
+            Calls.push_back({Other, Index});
+    }
+    return Calls;
+  }
+
+  StringMap<SmallVector<std::pair<const ScannedFile *, const Macro *>, 1>> Macros;
+  StringMap<std::vector<Site>> Mentions;
+};
+
+PastedName nameOf(const Binding &Written, const Binding &Bound) {
+  PastedName Result;
+  for (auto [Before, Word] : zip(Written, Bound)) {
+    if (Word.Index == None)
+      continue;
+    if (Tracer::parameterAt(Before))
+      Result.Argument = static_cast<int>(Result.Pieces.size());
+    Result.Name += Word.Scan->text(Word.Index);
+    Result.Pieces.push_back(Word.Scan->span(Word.Index));
+  }
+  return Result;
+}
+
+} // namespace
+
+std::vector<Paste> findPastes(const RuleContext &Context) {
+  std::optional<Tracer> Uses;
+  std::vector<Paste> Pastes;
+  for (const Source &Each : Context.Code.Sources)
+    for (const Macro &Defined : Each.Scan.Macros)
+      for (uint32_t Index = Defined.Body.First; Index + 2 < Defined.Body.End; ++Index) {
+        const ScannedFile &Scan = Each.Scan;
+        if (!Scan.isWord(Index) || !Scan.is(Index + 1, "##") || Each.Visible.empty())
+          continue;
+        Binding Written{{&Scan, Index}};
+        for (; Index + 2 < Defined.Body.End && Scan.is(Index + 1, "##"); Index += 2)
+          Written.push_back({&Scan, Index + 2});
+        if (!Uses)
+          Uses.emplace(Context.Code);
+        std::vector<Binding> Bound;
+        Uses->trace(Written, Bound);
+        Paste Found{&Each, &Defined, Scan.span(Written.front().Index), {}};
+        for (const Binding &One : Bound)
+          Found.Names.push_back(nameOf(Written, One));
+        if (Context.isShared(Found.First) && any_of(Found.Names, [&](const PastedName &Made) {
+              const NameRow *Row = Context.Tables.findName(Made.Name);
+              return Row && Row->Target != Row->Name && Each.Visible.contains(Row->Owner);
+            }))
+          Pastes.push_back(std::move(Found));
+      }
+  return Pastes;
+}
+
+} // namespace hipshift

@@ -1,0 +1,82 @@
+// nvcc never runs the constructor of a `__shared__` variable, and Clang refuses to skip it. The
+// variable becomes a reference to storage that is not constructed.
+
+#include "Rule.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+static bool endsStatement(const ScannedFile &Scan, uint32_t Index) {
+  const Macro *Around = Scan.macroAt(Index);
+  return Index == None || is_contained({";", "{", "}"}, Scan.text(Index)) ||
+         (Around && !Around->Body.contains(Index));
+}
+
+/// The declaration around a token, without its semicolon.
+static TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
+  TokenRange Whole{Index, Index + 1};
+  while (!endsStatement(Scan, Scan.previous(Whole.First)) && Scan.previous(Whole.First) == Whole.First - 1)
+    --Whole.First;
+  while (!endsStatement(Scan, Scan.next(Whole.End - 1)) && Scan.next(Whole.End - 1) == Whole.End)
+    ++Whole.End;
+  return Whole;
+}
+
+/// The name in `NAME[2][3]` at the end of Declarator.
+static uint32_t nameIn(const ScannedFile &Scan, TokenRange Declarator) {
+  uint32_t Last = Declarator.End - 1;
+  while (Scan.is(Last, "]") && Scan.partner(Last) != None)
+    Last = Scan.partner(Last) - 1;
+  return Scan.isWord(Last) ? Last : None;
+}
+
+static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings &Out) {
+  TokenRange Whole = declarationAround(Scan, Variable);
+  if (!containsAny(Scan, Whole, {"__shared__"}) || containsAny(Scan, Whole, {"=", "extern"}) ||
+      !(Scan.functionAt(Variable) || Scan.macroAt(Variable)))
+    return false;
+  uint32_t Type = Whole.First;
+  while (is_contained({"__shared__", "static", "__device__", "__align__", "alignas"}, Scan.text(Type)))
+    Type = Scan.is(Type + 1, "(") && Scan.partner(Type + 1) != None ? Scan.partner(Type + 1) + 1 : Type + 1;
+  // Commas inside the type's template arguments come before the first name.
+  uint32_t Close = Type;
+  for (uint32_t Index = Type; Index < Variable; ++Index)
+    if (uint32_t End = templateClose(Scan, Index); End < Variable)
+      Close = Index = End;
+  SmallVector<TokenRange, 4> Declarators = splitAtCommas(Scan, {Close, Whole.End});
+  uint32_t FirstName = nameIn(Scan, Declarators.front());
+  if (Type == Whole.First || FirstName == None || FirstName <= Type ||
+      containsAny(Scan, {Type, FirstName}, {"__shared__"}))
+    return false;
+
+  SmallVector<Piece> Pieces;
+  const Macro *Around = Scan.macroAt(Variable);
+  for (TokenRange Each : Declarators) {
+    uint32_t Name = nameIn(Scan, Each);
+    if (Name == None || (Name != FirstName && Name != Each.First))
+      return false;
+    std::string Own = Scan.text(Name).str();
+    std::string Storage = Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
+    Pieces.push_back({Pieces.empty() ? "" : "; ", Scan.span({Whole.First, Type})});
+    Pieces.push_back({" hipshift::Unconstructed<", Scan.span({Type, FirstName})});
+    if (Name + 1 < Each.End)
+      Pieces.push_back({"", Scan.span({Name + 1, Each.End})});
+    Pieces.push_back({"> " + Storage + "; auto &" + Own + " = " + Storage + ".value()"});
+  }
+  Out.change("shared-constructor", ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)})
+      .needs("hipshift/unconstructed.h");
+  return true;
+}
+
+void portSharedConstructors(const RuleContext &Context, Findings &Out) {
+  auto Port = [&](Span Name) {
+    const Source *In = Context.Code.find(Name.File);
+    return In && portDeclaration(In->Scan, In->Scan.tokenAt(Name.Begin), Out);
+  };
+  for (const Fact &Each : Context.Facts.of(FactKind::SharedConstructor))
+    if (none_of(Each.Related, Port))
+      Port(Each.Where);
+}
+
+} // namespace hipshift

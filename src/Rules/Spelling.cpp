@@ -1,0 +1,91 @@
+#include "Spelling.h"
+#include "hipshift/Mappings/Recipe.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+bool Spelling::needsSupport() const { return StringRef(Text).contains_insensitive("hipshift"); }
+
+bool Spelling::drops(unsigned Argument) const {
+  return Arguments && none_of(splitAtArguments(Text),
+                              [&](const RecipePart &Part) { return Part.Argument == Argument; });
+}
+
+bool isAvailable(const RuleContext &Context, const NameRow &Row) {
+  return Row.State != Status::Unsupported && (Row.Since.empty() || Context.Options.Rocm >= Row.Since);
+}
+
+std::string forLanguage(const Source &In, StringRef Text) {
+  return In.InCUnit ? join(split(Text, "hipshift::"), "hipshift_") : Text.str();
+}
+
+bool namesHip(StringRef Text) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, " (),:<>*&");
+  return any_of(Words, [](StringRef Word) {
+    return Word.ltrim('_').starts_with_insensitive("hip") && !Word.starts_with_insensitive("hipshift");
+  });
+}
+
+static bool holds(const RuleContext &Context, const NameUse &Use, const Call &Arguments,
+                  const RecipeCondition &Condition) {
+  size_t Index = Condition.Argument - 1;
+  if (Index >= Arguments.Arguments.size())
+    return false;
+  StringRef Text = Use.scan().text(Arguments.Arguments[Index]);
+  ArrayRef<Fact> Typed = Context.Facts.at(FactKind::ArgumentTypes, Use.scan().span(Use.Tokens.End - 1));
+  return any_of(Condition.Choices, [&](StringRef Choice) {
+    if (Condition.OnType)
+      return any_of(Typed, [&](const Fact &F) {
+        return Index < F.Values.size() && StringRef(F.Values[Index]).contains(Choice);
+      });
+    return Choice == "null" ? is_contained({"0", "NULL", "nullptr", "{}"}, Text) : Text == Choice;
+  });
+}
+
+/// Is the result `NAME($1, $2)` with every argument in its place?
+static bool keepsArguments(StringRef Result, size_t Count) {
+  std::string Plain;
+  for (size_t Argument = 1; Argument <= Count; ++Argument)
+    Plain += (Argument > 1 ? ", $" : "$") + utostr(Argument);
+  return Result.consume_back("(" + Plain + ")") && Result.find_first_of("($") == StringRef::npos;
+}
+
+Spelling spell(const RuleContext &Context, const NameUse &Use) {
+  const NameRow &Row = *Use.Row;
+  std::optional<Call> Arguments = Row.Recipe.empty() ? std::nullopt : Use.call();
+  if (Arguments && Row.Kind != NameKind::Field)
+    for (const RecipeForm &Form : cantFail(parseRecipe(Row.Recipe))) {
+      size_t Count = Arguments->Arguments.size();
+      if (Form.Arity.value_or(Count) != Count || !all_of(Form.Conditions, [&](const auto &Each) {
+            return holds(Context, Use, *Arguments, Each);
+          }))
+        continue;
+      std::string Text = forLanguage(*Use.In, Form.Result);
+      if (keepsArguments(Text, Count))
+        return {false, Text.substr(0, Text.find('(')), std::nullopt};
+      return {Form.refuses(), Text, Form.onlyRenames() ? std::nullopt : Arguments};
+    }
+  return {!isAvailable(Context, Row), forLanguage(*Use.In, Row.Target), std::nullopt};
+}
+
+Edit editFor(const NameUse &Use, const Spelling &New) {
+  const ScannedFile &Scan = Use.scan();
+  if (!New.Arguments)
+    return Edit::replace(New.Text.empty() ? withLayout(Use.In->file(), Use.span()) : Use.span(), New.Text);
+  SmallVector<Piece> Pieces;
+  std::optional<unsigned> Previous;
+  for (const RecipePart &Part : splitAtArguments(New.Text)) {
+    Span Quote = Part.Argument ? Scan.span(New.Arguments->Arguments[*Part.Argument - 1]) : Span();
+    if (Previous && Part.Argument == *Previous + 1 && Part.Text == ", ")
+      Pieces.back().Quote.End = Quote.End;
+    else
+      Pieces.push_back({Part.Text.str(), Quote});
+    Previous = Part.Argument;
+  }
+  return Edit::replace(Scan.span({Use.Tokens.First, New.Arguments->Close + 1}), Pieces);
+}
+
+} // namespace hipshift

@@ -1,0 +1,24 @@
+// The steps that follow the rules, in the order in which the engine takes them.
+
+#ifndef HIPSHIFT_RULES_STAGES_H
+#define HIPSHIFT_RULES_STAGES_H
+
+#include "Rule.h"
+
+namespace hipshift {
+
+/// Reports what Clang rejected in the latest parses and no rule has explained.
+void reportCompilerErrors(const RuleContext &Context, Findings &Out);
+
+/// Finds the arms with errors that a portable arm of the same chain can stand in for.
+std::vector<Fact> findRetreats(const RuleContext &Context, const Findings &Found);
+void reportRetreats(const RuleContext &Context, Findings &Out);
+
+/// Drops the changes and diagnostics in text that is not to be ported.
+void keepToSharedText(const RuleContext &Context, Findings &Out);
+/// Leaves as errors only those that stop the build as it is configured.
+void softenUnbuilt(const RuleContext &Context, Findings &Out);
+
+} // namespace hipshift
+
+#endif

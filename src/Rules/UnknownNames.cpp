@@ -1,0 +1,59 @@
+// Reports, once each, the names that look like the toolkit's and that nobody declares.
+
+#include "NameFinder.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Is the name a library's link name followed by a capital, as in `cudaMalloc` or `CUBLAS_OP_N`?
+static bool hasLibraryPrefix(ArrayRef<StringRef> Prefixes, StringRef Name) {
+  return any_of(Prefixes, [&](StringRef Prefix) {
+    StringRef Rest = Name;
+    return (Rest.consume_front(Prefix) && !Rest.empty() && isUpper(Rest.front())) ||
+           Name.starts_with(Prefix.upper() + "_");
+  });
+}
+
+void reportUnknownNames(const RuleContext &Context, Findings &Out) {
+  SmallVector<StringRef> Prefixes{"cu"};
+  for (const Library *Each : Context.Tables.libraries())
+    append_range(Prefixes, Each->CudaLibs);
+  auto IsUnknown = [&](StringRef Name) {
+    return looksLikeCuda(Name) && !Context.Tables.findName(Name) && !Context.Tables.findPrefix(Name) &&
+           hasLibraryPrefix(Prefixes, Name);
+  };
+  auto Message = [](StringRef Name) {
+    return ("'" + Name + "' looks like a CUDA name but is in no table; port it by hand, or give it "
+            "a row with --mappings").str();
+  };
+
+  StringSet<> Reported;
+  for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))
+    if (!Context.Facts.at(FactKind::CompilerError, Each.Where).empty() && IsUnknown(Each.Name) &&
+        Context.Facts.of(FactKind::MissingInclude).empty() && Reported.insert(Each.Name).second)
+      Out.error("unknown-name", Each.Where, Message(Each.Name));
+  if (Context.Now != Stage::Lexical)
+    return;
+
+  // With no parse to ask, a function is unknown if the project only ever calls it.
+  std::vector<Span> Calls;
+  for (const Source &Each : Context.Code.Sources)
+    for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index) {
+      const ScannedFile &Scan = Each.Scan;
+      if (!Scan.isWord(Index) || !IsUnknown(Scan.text(Index)))
+        continue;
+      if (Scan.is(Index + 1, "(") && Scan.inCode(Index) && !isDeclared(Scan, Index) &&
+          !is_contained({".", "->", "::", "*", "&", ">"}, Scan.text(Index - 1)))
+        Calls.push_back(Scan.span(Index));
+      else
+        Reported.insert(Scan.text(Index));
+    }
+  for (Span Where : Calls)
+    if (Reported.insert(Context.Files.text(Where)).second)
+      Out.warning("unknown-name", Where, Message(Context.Files.text(Where)));
+}
+
+} // namespace hipshift

@@ -1,0 +1,20 @@
+// Storage for a `__shared__` variable whose constructor must not run, as under nvcc it does not.
+
+#ifndef HIPSHIFT_UNCONSTRUCTED_H
+#define HIPSHIFT_UNCONSTRUCTED_H
+
+#if defined(__HIPCC__) || defined(__CUDACC__)
+
+namespace hipshift {
+
+template <typename Value> struct Unconstructed {
+  alignas(Value) unsigned char Bytes[sizeof(Value)];
+
+  __device__ Value &value() { return *reinterpret_cast<Value *>(Bytes); }
+};
+
+} // namespace hipshift
+
+#endif
+
+#endif
