@@ -1,0 +1,38 @@
+// Brings the port's sources to their final text.
+//
+// The rules make a draft, Clang parses it, and its facts go into the next draft. A unit is parsed
+// again only if its text has changed, so the last parse of each is also the check of the result.
+
+#ifndef HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
+#define HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
+
+#include "hipshift/Driver/Pipeline.h"
+#include "hipshift/Rules/Engine.h"
+
+namespace hipshift {
+
+/// What every stage of one port works from.
+struct PortInputs {
+  const FileSet &Files;
+  const Mappings &Tables;
+  const BuildModel &Model;
+  const Project &Code;
+  const PortOptions &Options;
+};
+
+struct FinalSources {
+  RuleResult Ruled;
+  FactSet Facts;
+  unsigned UncheckedUnits = 0;
+
+  /// What the unit's files use, taken together.
+  FileUses usesOf(const ProjectUnit &Unit) const;
+  /// Hip also for a host unit whose headers only the HIP compiler accepts.
+  Language languageOf(const ProjectUnit &Unit) const;
+};
+
+llvm::Expected<FinalSources> settleSources(const PortInputs &In);
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,122 @@
+#include "Jobs.h"
+#include "hipshift/Core/Resources.h"
+#include "hipshift/Mappings/Dialect.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Folders that exist only for the parser.
+constexpr StringLiteral PortRoot = "/hipshift-draft/port";
+constexpr StringLiteral BuildRoot = "/hipshift-draft/build";
+
+bool isWorthParsing(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit) {
+  const Source &Own = In.Code[Unit.File];
+  if (Own.file().IsTemplate || (!Unit.Built && Own.Whole != Region::Shared))
+    return false;
+  // A build that is to be generated needs to know what every source defines.
+  return Unit.Lang == Language::Hip || (In.Model.Units.empty() && In.Options.PortBuildFiles) ||
+         !Sources.usesOf(Unit).Headers.empty();
+}
+
+/// A guess at what `configure_file` makes: every variable is 1, and only GPU options are on.
+static std::string fillTemplate(StringRef Text) {
+  static const Regex Variable(R"(@[A-Za-z0-9_]+@|\$\{[A-Za-z0-9_]+\})");
+  std::string Filled;
+  for (StringRef Line : split(Text, '\n')) {
+    std::string Own = Line.str();
+    while (Variable.match(Own))
+      Own = Variable.sub("1", Own);
+    auto [Before, Rest] = StringRef(Own).split("cmakedefine");
+    if (Rest.consume_front("01"))
+      Filled += (Before + "define" + Rest.rtrim() + " 1").str();
+    else if (Rest.empty())
+      Filled += Own;
+    else if (Rest.trim().contains(' ') || Rest.contains("CUDA") || Rest.contains("GPU"))
+      Filled += (Before + "define" + Rest).str();
+    Filled += '\n';
+  }
+  return Filled;
+}
+
+std::map<std::string, std::string> generatedFiles(const PortInputs &In, const FinalSources &Sources,
+                                                  const Rewrite &Edited) {
+  std::map<std::string, std::string> Files;
+  // Under --keep-cuda, sources reach the support headers by relative paths.
+  std::string Root = In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root().str() : PortRoot.str();
+  for (const Resource &Each : resourcesUnder("support/"))
+    Files[joinPaths(Root, (SupportFolder + "/" + StringRef(Each.Path).split('/').second).str())] = Each.text().str();
+  for (const auto &[Path, New] : Sources.Ruled.Found.NewFiles)
+    Files[joinPaths(Root, Path)] = New.Text;
+  for (const Source &Each : In.Code.Sources)
+    for (auto [Line, Id] : zip(Each.Scan.Includes, Each.Included))
+      if (Id != NoFile && In.Files[Id].IsTemplate)
+        Files[joinPaths(BuildRoot, Line.Name)] = fillTemplate(Edited.textOf(In.Files[Id]));
+  for (const Resource &Each : resourcesUnder("mappings/stand-ins/"))
+    Files[joinPaths(BuildRoot, sys::path::filename(Each.Path))] = Each.text().str();
+  return Files;
+}
+
+std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Libraries) {
+  std::set<std::string> Defines = In.Code.HipSwitches;
+  for (const Library *Each : Libraries)
+    for (StringRef Define : Each->Defines)
+      Defines.insert(Define.str());
+  return Defines;
+}
+
+static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit) {
+  FileUses Uses = Sources.usesOf(Unit);
+  ParseJob Job;
+  Job.What = Unit;
+  Job.What.Lang = Sources.languageOf(Unit);
+  Job.Watched = std::move(Uses.Questions);
+  CompileFlags &Flags = Job.What.Flags;
+  for (auto *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes})
+    for (std::string &Path : *Paths)
+      Path = In.Files.absolutePath(Path);
+  // The port must be the same whether or not CUDA is installed.
+  erase_if(Flags.IncludeFolders, [&](const std::string &Folder) {
+    return (In.Files.root() == "/" || !In.Files.relativePath(Folder)) &&
+           sys::fs::exists(Folder + "/cuda_runtime_api.h");
+  });
+  append_range(Flags.Defines, portDefines(In, Unit.Libraries));
+  for (const std::string &Folder : Unit.InferredFolders)
+    Job.LateFolders.push_back(In.Files.absolutePath(Folder));
+  Job.LateFolders.push_back(PortRoot.str());
+  Job.LateFolders.push_back(BuildRoot.str());
+  for (const std::string &Header : Uses.Headers)
+    if (const SystemHeaderRow *Row = findSystemHeader(Header); Row && Row->When == Precompiled::Used)
+      Job.HeavyHeaders.push_back(Header);
+  // ROCm's template libraries need C++17, and the ported build asks for it.
+  StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
+  if (!Job.HeavyHeaders.empty() && !Year.starts_with("2") && Unit.Lang != Language::C)
+    Flags.Standard.clear();
+  return Job;
+}
+
+std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources, const Draft &Text) {
+  std::map<FileId, uint64_t> Digests;
+  for (const Source &Each : In.Code.Sources)
+    Digests[Each.id()] = xxh3_64bits(Text.Edited.textOf(Each.file()));
+  std::vector<ParseJob> Jobs;
+  for (const ProjectUnit &Unit : In.Code.Units) {
+    if (!isWorthParsing(In, Sources, Unit))
+      continue;
+    ParseJob &Job = Jobs.emplace_back(makeJob(In, Sources, Unit));
+    std::string All = utostr(static_cast<unsigned>(Job.What.Lang));
+    for (FileId Id : Unit.Closure) {
+      Job.Size += In.Files[Id].Text.size();
+      All += " " + utostr(Digests[Id]);
+    }
+    Job.Digest = xxh3_64bits(All);
+  }
+  return Jobs;
+}
+
+} // namespace hipshift

@@ -1,0 +1,72 @@
+#include "Needs.h"
+#include "Jobs.h"
+#include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Scan/Syntax.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+static bool definesMain(const ScannedFile &Scan) {
+  return any_of(Scan.Scopes, [&](const Scope &Each) {
+    return Each.Kind == ScopeKind::Function && Each.Parent == None && containsAny(Scan, Each.Head, {"main"});
+  });
+}
+
+BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
+  BuildContext Context{In.Files, In.Tables, In.Model, In.Options.Build, {}, {}, {}, false};
+  std::map<FileId, bool> HasKernel;
+  for (const Source &Each : In.Code.Sources)
+    HasKernel[Each.id()] = containsAny(Each.Scan, {0, Each.Scan.size()}, {"__global__"});
+  LibrarySet Libraries;
+  for (const ProjectUnit &Unit : In.Code.Units) {
+    FileUses Uses = Sources.usesOf(Unit);
+    SourceNeeds &Needs = Context.Sources[Unit.File];
+    Needs.Lang = Sources.languageOf(Unit);
+    Needs.UsesHip = Needs.Lang == Language::Hip || any_of(Uses.Headers, [](StringRef Header) {
+                      return Header.contains('/') || !findSystemHeader(Header);
+                    });
+    Needs.HasKernels = Needs.Lang == Language::Hip && any_of(Unit.Closure, [&](FileId Id) { return HasKernel[Id]; });
+    Needs.HasMain = definesMain(In.Code[Unit.File].Scan);
+    Needs.IncludeFolders = Unit.InferredFolders;
+    for (const Library *Each : Uses.Libraries)
+      if (Unit.Libraries.contains(Each) || In.Code[Unit.File].Whole == Region::HipOnly || !In.Code.HipSwitches.empty())
+        Needs.Libraries.insert(Each->Name.str());
+    Libraries.insert_range(Unit.Libraries);
+    Context.UsesSupportHeaders |= any_of(Uses.Headers, [](StringRef Header) { return Header.starts_with("hipshift/"); });
+  }
+  const Findings &Found = Sources.Ruled.Found;
+  for (const std::string &Define : portDefines(In, Libraries))
+    Context.HipFlags.push_back("-D" + Define);
+  Context.HostFlags = Context.HipFlags;
+  append_range(Context.HipFlags, Found.HipFlags);
+  append_range(Context.HostFlags, Found.HostFlags);
+  return Context;
+}
+
+void describeFlags(const BuildContext &Needs, const FinalSources &Sources, Port &Result) {
+  std::map<StringRef, unsigned> Sites;
+  for (const auto &[Id, Uses] : Sources.Ruled.Uses)
+    for (auto [Used, Count] : Uses.Sites)
+      Sites[Used->Name] += Count;
+  for (auto [Name, Count] : Sites) {
+    const Library &Used = *Needs.Tables.findLibrary(Name);
+    Result.Libraries.push_back({Name.str(), Used.Title.str(), Used.Counterpart.str(), Used.Supported, Count});
+  }
+
+  Result.HipFlags = Needs.HipFlags;
+  Result.HostFlags = {"-D__HIP_PLATFORM_AMD__"};
+  append_range(Result.HostFlags, Needs.HostFlags);
+  std::set<std::string> Linked;
+  for (const auto &[Id, Uses] : Sources.Ruled.Uses)
+    for (const Library *Used : Uses.Libraries)
+      for (StringRef Name : Used->Libs)
+        Linked.insert(("-l" + Name).str());
+  Result.LinkFlags.assign(Linked.begin(), Linked.end());
+  if (any_of(Needs.Sources, [](const auto &Each) { return Each.second.NeedsRdc; })) {
+    Result.HipFlags.emplace_back("-fgpu-rdc");
+    append_range(Result.LinkFlags, ArrayRef<std::string>{"-fgpu-rdc", "--hip-link"});
+  }
+}
+
+} // namespace hipshift

@@ -1,0 +1,92 @@
+#include "hipshift/Driver/Pipeline.h"
+#include "Needs.h"
+#include "hipshift/Build/CompileCommands.h"
+#include "hipshift/Core/Rewrite.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Leaves only what concerns the files that were asked for.
+static void keepOnly(const PortInputs &In, FinalSources &Sources) {
+  std::set<FileId> Chosen;
+  for (const std::string &Path : In.Options.Only)
+    if (const File *Each = In.Files.find(Path))
+      Chosen.insert(Each->Id);
+  Findings &Found = Sources.Ruled.Found;
+  auto IsOther = [&](Span Where) { return Where.valid() && !Chosen.count(Where.File); };
+  erase_if(Found.Changes, [&](const Change &Each) { return IsOther(Each.Edits.front().Where); });
+  erase_if(Found.Diagnostics, [&](const Diagnostic &Each) { return IsOther(Each.Where); });
+
+  std::set<FileId> Changed;
+  for (const Change &Each : Found.Changes)
+    Changed.insert(Each.Edits.front().Where.File);
+  for (const ProjectUnit &Unit : In.Code.Units)
+    for (FileId Id : Unit.Closure)
+      if (!Chosen.count(Unit.File) && In.Code[Unit.File].Whole == Region::Shared && Changed.count(Id))
+        Found.warning("shared-header", {Id, 0, 0},
+                      "this header is now HIP, but '" + In.Files[Unit.File].DisplayPath +
+                          "' includes it and is not ported; port that file too");
+}
+
+static std::vector<OutputFile> assemble(const FileSet &Files, Findings &Found) {
+  Rewrite Edited = applyChanges(Files, Found.Changes);
+  append_range(Found.Diagnostics, Edited.Conflicts);
+  std::vector<OutputFile> Outputs;
+  for (const File &Each : Files) {
+    OutputFile &Output = Outputs.emplace_back(OutputFile{Each.Path, Each.Id, {}, Each.Mode});
+    auto New = Edited.Texts.find(Each.Id);
+    if (New != Edited.Texts.end() && New->second.Text != Each.Text)
+      Output.Text = std::move(New->second.Text);
+  }
+  for (auto &[Path, New] : Found.NewFiles)
+    Outputs.push_back({Path, NoFile, std::move(New.Text), New.Executable ? 0755U : 0644U});
+  llvm::sort(Outputs, [](const OutputFile &A, const OutputFile &B) {
+    return std::tie(A.Path, A.Source) < std::tie(B.Path, B.Source);
+  });
+  return Outputs;
+}
+
+Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
+  Expected<Mappings> Tables = Mappings::load(Options.MappingFiles);
+  if (!Tables)
+    return Tables.takeError();
+  BuildModel Model;
+  if (Options.PortBuildFiles)
+    readBuild(Files, *Tables, Model);
+  else
+    addIncludedFiles(Files, *Tables, Options.Flags);
+  if (!Options.CompileCommands.empty())
+    if (Error Failed = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
+      return Failed;
+  Project Code = analyseProject(Files, *Tables, Model, Options.Flags, Options.Jobs);
+  PortInputs In{Files, *Tables, Model, Code, Options};
+  Expected<FinalSources> Sources = settleSources(In);
+  if (!Sources)
+    return Sources.takeError();
+
+  Port Result;
+  Findings &Found = Sources->Ruled.Found;
+  BuildContext Needs = describeNeeds(In, *Sources);
+  if (Options.PortBuildFiles)
+    Result.BuildCommands = portBuild(Needs, Found);
+  describeFlags(Needs, *Sources, Result);
+  if (!Options.Only.empty())
+    keepOnly(In, *Sources);
+  std::set<std::string> Headers;
+  for (const Change &Each : Found.Changes)
+    Headers.insert(Each.Headers.begin(), Each.Headers.end());
+  addSupportHeaders(Headers, Found);
+
+  Result.Outputs = assemble(Files, Found);
+  sortDiagnostics(Found.Diagnostics);
+  Result.Changes = std::move(Found.Changes);
+  Result.Diagnostics = std::move(Found.Diagnostics);
+  Result.Units = Code.Units.size();
+  Result.UncheckedUnits = Sources->UncheckedUnits;
+  Result.UncheckedArms = Sources->Ruled.UncheckedArms;
+  Result.Files = std::move(Files);
+  return Result;
+}
+
+} // namespace hipshift
