@@ -1,87 +1,61 @@
-// The symbol calls for `__managed__` variables, which some ROCm releases refuse as symbols. The
-// host can take their address, so under HIP these are plain copies.
-
+// The forms of the managed memory calls that name a place by a location, as in CUDA 13.
+// ROCm 6.4 names a place only by a device's number, or hipCpuDeviceId.
 #ifndef HIPSHIFT_MANAGED_H
 #define HIPSHIFT_MANAGED_H
 
-#if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)
-#include <hip/hip_runtime.h>
+#include "c_api.h"
 
-namespace hipshift {
-namespace detail {
+#if HIPSHIFT_FOR_AMD
 
-template <typename Symbol> char *managedBytes(const Symbol &Variable, size_t Offset = 0) {
-  return const_cast<char *>(reinterpret_cast<const volatile char *>(&Variable)) + Offset;
+#if HIP_VERSION_MAJOR >= 7
+#define HIPSHIFT_MEM_LOCATION_HOST hipMemLocationTypeHost
+#else
+#define HIPSHIFT_MEM_LOCATION_HOST ((hipMemLocationType)2)
+#endif
+
+// Every kind of location after the device is the host, or one of its NUMA nodes.
+HIPSHIFT_C_FUNCTION int hipshift_deviceAt(hipMemLocation Location) {
+  if (Location.type == hipMemLocationTypeInvalid)
+    return hipInvalidDeviceId;
+  return Location.type == hipMemLocationTypeDevice ? Location.id : hipCpuDeviceId;
 }
 
-template <typename Symbol> bool fitsIn(const Symbol &, size_t Count, size_t Offset) {
-  return Offset <= sizeof(Symbol) && Count <= sizeof(Symbol) - Offset;
+HIPSHIFT_C_FUNCTION hipError_t hipshift_memAdvise(const void *Memory, size_t Bytes,
+                                                  hipMemoryAdvise Advice, hipMemLocation Location) {
+  // CUDA ignores the location of this advice, so programs leave it unset.
+  const int Anywhere = Advice == hipMemAdviseSetReadMostly ||
+                       Advice == hipMemAdviseUnsetReadMostly ||
+                       Advice == hipMemAdviseUnsetPreferredLocation;
+  return hipMemAdvise(Memory, Bytes, Advice, Anywhere ? 0 : hipshift_deviceAt(Location));
 }
 
-} // namespace detail
-
-template <typename Symbol>
-hipError_t managedMemcpyToSymbol(const Symbol &To, const void *From, size_t Count, size_t Offset = 0,
-                                 hipMemcpyKind = hipMemcpyDefault) {
-  return detail::fitsIn(To, Count, Offset)
-             ? hipMemcpy(detail::managedBytes(To, Offset), From, Count, hipMemcpyDefault)
-             : hipErrorInvalidValue;
+HIPSHIFT_C_FUNCTION hipError_t hipshift_memPrefetchAsync(const void *Memory, size_t Bytes,
+                                                         hipMemLocation Location, unsigned Flags,
+                                                         hipStream_t Stream) {
+  if (Flags != 0)
+    return hipErrorInvalidValue;
+  return hipMemPrefetchAsync(Memory, Bytes, hipshift_deviceAt(Location), Stream);
 }
-
-template <typename Symbol>
-hipError_t managedMemcpyFromSymbol(void *To, const Symbol &From, size_t Count, size_t Offset = 0,
-                                   hipMemcpyKind = hipMemcpyDefault) {
-  return detail::fitsIn(From, Count, Offset)
-             ? hipMemcpy(To, detail::managedBytes(From, Offset), Count, hipMemcpyDefault)
-             : hipErrorInvalidValue;
-}
-
-template <typename Symbol>
-hipError_t managedMemcpyToSymbolAsync(const Symbol &To, const void *From, size_t Count, size_t Offset = 0,
-                                      hipMemcpyKind = hipMemcpyDefault, hipStream_t Stream = nullptr) {
-  return detail::fitsIn(To, Count, Offset)
-             ? hipMemcpyAsync(detail::managedBytes(To, Offset), From, Count, hipMemcpyDefault, Stream)
-             : hipErrorInvalidValue;
-}
-
-template <typename Symbol>
-hipError_t managedMemcpyFromSymbolAsync(void *To, const Symbol &From, size_t Count, size_t Offset = 0,
-                                        hipMemcpyKind = hipMemcpyDefault, hipStream_t Stream = nullptr) {
-  return detail::fitsIn(From, Count, Offset)
-             ? hipMemcpyAsync(To, detail::managedBytes(From, Offset), Count, hipMemcpyDefault, Stream)
-             : hipErrorInvalidValue;
-}
-
-template <typename Symbol> hipError_t managedGetSymbolAddress(void **Address, const Symbol &Variable) {
-  *Address = detail::managedBytes(Variable);
-  return hipSuccess;
-}
-
-template <typename Symbol> hipError_t managedGetSymbolSize(size_t *Size, const Symbol &) {
-  *Size = sizeof(Symbol);
-  return hipSuccess;
-}
-
-} // namespace hipshift
 
 #else
-#include <cuda_runtime.h>
 
-#define HIPSHIFT_FORWARD_MANAGED(Name)                                                             \
-  template <typename... Arguments> cudaError_t managed##Name(Arguments &&...Given) {               \
-    return cuda##Name(Given...);                                                                   \
-  }
+#define HIPSHIFT_MEM_LOCATION_HOST cudaMemLocationTypeHost
 
-namespace hipshift {
-HIPSHIFT_FORWARD_MANAGED(MemcpyToSymbol)
-HIPSHIFT_FORWARD_MANAGED(MemcpyFromSymbol)
-HIPSHIFT_FORWARD_MANAGED(MemcpyToSymbolAsync)
-HIPSHIFT_FORWARD_MANAGED(MemcpyFromSymbolAsync)
-HIPSHIFT_FORWARD_MANAGED(GetSymbolAddress)
-HIPSHIFT_FORWARD_MANAGED(GetSymbolSize)
-} // namespace hipshift
+HIPSHIFT_C_FUNCTION cudaError_t hipshift_memAdvise(const void *Memory, size_t Bytes,
+                                                   enum cudaMemoryAdvise Advice,
+                                                   struct cudaMemLocation Location) {
+  return cudaMemAdvise(Memory, Bytes, Advice, Location);
+}
 
-#undef HIPSHIFT_FORWARD_MANAGED
+HIPSHIFT_C_FUNCTION cudaError_t hipshift_memPrefetchAsync(const void *Memory, size_t Bytes,
+                                                          struct cudaMemLocation Location,
+                                                          unsigned Flags, cudaStream_t Stream) {
+  return cudaMemPrefetchAsync(Memory, Bytes, Location, Flags, Stream);
+}
+
 #endif
+
+HIPSHIFT_EXPORT_FUNCTION(memAdvise)
+HIPSHIFT_EXPORT_FUNCTION(memPrefetchAsync)
 
 #endif

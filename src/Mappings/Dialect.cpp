@@ -9,7 +9,8 @@ using namespace llvm;
 
 namespace hipshift {
 
-template <typename Row> static const Row *find(const DenseMap<StringRef, Row> &Rows, StringRef Key) {
+template <typename Row>
+static const Row *find(const DenseMap<StringRef, Row> &Rows, StringRef Key) {
   auto Found = Rows.find(Key);
   return Found == Rows.end() ? nullptr : &Found->second;
 }
@@ -51,7 +52,8 @@ ArrayRef<SystemHeaderRow> systemHeaders() {
 const SystemHeaderRow *findSystemHeader(StringRef Name) {
   const SystemHeaderRow *Best = nullptr;
   for (const SystemHeaderRow &Row : systemHeaders())
-    if (Row.Name == Name || (!Best && Row.Name.ends_with("*") && Name.starts_with(Row.Name.drop_back())))
+    if (Row.Name == Name ||
+        (!Best && Row.Name.ends_with("*") && Name.starts_with(Row.Name.drop_back())))
       Best = &Row;
   return Best;
 }

@@ -54,7 +54,8 @@ FileId IncludeGraph::search(const Source &From, StringRef Name, ProjectUnit &Uni
 }
 
 FileId IncludeGraph::resolve(const Source &From, const Include &Line, ProjectUnit &Unit) const {
-  FileId Found = Line.Angled ? NoFile : inFolder(sys::path::parent_path(From.file().Path), Line.Name);
+  FileId Found =
+      Line.Angled ? NoFile : inFolder(sys::path::parent_path(From.file().Path), Line.Name);
   for (const std::string &Folder : Unit.Flags.IncludeFolders)
     if (Found == NoFile)
       Found = inFolder(Folder, Line.Name);

@@ -18,7 +18,8 @@ bool namesHip(StringRef Macro) {
 
 bool isHipHeader(StringRef Name) { return Name.starts_with("hip/"); }
 
-/// Does the arm include a header of HIP's, or one of the project's that is named for it, or call HIP?
+/// Does the arm include a header of HIP's, or one of the project's that is named for it, or call
+/// HIP?
 bool holdsHipCode(const ScannedFile &Scan, const Arm &Each) {
   TokenRange Body = Scan.tokensIn(Each.Body);
   for (uint32_t Index = Body.First; Index < Body.End; ++Index) {
@@ -69,8 +70,8 @@ public:
       Each.KnowsHip.push_back(Own.First == Index ? chainKnowsHip(Scan, Index)
                                                  : Each.KnowsHip[Own.First]);
       Region Around = Own.Parent == None ? Region::Shared : Each.Regions[Own.Parent];
-      Each.Regions.push_back(Around == Region::Shared && Each.KnowsHip[Index] ? regionOf(Scan, Index)
-                                                                              : Around);
+      Each.Regions.push_back(
+          Around == Region::Shared && Each.KnowsHip[Index] ? regionOf(Scan, Index) : Around);
     }
   }
 

@@ -27,7 +27,8 @@ public:
         Incomplete.insert(Unit.File);
     for (const Fact &Each : Context.Facts.of(FactKind::CompilerError))
       if (isTrusted(Each) && !Explained.contains(lineOf(Each.Where)) &&
-          none_of(Each.Related, [&](Span Use) { return Use.valid() && Explained.contains(lineOf(Use)); }))
+          none_of(Each.Related,
+                  [&](Span Use) { return Use.valid() && Explained.contains(lineOf(Use)); }))
         report(Each);
   }
 
@@ -48,11 +49,14 @@ private:
     if (Explained.contains(lineOf(Where)) || !Context.Code.findUnit(Missing.Unit)->Built)
       return;
     if (Context.Tables.findHeader(Missing.Name) && Context.Files.text(Where) == Missing.Name)
-      Out.error("compile-error", Where, "this build includes CUDA's '" + Missing.Name +
-                "' from text that is not ported; change the condition around it");
+      Out.error("compile-error", Where,
+                "this build includes CUDA's '" + Missing.Name +
+                    "' from text that is not ported; change the condition around it");
     else
-      Out.warning("unchecked", Where, "cannot find '" + Missing.Name + "', so the files that include "
-                  "it are not fully checked; name its folder with -I");
+      Out.warning("unchecked", Where,
+                  "cannot find '" + Missing.Name +
+                      "', so the files that include "
+                      "it are not fully checked; name its folder with -I");
   }
 
   /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
@@ -63,8 +67,8 @@ private:
     StringRef Message = Error.Detail;
     if (Incomplete.contains(Error.Unit))
       return Error.Name == "space" && Message.starts_with("reference to");
-    return Unit.Lang == Language::Hip || Error.Name == "undeclared" || Message.contains_insensitive("hip") ||
-           Edited.contains(lineOf(Error.Where));
+    return Unit.Lang == Language::Hip || Error.Name == "undeclared" ||
+           Message.contains_insensitive("hip") || Edited.contains(lineOf(Error.Where));
   }
 
   void report(const Fact &Error) {
@@ -86,6 +90,8 @@ private:
 
 } // namespace
 
-void reportCompilerErrors(const RuleContext &Context, Findings &Out) { Checker(Context, Out).run(); }
+void reportCompilerErrors(const RuleContext &Context, Findings &Out) {
+  Checker(Context, Out).run();
+}
 
 } // namespace hipshift

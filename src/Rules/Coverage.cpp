@@ -77,9 +77,11 @@ bool Coverage::isAllowed(Span Where, StringRef Rule) const {
   uint32_t Line = lineStart(Text, Where.Begin);
   return any_of(In->Scan.Markers, [&](Span Marker) {
     uint32_t Own = lineStart(Text, Marker.Begin);
-    bool Above = nextLineStart(Text, Marker.End) == Line && Text.slice(Own, Marker.Begin).trim().empty();
+    bool Above =
+        nextLineStart(Text, Marker.End) == Line && Text.slice(Own, Marker.Begin).trim().empty();
     SmallVector<StringRef> Words = markerWords(*In, Marker);
-    return (Own == Line || Above) && !Words.empty() && Words[0] == "allow" && is_contained(Words, Rule);
+    return (Own == Line || Above) && !Words.empty() && Words[0] == "allow" &&
+           is_contained(Words, Rule);
   });
 }
 

@@ -6,7 +6,8 @@ namespace hipshift {
 
 void repairDependentNames(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::Repair))
-    Out.change("dependent-name", ChangeKind::Portable, {Edit::insert(Each.Where.File, Each.Where.Begin, Each.Detail)});
+    Out.change("dependent-name", ChangeKind::Portable,
+               {Edit::insert(Each.Where.File, Each.Where.Begin, Each.Detail)});
 }
 
 } // namespace hipshift

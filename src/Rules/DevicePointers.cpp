@@ -16,27 +16,33 @@ static std::string asPointer(const RuleContext &Context) {
 static void cast(const ScannedFile &Scan, Span Operand, StringRef Type, Findings &Out) {
   TokenRange Tokens = Scan.tokensIn(Operand);
   bool Binds = !Tokens.empty() && postfixStart(Scan, Tokens.End - 1) == Tokens.First;
-  Out.change("device-pointer", ChangeKind::Portable,
-             {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
+  Out.change(
+      "device-pointer", ChangeKind::Portable,
+      {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
 }
 
 /// `p += n` becomes `p = (pointer)((integer)p + (n))`.
-static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Operator, Findings &Out) {
+static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Operator,
+                               Findings &Out) {
   const ScannedFile &Scan = Context.scan(Operator.File);
   uint32_t First = Scan.tokenAt(Operator.End);
   uint32_t Last = First;
-  for (uint32_t Next = First; Next != None && !is_contained({";", ",", ")"}, Scan.text(Next)); Next = Scan.next(Last))
+  for (uint32_t Next = First; Next != None && !is_contained({";", ",", ")"}, Scan.text(Next));
+       Next = Scan.next(Last))
     Last = Scan.partner(Next) == None ? Next : std::max(Next, Scan.partner(Next));
   Span Right = Scan.span({First, Last + 1});
   std::string Plain = " " + Context.Files.text(Operator).drop_back().str() + " (";
   Out.change("device-pointer", ChangeKind::Portable,
              {Edit::replace({Pointer.File, Pointer.Begin, Right.End},
-                            {{"", Pointer}, {" = " + asPointer(Context) + "(" + AsInteger.str(), Pointer},
-                             {Plain, Right}, {"))"}})});
+                            {{"", Pointer},
+                             {" = " + asPointer(Context) + "(" + AsInteger.str(), Pointer},
+                             {Plain, Right},
+                             {"))"}})});
 }
 
 void portDevicePointers(const RuleContext &Context, Findings &Out) {
-  if (none_of(Context.Names, [](const NameUse &Use) { return Use.Row->Target == "hipDeviceptr_t"; }))
+  if (none_of(Context.Names,
+              [](const NameUse &Use) { return Use.Row->Target == "hipDeviceptr_t"; }))
     return;
   for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
     bool HasOperator = !Each.Related.empty() && Each.Related.front().File == Each.Where.File;

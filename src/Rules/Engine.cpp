@@ -13,8 +13,8 @@ namespace hipshift {
 #undef RULE
 
 const NameUse *RuleContext::nameAt(Span Where) const {
-  const NameUse *Found =
-      partition_point(Names, [&](const NameUse &Use) { return Use.span().start() < Where.start(); });
+  const NameUse *Found = partition_point(
+      Names, [&](const NameUse &Use) { return Use.span().start() < Where.start(); });
   return Found != Names.end() && Found->span().start() == Where.start() ? Found : nullptr;
 }
 
@@ -51,7 +51,8 @@ static const Library *libraryOf(const Mappings &Tables, StringRef Header) {
   if (Header == "hip/hiprtc.h")
     Folder = "hiprtc";
   for (const Library *Each : Tables.libraries())
-    if (Header.contains('/') && (Folder == "hip" ? Each->Name == "runtime" : is_contained(Each->Libs, Folder)))
+    if (Header.contains('/') &&
+        (Folder == "hip" ? Each->Name == "runtime" : is_contained(Each->Libs, Folder)))
       return Each;
   return nullptr;
 }
@@ -79,7 +80,8 @@ static void recordUses(const RuleContext &Context, RuleResult &Result) {
       continue;
     if (!Each.Headers.empty())
       Result.Uses[Where.File].Headers.insert(Each.Headers.begin(), Each.Headers.end());
-    if (uint32_t Arm = In->Scan.conditionAt(Where.Begin); Arm != None && !Context.Covered.wasParsed(Where))
+    if (uint32_t Arm = In->Scan.conditionAt(Where.Begin);
+        Arm != None && !Context.Covered.wasParsed(Where))
       Unchecked.emplace(Where.File, Arm);
   }
   Result.UncheckedArms = Unchecked.size();
@@ -90,7 +92,8 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   Findings &Out = Result.Found;
   Coverage Covered(Data->Tables, Data->Code, Facts);
   std::vector<NameUse> Names = Data->Finder.find(Facts, Now, Covered, Result);
-  RuleContext Context{Data->Files, Data->Tables, Data->Code, Data->Options, Facts, Now, Covered, Names};
+  RuleContext Context{Data->Files, Data->Tables, Data->Code, Data->Options,
+                      Facts,       Now,          Covered,    Names};
 
 #define RULE(Name) Name(Context, Out);
 #include "Rules.def"

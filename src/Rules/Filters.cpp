@@ -11,8 +11,9 @@ void keepToSharedText(const RuleContext &Context, Findings &Out) {
   erase_if(Out.Changes, [&](const Change &Each) {
     return Each.Edits.empty() || !Context.isShared(Each.Edits.front().Where);
   });
-  erase_if(Out.Diagnostics,
-           [&](const Diagnostic &Each) { return Each.Where.valid() && !Context.isShared(Each.Where); });
+  erase_if(Out.Diagnostics, [&](const Diagnostic &Each) {
+    return Each.Where.valid() && !Context.isShared(Each.Where);
+  });
 }
 
 /// One warning stands for all the errors of a group, and has the first few as notes.
@@ -20,10 +21,10 @@ static void summarise(ArrayRef<Diagnostic> Errors, StringRef What, Findings &Out
   constexpr size_t MostNotes = 3;
   if (Errors.empty())
     return;
-  Diagnostic &Made = Out.warning(
-      "unbuilt-code", Errors.front().Where,
-      What + " would need manual work in " + Twine(Errors.size()) + (Errors.size() == 1 ? " place" : " places") +
-          ": " + Errors.front().Message);
+  Diagnostic &Made =
+      Out.warning("unbuilt-code", Errors.front().Where,
+                  What + " would need manual work in " + Twine(Errors.size()) +
+                      (Errors.size() == 1 ? " place" : " places") + ": " + Errors.front().Message);
   for (const Diagnostic &Each : Errors.drop_front().take_front(MostNotes))
     Made.note(Each.Where, Each.Message);
 }
@@ -37,8 +38,10 @@ void softenUnbuilt(const RuleContext &Context, Findings &Out) {
     if (Each.Where.valid() && Context.Covered.isAllowed(Each.Where, Each.Rule))
       continue;
     const Source *In = Context.Code.find(Each.Where.File);
-    if (!In || Each.Rule == "compile-error" || Each.Rule == "arm-gives-way" || Context.isCompiled(Each.Where)) {
-      if (Each.Rule != "unsupported-library" || Libraries.emplace(Each.Where.File, Each.Message).second)
+    if (!In || Each.Rule == "compile-error" || Each.Rule == "arm-gives-way" ||
+        Context.isCompiled(Each.Where)) {
+      if (Each.Rule != "unsupported-library" ||
+          Libraries.emplace(Each.Where.File, Each.Message).second)
         Out.Diagnostics.push_back(std::move(Each));
     } else if (Each.Level == Severity::Error) {
       (In->InBuiltUnit ? InArms[In->id()] : InOtherFiles).push_back(std::move(Each));

@@ -16,7 +16,8 @@ namespace {
 constexpr StringLiteral AnyHipPass = "__HIPCC__";
 
 bool definesSpace(const ScannedFile &Scan, const Macro &Defined) {
-  return containsAny(Scan, Defined.Body, {"__device__", "__global__", "__shared__", "__constant__"}) &&
+  return containsAny(Scan, Defined.Body,
+                     {"__device__", "__global__", "__shared__", "__constant__"}) &&
          !containsAny(Scan, Defined.Body, {"{", ";"});
 }
 
@@ -48,13 +49,15 @@ public:
 private:
   const GuardRow *cudaGuardAt(const Source &In, uint32_t Index) const {
     StringRef Word = In.Scan.text(Index);
-    const GuardRow *Guard = Word.contains("CUDA") || Word.contains("NVCC") ? findGuard(Word) : nullptr;
+    const GuardRow *Guard =
+        Word.contains("CUDA") || Word.contains("NVCC") ? findGuard(Word) : nullptr;
     if (!Guard || !Guard->isCudas() || OwnMacros.contains(Word))
       return nullptr;
     // CUDA does not define it either unless its header is included, which libraries' headers do.
-    bool Defined = Guard->Library.empty() || !In.InBuiltUnit || any_of(In.Visible, [&](const Library *Each) {
-                     return Each->Name == Guard->Library || !Each->Implicit;
-                   });
+    bool Defined =
+        Guard->Library.empty() || !In.InBuiltUnit || any_of(In.Visible, [&](const Library *Each) {
+          return Each->Name == Guard->Library || !Each->Implicit;
+        });
     return Defined ? Guard : nullptr;
   }
 
@@ -119,29 +122,36 @@ private:
     }
     if (Qualifiers.empty())
       return false;
-    if (Qualifiers.size() == All.size() && holdsOnly(Scan, First, {DirectiveKind::Define, DirectiveKind::Undef}) &&
-        all_of(Qualifiers, [&](const auto &Each) { return containsAny(Scan, Each.second->Body, {"__host__"}); }))
+    if (Qualifiers.size() == All.size() &&
+        holdsOnly(Scan, First, {DirectiveKind::Define, DirectiveKind::Undef}) &&
+        all_of(Qualifiers, [&](const auto &Each) {
+          return containsAny(Scan, Each.second->Body, {"__host__"});
+        }))
       return true;
     redefineQualifiers(In, Whole, Qualifiers);
     return false;
   }
 
   /// For a chain that also does other things, or whose arms each name one side.
-  void redefineQualifiers(const Source &In, Span Chain, const std::map<StringRef, const Macro *> &Qualifiers) {
+  void redefineQualifiers(const Source &In, Span Chain,
+                          const std::map<StringRef, const Macro *> &Qualifiers) {
     const ScannedFile &Scan = In.Scan;
     std::string End = In.file().lineEnd().str();
     std::string Text;
     for (const auto &[Name, Defined] : Qualifiers) {
-      if (Defined->TakesArguments || containsAny(Scan, Defined->Body, {"__shared__", "__constant__"}))
+      if (Defined->TakesArguments ||
+          containsAny(Scan, Defined->Body, {"__shared__", "__constant__"}))
         continue;
       bool BothSides = containsAny(Scan, Defined->Body, {"__host__", "__global__"});
       Text += ("#undef " + Name + End + "#define " + Name + (BothSides ? " " : " __host__ ") +
-               Scan.text(Defined->Body) + End).str();
+               Scan.text(Defined->Body) + End)
+                  .str();
     }
     uint32_t After = nextLineStart(In.file().Text, Chain.End);
     if (!Text.empty())
-      Out.change("guard", ChangeKind::Portable,
-                 {Edit::insert(In.id(), After, "#ifdef " + AnyHipPass + End + Text + "#endif" + End)});
+      Out.change(
+          "guard", ChangeKind::Portable,
+          {Edit::insert(In.id(), After, "#ifdef " + AnyHipPass + End + Text + "#endif" + End)});
   }
 
   /// Rewrites a condition so that HIP never takes an arm that gave way, or always takes its heir.
@@ -150,14 +160,16 @@ private:
     const Arm &Own = Scan.Arms[Index];
     bool Skipped = false;
     bool Preferred = false;
-    for (const Fact &Each : Context.Facts.within(FactKind::ArmGivesWay, bodyOfChain(Scan, Own.First))) {
+    for (const Fact &Each :
+         Context.Facts.within(FactKind::ArmGivesWay, bodyOfChain(Scan, Own.First))) {
       Skipped |= Each.Where == Own.Body && Own.Body < Each.Related.front();
       Preferred |= Each.Related.front() == Own.Body && Own.Body < Each.Where;
     }
     const Directive &Line = Scan.Directives[Own.Directive];
     if (!(Skipped || Preferred) || Line.operands().empty())
       return false;
-    std::string Hip = (Skipped ? "!defined(" + AnyHipPass + ") && " : "defined(" + AnyHipPass + ") || ").str();
+    std::string Hip =
+        (Skipped ? "!defined(" + AnyHipPass + ") && " : "defined(" + AnyHipPass + ") || ").str();
     Span Condition = Scan.span(Line.operands());
     Change &Made = Out.change("guard", ChangeKind::Portable, {});
     std::string Opening = spellOutDefined(Scan, Line, Made);
@@ -181,9 +193,11 @@ private:
     auto IsLogic = [&](uint32_t Other) {
       return is_contained({"", "if", "elif", "&&", "||", "!"}, Scan.text(Other));
     };
-    bool AsTruth = !Scan.inCode(Index) && IsLogic(Scan.previous(Index)) && IsLogic(Scan.next(Index));
+    bool AsTruth =
+        !Scan.inCode(Index) && IsLogic(Scan.previous(Index)) && IsLogic(Scan.next(Index));
     if (Context.Options.KeepCuda && !Guard.Library.empty()) {
-      Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Guard.Value)}).needs("hipshift/version.h");
+      Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Guard.Value)})
+          .needs("hipshift/version.h");
     } else if (!testsPresence(Scan, Index) && !AsTruth && !Guard.Value.empty()) {
       Out.change("guard", ChangeKind::Portable, {Edit::replace(Scan.span(Index), Guard.Value)})
           .needs("hipshift/version.h");
@@ -210,7 +224,8 @@ private:
     bool Alone = Scan.is(Test.First - 2, "#") && Scan.next(Test.End - 1) == None;
     bool Negated = StringRef(Opening).starts_with("!");
     Made.Edits.push_back(Edit::before(Where, Negated ? "!(defined(" : Alone ? Opening : "("));
-    Made.Edits.push_back(Edit::after(Where, (Opening.empty() ? "" : ")") + Other + (Negated || !Alone ? ")" : "")));
+    Made.Edits.push_back(
+        Edit::after(Where, (Opening.empty() ? "" : ")") + Other + (Negated || !Alone ? ")" : "")));
   }
 
   const RuleContext &Context;

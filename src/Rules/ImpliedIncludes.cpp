@@ -9,7 +9,8 @@ namespace hipshift {
 
 static void include(const ScannedFile &Scan, uint32_t Index, const ImpliedRow &Row, Findings &Out) {
   bool Qualified = Scan.is(Index - 1, "::") && Scan.is(Index - 2, "std");
-  Out.change("implied-include", ChangeKind::Portable, {Edit::insert(Scan.id(), Scan.Tokens[Index].Begin, "")})
+  Out.change("implied-include", ChangeKind::Portable,
+             {Edit::insert(Scan.id(), Scan.Tokens[Index].Begin, "")})
       .needs(Qualified ? Row.CxxHeader : Row.Header);
 }
 
@@ -32,7 +33,8 @@ static void addNeverImplied(const RuleContext &Context, Findings &Out) {
       bool OnDevice = Around && containsAny(Scan, Around->Head, {"__global__", "__device__"}) &&
                       !containsAny(Scan, Around->Head, {"__host__"}) && !Scan.is(Index - 1, "::");
       if (!OnDevice && any_of(Units, [&](const ProjectUnit *Unit) {
-            return !Unit->ExternalHeaders.count(Row->Header) && !Unit->ExternalHeaders.count(Row->CxxHeader) &&
+            return !Unit->ExternalHeaders.count(Row->Header) &&
+                   !Unit->ExternalHeaders.count(Row->CxxHeader) &&
                    !Unit->ExternalHeaders.count("memory.h");
           }))
         include(Scan, Index, *Row, Out);
@@ -44,7 +46,8 @@ void addImpliedIncludes(const RuleContext &Context, Findings &Out) {
   addNeverImplied(Context, Out);
   auto Add = [&](const Fact &Each, StringRef Name) {
     const ScannedFile &Scan = Context.scan(Each.Where.File);
-    if (const ImpliedRow *Row = findImplied(Name); Row && Scan.is(Scan.tokenAt(Each.Where.Begin), Name))
+    if (const ImpliedRow *Row = findImplied(Name);
+        Row && Scan.is(Scan.tokenAt(Each.Where.Begin), Name))
       include(Scan, Scan.tokenAt(Each.Where.Begin), *Row, Out);
   };
   for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))

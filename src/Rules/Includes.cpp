@@ -65,7 +65,8 @@ private:
       const Macro *Around = Scan.is(Index - 1, "define") ? Scan.macroAt(Index) : nullptr;
       bool Risky = Around && Text.size() <= LongestRisky && !Text.contains('_') && Text != "NDEBUG";
       bool Cudas = (Text.starts_with("__") && is_contained(Keywords, Text)) || Text == "<<<";
-      if (((Risky && usesCuda()) || Cudas) && In.regionAt(Scan.Tokens[Index].Begin) != Region::NvidiaOnly)
+      if (((Risky && usesCuda()) || Cudas) &&
+          In.regionAt(Scan.Tokens[Index].Begin) != Region::NvidiaOnly)
         return Scan.Tokens[Index].Begin;
     }
     return First;
@@ -73,8 +74,9 @@ private:
 
   bool usesCuda() const { return !Context.Names.empty(); }
 
-  static constexpr std::array<StringRef, 7> Keywords = {"__global__",  "__device__",      "__host__", "__shared__",
-                                                        "__constant__", "__forceinline__", "__managed__"};
+  static constexpr std::array<StringRef, 7> Keywords = {
+      "__global__",   "__device__",      "__host__",   "__shared__",
+      "__constant__", "__forceinline__", "__managed__"};
   const RuleContext &Context;
   DenseSet<FileId> Seen;
 };
@@ -94,7 +96,8 @@ public:
 
   void port() {
     if (needsRuntimeHeader(Context, In)) {
-      Edit First = includeAt(Context, In, includePoint(In, None, /*AfterSystem=*/false), RuntimeHeader);
+      Edit First =
+          includeAt(Context, In, includePoint(In, None, /*AfterSystem=*/false), RuntimeHeader);
       First.Order = -1;
       Out.change("include", ChangeKind::Rename, {First}).needs(RuntimeHeader);
       Present.emplace_back(RuntimeHeader, None);
@@ -112,7 +115,8 @@ public:
 private:
   bool isPresent(StringRef Header, Span Where) const {
     return any_of(Present, [&](const auto &Each) {
-      return Each.first == Header && (Each.second == None || In.Scan.Arms[Each.second].Body.contains(Where));
+      return Each.first == Header &&
+             (Each.second == None || In.Scan.Arms[Each.second].Body.contains(Where));
     });
   }
 
@@ -135,7 +139,8 @@ private:
 
   Edit editFor(const Include &Line, ArrayRef<std::string> Targets) const {
     if (Targets.empty())
-      return Edit::remove(withLayout(In.file(), In.Scan.span(In.Scan.Directives[Line.Directive].Tokens)));
+      return Edit::remove(
+          withLayout(In.file(), In.Scan.span(In.Scan.Directives[Line.Directive].Tokens)));
     std::string Text;
     for (const std::string &Header : Targets) {
       if (!Text.empty())

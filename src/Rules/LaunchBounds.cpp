@@ -10,7 +10,8 @@ static void portBounds(const ScannedFile &Scan, uint32_t Name, const Call &Bound
   Span Threads = Scan.span(Bounds.Arguments.front());
   // HIP's is a macro, which splits template arguments at their commas.
   if (splitAtCommas(Scan, Bounds.Arguments.front(), /*KnowsTemplates=*/false).size() > 1)
-    Out.change("launch-bounds", ChangeKind::Portable, {Edit::before(Threads, "("), Edit::after(Threads, ")")});
+    Out.change("launch-bounds", ChangeKind::Portable,
+               {Edit::before(Threads, "("), Edit::after(Threads, ")")});
   if (Bounds.Arguments.size() == 1)
     return;
   Span Hints{Scan.id(), Threads.End, Scan.span(Bounds.Arguments.back()).End};
@@ -25,7 +26,8 @@ void portLaunchBounds(const RuleContext &Context, Findings &Out) {
   for (const Source &In : Context.Code.Sources)
     for (uint32_t Index = 0; Index < In.Scan.size(); ++Index)
       if (In.Scan.is(Index, "__launch_bounds__") && In.Scan.inCode(Index))
-        if (std::optional<Call> Bounds = callAfter(In.Scan, Index); Bounds && !Bounds->Arguments.empty())
+        if (std::optional<Call> Bounds = callAfter(In.Scan, Index);
+            Bounds && !Bounds->Arguments.empty())
           portBounds(In.Scan, Index, *Bounds, Out);
 }
 

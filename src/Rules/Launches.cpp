@@ -20,7 +20,8 @@ void portLaunches(const RuleContext &Context, Findings &Out) {
       const ScannedFile &Scan = In.Scan;
       for (auto [Triple, Text] : {std::pair(Each.Opening, "<<<"), std::pair(Each.Closing, ">>>")})
         if (Triple.size() > 1)
-          Out.change("split-chevrons", ChangeKind::Portable, {Edit::replace(Scan.span(Triple), Text)});
+          Out.change("split-chevrons", ChangeKind::Portable,
+                     {Edit::replace(Scan.span(Triple), Text)});
       if (runsOnDevice(Scan, Each.Opening.First))
         Out.error("device-launch", Scan.span(Each.Opening),
                   "HIP cannot launch a kernel from device code; launch it from the host, or make "

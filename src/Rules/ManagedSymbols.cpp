@@ -1,5 +1,5 @@
 // Some ROCm releases refuse a `__managed__` variable as the symbol of a call. Its address does the
-// same job, so those calls go through hipshift/managed.h.
+// same job, so those calls go through hipshift/managed_symbols.h.
 
 #include "Rule.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,7 +13,8 @@ static StringSet<> managedVariables(const Project &Code) {
   for (const Source &In : Code.Sources)
     for (uint32_t Index = 0; Index < In.Scan.size(); ++Index)
       if (In.Scan.is(Index, "__managed__"))
-        for (uint32_t Next = Index; Next != None && !In.Scan.is(Next, ";"); Next = In.Scan.next(Next))
+        for (uint32_t Next = Index; Next != None && !In.Scan.is(Next, ";");
+             Next = In.Scan.next(Next))
           if (In.Scan.isWord(Next) && isDeclared(In.Scan, Next))
             Names.insert(In.Scan.text(Next));
   return Names;
@@ -23,8 +24,9 @@ void portManagedSymbols(const RuleContext &Context, Findings &Out) {
   std::optional<StringSet<>> Managed;
   for (const NameUse &Use : Context.Names) {
     StringRef Name = Use.Row->Name;
-    if (!Name.consume_front("cuda") || !(Name.starts_with("GetSymbol") || Name.starts_with("MemcpyToSymbol") ||
-                                         Name.starts_with("MemcpyFromSymbol")))
+    if (!Name.consume_front("cuda") ||
+        !(Name.starts_with("GetSymbol") || Name.starts_with("MemcpyToSymbol") ||
+          Name.starts_with("MemcpyFromSymbol")))
       continue;
     size_t Symbol = Name.starts_with("MemcpyTo") ? 0 : 1;
     std::optional<Call> Made = Use.call();
@@ -34,8 +36,9 @@ void portManagedSymbols(const RuleContext &Context, Findings &Out) {
       continue;
     TokenRange Variable = Made->Arguments[Symbol];
     if (Managed->contains(Use.scan().text(Variable.End - 1)) && Use.scan().isWord(Variable.First))
-      Out.change("managed-symbol", ChangeKind::Portable, {Edit::replace(Use.span(), "hipshift::managed" + Name)})
-          .needs("hipshift/managed.h");
+      Out.change("managed-symbol", ChangeKind::Portable,
+                 {Edit::replace(Use.span(), "hipshift::managed" + Name)})
+          .needs("hipshift/managed_symbols.h");
   }
 }
 

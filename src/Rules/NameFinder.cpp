@@ -220,7 +220,8 @@ private:
   void claim(uint32_t Index, const NameRow &Row) {
     StringRef Word = Scan.text(Index);
     uint32_t Around = Scan.scopeAt(Index);
-    while (Around != None && is_contained({ScopeKind::Linkage, ScopeKind::Enum}, Scan.Scopes[Around].Kind))
+    while (Around != None &&
+           is_contained({ScopeKind::Linkage, ScopeKind::Enum}, Scan.Scopes[Around].Kind))
       Around = Scan.Scopes[Around].Parent;
     if (const Macro *Defining = Scan.macroAt(Index)) {
       if (!Scan.is(Index + 1, "("))
@@ -309,15 +310,15 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
     return !GlobalOwn;
 
   Result.Uses[Use.In->id()].Questions.Names.insert(Word.str());
-  bool Ours = any_of(Facts.at(FactKind::OwnName, Use.span()), [&](const Fact &F) {
-    return F.Detail != "global" || !Own.BesideToolkit;
-  });
+  bool Ours = any_of(Facts.at(FactKind::OwnName, Use.span()),
+                     [&](const Fact &F) { return F.Detail != "global" || !Own.BesideToolkit; });
   bool Theirs = !Facts.at(FactKind::ToolkitName, Use.span()).empty() ||
                 !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
   if (Ours && Theirs && Use.Row->Target != Word && !Own.Global)
     Result.Found.error("ambiguous-name", Use.span(),
-                       "'" + Word + "' is the project's own name in one use of this text and "
-                       "CUDA's in another; rename the project's");
+                       "'" + Word +
+                           "' is the project's own name in one use of this text and "
+                           "CUDA's in another; rename the project's");
   if (Ours || Theirs)
     return !Ours;
   bool Expands = any_of(Own.Definitions, [&](Span Name) {
@@ -377,7 +378,7 @@ std::vector<NameUse> NameFinder::find(const FactSet &Facts, Stage Now, const Cov
       Uses.push_back(Use);
       if (Use.Row->Recipe.contains('~'))
         Result.Uses[Use.In->id()].Questions.Callees.insert(
- Use.Row->Target.substr(Use.Row->Target.rfind(':') + 1).str());
+            Use.Row->Target.substr(Use.Row->Target.rfind(':') + 1).str());
     }
   }
   return Uses;

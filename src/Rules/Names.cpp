@@ -14,8 +14,8 @@ public:
 
   void port(const NameUse &Use) {
     const NameRow &Row = *Use.Row;
-    if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() && Row.Since.empty() &&
-        Row.Header.empty())
+    if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() &&
+        Row.Since.empty() && Row.Header.empty())
       return;
     erase_if(Dropped, [&](Span Each) { return Each.finish() < Use.span(); });
     if (any_of(Dropped, [&](Span Each) { return Each.contains(Use.span()); }))
@@ -24,7 +24,8 @@ public:
     if (New.Refused)
       return refuse(Use);
     if (Row.State == Status::Differs)
-      Out.warning("api-differs", Use.span(), "'" + nameOf(Use) + "' differs under HIP: " + Row.Note);
+      Out.warning("api-differs", Use.span(),
+                  "'" + nameOf(Use) + "' differs under HIP: " + Row.Note);
     if (Row.Kind == NameKind::Field && !Row.Recipe.empty())
       return wrapField(Use);
     if (!Use.PortedByNamespace || New.Arguments)
@@ -39,7 +40,8 @@ private:
   void write(const NameUse &Use, const Spelling &New) {
     const NameRow &Row = *Use.Row;
     bool Unchanged = !New.Arguments && New.Text == Use.scan().text(Use.Tokens);
-    bool NeedsHeader = !Row.Header.empty() && (New.needsSupport() || !Row.Header.starts_with("hipshift/"));
+    bool NeedsHeader =
+        !Row.Header.empty() && (New.needsSupport() || !Row.Header.starts_with("hipshift/"));
     if (Unchanged && !NeedsHeader)
       return;
     Change &Made = Out.change("api-name", kindOf(Use, New), {editFor(Use, New)});
@@ -70,8 +72,9 @@ private:
         StringRef(Scan.Source->Text).take_front(Scan.Tokens[First].Begin).ends_with(Opening))
       return;
     Span Whole = Scan.span({First, Use.Tokens.End});
-    Change &Made = Out.change("api-name", namesHip(Recipe) ? ChangeKind::HipOnly : ChangeKind::Portable,
-                              {Edit::before(Whole, Opening), Edit::after(Whole, Closing)});
+    Change &Made =
+        Out.change("api-name", namesHip(Recipe) ? ChangeKind::HipOnly : ChangeKind::Portable,
+                   {Edit::before(Whole, Opening), Edit::after(Whole, Closing)});
     if (!Use.Row->Header.empty())
       Made.needs(Use.Row->Header);
   }

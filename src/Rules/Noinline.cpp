@@ -19,11 +19,15 @@ void portNoinline(const RuleContext &Context, Findings &Out) {
       if (!Scan.is(Index, "__noinline__"))
         continue;
       if (Scan.inCode(Index) && In.InHostUnit)
-        Out.change("noinline", ChangeKind::Portable,
-                   {Edit::replace(Scan.span(Index), isInAttribute(Scan, Index) ? "noinline" : "__attribute__((noinline))")});
+        Out.change(
+            "noinline", ChangeKind::Portable,
+            {Edit::replace(Scan.span(Index),
+                           isInAttribute(Scan, Index) ? "noinline" : "__attribute__((noinline))")});
       // It is a keyword to HIP's compiler, and a macro would break libstdc++'s attributes.
-      else if (const Macro *Own = Scan.macroAt(Index); Own && Own->Name == Index && !Own->Body.empty())
-        Out.change("noinline", ChangeKind::HipOnly, {Edit::remove(Scan.Directives[Own->Directive].Lines)});
+      else if (const Macro *Own = Scan.macroAt(Index);
+               Own && Own->Name == Index && !Own->Body.empty())
+        Out.change("noinline", ChangeKind::HipOnly,
+                   {Edit::remove(Scan.Directives[Own->Directive].Lines)});
     }
 }
 

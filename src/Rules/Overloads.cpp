@@ -52,11 +52,13 @@ public:
       for (size_t Index = 0; Index < Variants.size(); ++Index)
         if (fits(Arguments, Variants[Index], ByLibrary) && !is_contained(Fitting, Index))
           Fitting.push_back(Index);
-    if (Fitting.empty() || (Fitting.size() > 1 && !fits(Arguments, Variants[Fitting.front()], false)))
+    if (Fitting.empty() ||
+        (Fitting.size() > 1 && !fits(Arguments, Variants[Fitting.front()], false)))
       Out.warning("collapsed-overload", Made.Where,
-                  "the overloads of '" + Made.Name + "' take one type under HIP, and this call now "
-                  "always reaches the first; call '" + Context.Files.text(Made.Where) + suffixOf(1) +
-                      "' where the other is meant");
+                  "the overloads of '" + Made.Name +
+                      "' take one type under HIP, and this call now "
+                      "always reaches the first; call '" +
+                      Context.Files.text(Made.Where) + suffixOf(1) + "' where the other is meant");
     else
       Calls[Made.Where].insert(Fitting.front());
   }
@@ -68,13 +70,16 @@ public:
         rename(Where, *Routes.begin(), Out);
       else
         Out.warning("collapsed-overload", Where,
-                    "the uses of this macro reached different overloads of '" + Context.Files.text(Where) +
+                    "the uses of this macro reached different overloads of '" +
+                        Context.Files.text(Where) +
                         "', which take one type under HIP; all now reach the first");
   }
 
 private:
   bool differsAt(size_t Position) const {
-    return any_of(Variants, [&](const Origins &Each) { return Each[Position] != Variants.front()[Position]; });
+    return any_of(Variants, [&](const Origins &Each) {
+      return Each[Position] != Variants.front()[Position];
+    });
   }
 
   /// A call or an enumerator has the type that its own library declares.
@@ -99,7 +104,8 @@ private:
 
   void rename(Span Name, size_t Variant, Findings &Out) const {
     if (Variant > 0)
-      Out.change("collapsed-overload", ChangeKind::Portable, {Edit::after(Name, suffixOf(Variant))});
+      Out.change("collapsed-overload", ChangeKind::Portable,
+                 {Edit::after(Name, suffixOf(Variant))});
   }
 
   const RuleContext &Context;

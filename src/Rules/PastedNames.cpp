@@ -97,8 +97,9 @@ private:
       return;
     const File &In = Each.In->file();
     Span Line = Each.In->Scan.Directives[Each.Defined->Directive].Lines;
-    Change &Alias = Out.change("pasted-name", ChangeKind::Rename,
-                               {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
+    Change &Alias = Out.change(
+        "pasted-name", ChangeKind::Rename,
+        {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
     if (Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift"))
       Alias.needs(Row->Header);
   }

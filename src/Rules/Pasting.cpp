@@ -23,7 +23,8 @@ public:
           Macros[Each.Scan.text(Defined.Name)].push_back({&Each.Scan, &Defined});
     for (const Source &Each : Code.Sources)
       for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index)
-        if (Each.Scan.isWord(Index) && Macros.contains(Each.Scan.text(Index)) && Each.Scan.inCode(Index))
+        if (Each.Scan.isWord(Index) && Macros.contains(Each.Scan.text(Index)) &&
+            Each.Scan.inCode(Index))
           Mentions[Each.Scan.text(Index)].push_back({&Each.Scan, Index});
   }
 
@@ -40,8 +41,11 @@ public:
       for (auto [Position, Word] : enumerate(Bound))
         if (std::optional<size_t> Parameter = parameterAt(Word);
             Parameter && Word.Scan->macroAt(Word.Index) == Around) {
-          TokenRange Argument = *Parameter < Arguments.size() ? Arguments[*Parameter] : TokenRange();
-          Word = {Use.Scan, Argument.empty() ? None : Position == 0 ? Argument.End - 1 : Argument.First};
+          TokenRange Argument =
+              *Parameter < Arguments.size() ? Arguments[*Parameter] : TokenRange();
+          Word = {Use.Scan, Argument.empty() ? None
+                            : Position == 0  ? Argument.End - 1
+                                             : Argument.First};
         }
       trace(Bound, Found, Depth + 1);
     }

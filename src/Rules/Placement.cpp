@@ -38,16 +38,21 @@ uint32_t includePoint(const Source &In, uint32_t Arm, bool AfterSystem) {
     Arm = 0;
   uint32_t Point = Arm == None ? afterOpeningComments(In) : Scan.Arms[Arm].Body.Begin;
   bool AtGuard = Arm != None && Scan.Arms[Arm].IsIncludeGuard;
-  for (uint32_t Next = Scan.tokenAt(Point); Next < Scan.size() && Scan.Tokens[Next].Directive != None;) {
+  for (uint32_t Next = Scan.tokenAt(Point);
+       Next < Scan.size() && Scan.Tokens[Next].Directive != None;) {
     uint32_t Index = Scan.Tokens[Next].Directive;
     const Directive &Line = Scan.Directives[Index];
     StringRef Operand = Scan.text(Line.operands().First);
     auto Included = find_if(Scan.Includes, [&](const Include &I) { return I.Directive == Index; });
-    bool System = Included != Scan.Includes.end() && In.Included[Included - Scan.Includes.begin()] == NoFile &&
-                  (Included->Angled || Included->Name.starts_with("cuda") || Included->Name.starts_with("hip"));
+    bool System = Included != Scan.Includes.end() &&
+                  In.Included[Included - Scan.Includes.begin()] == NoFile &&
+                  (Included->Angled || Included->Name.starts_with("cuda") ||
+                   Included->Name.starts_with("hip"));
     if (!(System && AfterSystem) && !(Line.Kind == DirectiveKind::Pragma && Operand == "once") &&
-        !(Line.Kind == DirectiveKind::Define && (std::exchange(AtGuard, false) ||
-          (configuresSystem(Operand) && Line.operands().size() <= 2 && !Scan.isWord(Line.operands().First + 1)))))
+        !(Line.Kind == DirectiveKind::Define &&
+          (std::exchange(AtGuard, false) ||
+           (configuresSystem(Operand) && Line.operands().size() <= 2 &&
+            !Scan.isWord(Line.operands().First + 1)))))
       break;
     Point = Line.Lines.End;
     Next = Line.Tokens.End;
@@ -60,14 +65,17 @@ std::string quoteHeader(const RuleContext &Context, const Source &In, StringRef 
     return ("<" + Header + ">").str();
   // The CUDA build has no flag that would find the support headers.
   bool Relative = Context.Options.KeepCuda && Context.Files.root() != "/";
-  return "\"" + (Relative ? pathFrom(sys::path::parent_path(In.file().Path), Header) : Header.str()) + "\"";
+  return "\"" +
+         (Relative ? pathFrom(sys::path::parent_path(In.file().Path), Header) : Header.str()) +
+         "\"";
 }
 
 Edit includeAt(const RuleContext &Context, const Source &In, uint32_t Offset, StringRef Header) {
   const File &Own = In.file();
   bool LineIsOpen = Offset > Own.contentStart() && Own.Text[Offset - 1] != '\n';
-  return Edit::insert(Own.Id, Offset, (LineIsOpen ? Own.lineEnd() : "") + "#include " +
-                                          quoteHeader(Context, In, Header) + Own.lineEnd());
+  return Edit::insert(Own.Id, Offset,
+                      (LineIsOpen ? Own.lineEnd() : "") + "#include " +
+                          quoteHeader(Context, In, Header) + Own.lineEnd());
 }
 
 /// The innermost arm around Offset that starts outside all brackets, where an include can stand.
@@ -89,7 +97,8 @@ static bool encloses(const ScannedFile &Scan, uint32_t Outer, uint32_t Inner) {
   return Outer == None || (Inner != None && Scan.Arms[Outer].Body.contains(Scan.Arms[Inner].Body));
 }
 
-static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32_t Arm, StringRef Header) {
+static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32_t Arm,
+                            StringRef Header) {
   for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {
     const HeaderRow *Row = Own == NoFile ? Context.Tables.findHeader(Line.Name) : nullptr;
     bool Renamed = Row && (!Context.Options.KeepCuda || !Header.starts_with("hipshift/")) &&
@@ -121,7 +130,8 @@ void placeHeaders(const RuleContext &Context, Findings &Out) {
           alreadyIncludes(Context, In, Arm, Header))
         continue;
       Placed.push_back(Arm);
-      bool Hips = Header.contains('/') && !Header.starts_with("hipshift/") && !Header.starts_with("sys/");
+      bool Hips =
+          Header.contains('/') && !Header.starts_with("hipshift/") && !Header.starts_with("sys/");
       Out.change("include", Hips ? ChangeKind::HipOnly : ChangeKind::Portable,
                  {includeAt(Context, In, includePoint(In, Arm, /*AfterSystem=*/true), Header)})
           .needs(Header);

@@ -14,7 +14,8 @@ uint32_t includePoint(const Source &In, uint32_t Arm, bool AfterSystem);
 
 /// The name with its quotes or brackets, as In must write it.
 std::string quoteHeader(const RuleContext &Context, const Source &In, llvm::StringRef Header);
-Edit includeAt(const RuleContext &Context, const Source &In, uint32_t Offset, llvm::StringRef Header);
+Edit includeAt(const RuleContext &Context, const Source &In, uint32_t Offset,
+               llvm::StringRef Header);
 
 /// Adds the includes that Out's changes need, where their files do not have them.
 void placeHeaders(const RuleContext &Context, Findings &Out);

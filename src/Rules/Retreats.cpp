@@ -33,11 +33,13 @@ static bool doesWork(const ScannedFile &Scan, Span Body) {
     return false;
   for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index) {
     // Messages, assertions, unused-parameter marks and bare returns are all that a stub has.
-    if (is_contained({"printf", "fprintf", "assert"}, Scan.text(Index)) && Scan.partner(Index + 1) != None)
+    if (is_contained({"printf", "fprintf", "assert"}, Scan.text(Index)) &&
+        Scan.partner(Index + 1) != None)
       Index = Scan.partner(Index + 1);
     else if (Scan.is(Index, "(") && Scan.is(Index + 1, "void"))
       Index += 3;
-    else if (Scan.isWord(Index) && !is_contained({"return", "false", "nullptr", "NULL"}, Scan.text(Index)) &&
+    else if (Scan.isWord(Index) &&
+             !is_contained({"return", "false", "nullptr", "NULL"}, Scan.text(Index)) &&
              !(Scan.text(Index) == Scan.text(Index).upper() && Scan.is(Index + 1, ";") &&
                !Scan.is(Index - 1, "return") && !Scan.is(Index - 1, "=")) &&
              !Scan.text(Index).contains("UNUSED"))
@@ -48,7 +50,8 @@ static bool doesWork(const ScannedFile &Scan, Span Body) {
   return false;
 }
 
-static uint32_t findHeir(const RuleContext &Context, const Source &In, uint32_t Failing, ArrayRef<Span> Errors) {
+static uint32_t findHeir(const RuleContext &Context, const Source &In, uint32_t Failing,
+                         ArrayRef<Span> Errors) {
   const ScannedFile &Scan = In.Scan;
   uint32_t First = Scan.Arms[Failing].First;
   if (In.KnowsHip[First] || !choosesByVersion(Scan, First))

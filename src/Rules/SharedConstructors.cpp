@@ -16,7 +16,8 @@ static bool endsStatement(const ScannedFile &Scan, uint32_t Index) {
 /// The declaration around a token, without its semicolon.
 static TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
   TokenRange Whole{Index, Index + 1};
-  while (!endsStatement(Scan, Scan.previous(Whole.First)) && Scan.previous(Whole.First) == Whole.First - 1)
+  while (!endsStatement(Scan, Scan.previous(Whole.First)) &&
+         Scan.previous(Whole.First) == Whole.First - 1)
     --Whole.First;
   while (!endsStatement(Scan, Scan.next(Whole.End - 1)) && Scan.next(Whole.End - 1) == Whole.End)
     ++Whole.End;
@@ -37,8 +38,10 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
       !(Scan.functionAt(Variable) || Scan.macroAt(Variable)))
     return false;
   uint32_t Type = Whole.First;
-  while (is_contained({"__shared__", "static", "__device__", "__align__", "alignas"}, Scan.text(Type)))
-    Type = Scan.is(Type + 1, "(") && Scan.partner(Type + 1) != None ? Scan.partner(Type + 1) + 1 : Type + 1;
+  while (
+      is_contained({"__shared__", "static", "__device__", "__align__", "alignas"}, Scan.text(Type)))
+    Type = Scan.is(Type + 1, "(") && Scan.partner(Type + 1) != None ? Scan.partner(Type + 1) + 1
+                                                                    : Type + 1;
   // Commas inside the type's template arguments come before the first name.
   uint32_t Close = Type;
   for (uint32_t Index = Type; Index < Variable; ++Index)
@@ -57,7 +60,8 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
     if (Name == None || (Name != FirstName && Name != Each.First))
       return false;
     std::string Own = Scan.text(Name).str();
-    std::string Storage = Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
+    std::string Storage =
+        Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
     Pieces.push_back({Pieces.empty() ? "" : "; ", Scan.span({Whole.First, Type})});
     Pieces.push_back({" hipshift::Unconstructed<", Scan.span({Type, FirstName})});
     if (Name + 1 < Each.End)

@@ -14,7 +14,8 @@ bool Spelling::drops(unsigned Argument) const {
 }
 
 bool isAvailable(const RuleContext &Context, const NameRow &Row) {
-  return Row.State != Status::Unsupported && (Row.Since.empty() || Context.Options.Rocm >= Row.Since);
+  return Row.State != Status::Unsupported &&
+         (Row.Since.empty() || Context.Options.Rocm >= Row.Since);
 }
 
 std::string forLanguage(const Source &In, StringRef Text) {
@@ -25,7 +26,8 @@ bool namesHip(StringRef Text) {
   SmallVector<StringRef> Words;
   SplitString(Text, Words, " (),:<>*&");
   return any_of(Words, [](StringRef Word) {
-    return Word.ltrim('_').starts_with_insensitive("hip") && !Word.starts_with_insensitive("hipshift");
+    return Word.ltrim('_').starts_with_insensitive("hip") &&
+           !Word.starts_with_insensitive("hipshift");
   });
 }
 
@@ -35,7 +37,8 @@ static bool holds(const RuleContext &Context, const NameUse &Use, const Call &Ar
   if (Index >= Arguments.Arguments.size())
     return false;
   StringRef Text = Use.scan().text(Arguments.Arguments[Index]);
-  ArrayRef<Fact> Typed = Context.Facts.at(FactKind::ArgumentTypes, Use.scan().span(Use.Tokens.End - 1));
+  ArrayRef<Fact> Typed =
+      Context.Facts.at(FactKind::ArgumentTypes, Use.scan().span(Use.Tokens.End - 1));
   return any_of(Condition.Choices, [&](StringRef Choice) {
     if (Condition.OnType)
       return any_of(Typed, [&](const Fact &F) {
@@ -74,7 +77,8 @@ Spelling spell(const RuleContext &Context, const NameUse &Use) {
 Edit editFor(const NameUse &Use, const Spelling &New) {
   const ScannedFile &Scan = Use.scan();
   if (!New.Arguments)
-    return Edit::replace(New.Text.empty() ? withLayout(Use.In->file(), Use.span()) : Use.span(), New.Text);
+    return Edit::replace(New.Text.empty() ? withLayout(Use.In->file(), Use.span()) : Use.span(),
+                         New.Text);
   SmallVector<Piece> Pieces;
   std::optional<unsigned> Previous;
   for (const RecipePart &Part : splitAtArguments(New.Text)) {

@@ -36,7 +36,8 @@ static bool leaves(const ScannedFile &Scan, uint32_t Last) {
        Before != None && !is_contained({";", ":", "{", "}"}, Scan.text(Before));
        Before = Scan.previous(First))
     First = Before;
-  return Scan.is(Last, ";") && is_contained({"break", "return", "continue", "throw"}, Scan.text(First));
+  return Scan.is(Last, ";") &&
+         is_contained({"break", "return", "continue", "throw"}, Scan.text(First));
 }
 
 /// Removes a label, and the statements that only it could reach.
@@ -55,7 +56,9 @@ static void removeCase(const ScannedFile &Scan, TokenRange Label, Findings &Out)
     Whole = Label;
   Span Where = withLayout(*Scan.Source, Scan.span(Whole));
   StringRef Text = Scan.Source->Text;
-  auto IsBlank = [&](uint32_t Begin, uint32_t End) { return Text.slice(Begin, End).trim().empty(); };
+  auto IsBlank = [&](uint32_t Begin, uint32_t End) {
+    return Text.slice(Begin, End).trim().empty();
+  };
   if (Where.Begin > 0 && Text[Where.Begin - 1] == '\n' && Own == None &&
       IsBlank(lineStart(Text, Where.Begin - 1), Where.Begin) &&
       IsBlank(Where.End, nextLineStart(Text, Where.End)))
@@ -79,14 +82,16 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
   // HIP keeps this code as a marker, and never returns it.
   Out.change("missing-code", ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});
   Out.warning("missing-code", Use.span(),
-              "HIP has no '" + Name + "', so the port never sees it; the same fault gives another code");
+              "HIP has no '" + Name +
+                  "', so the port never sees it; the same fault gives another code");
   return true;
 }
 
 void dropDuplicateCases(const RuleContext &Context, Findings &Out) {
   for (const Fact &Repeat : Context.Facts.of(FactKind::DuplicateCase)) {
     const NameUse *Use = Context.nameAt(Repeat.Where);
-    std::optional<TokenRange> Label = Use ? labelAround(Context, Use->scan(), Use->Tokens) : std::nullopt;
+    std::optional<TokenRange> Label =
+        Use ? labelAround(Context, Use->scan(), Use->Tokens) : std::nullopt;
     if (!Label || !Repeat.Related.front().valid())
       continue;
     removeCase(Use->scan(), *Label, Out);

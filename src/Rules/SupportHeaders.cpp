@@ -10,7 +10,8 @@ namespace hipshift {
 /// Name is relative to the support folder.
 static void addWithIncludes(const std::string &Name, Findings &Out) {
   std::optional<StringRef> Text = findResource("support/" + Name);
-  if (!Text || !Out.NewFiles.try_emplace(joinPaths(SupportFolder, Name), GeneratedFile{Text->str()}).second)
+  if (!Text ||
+      !Out.NewFiles.try_emplace(joinPaths(SupportFolder, Name), GeneratedFile{Text->str()}).second)
     return;
   for (StringRef Line : split(*Text, '\n'))
     if (Line.consume_front("#include \""))

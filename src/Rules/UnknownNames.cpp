@@ -22,12 +22,14 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   for (const Library *Each : Context.Tables.libraries())
     append_range(Prefixes, Each->CudaLibs);
   auto IsUnknown = [&](StringRef Name) {
-    return looksLikeCuda(Name) && !Context.Tables.findName(Name) && !Context.Tables.findPrefix(Name) &&
-           hasLibraryPrefix(Prefixes, Name);
+    return looksLikeCuda(Name) && !Context.Tables.findName(Name) &&
+           !Context.Tables.findPrefix(Name) && hasLibraryPrefix(Prefixes, Name);
   };
   auto Message = [](StringRef Name) {
-    return ("'" + Name + "' looks like a CUDA name but is in no table; port it by hand, or give it "
-            "a row with --mappings").str();
+    return ("'" + Name +
+            "' looks like a CUDA name but is in no table; port it by hand, or give it "
+            "a row with --mappings")
+        .str();
   };
 
   StringSet<> Reported;

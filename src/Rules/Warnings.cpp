@@ -9,13 +9,15 @@ using namespace llvm;
 namespace hipshift {
 
 static void quiet(const Fact &Warning, const ProjectUnit &Unit, Findings &Out) {
-  const auto *Row = find_if(toleratedWarnings(), [&](const WarningRow &W) { return W.Name == Warning.Name; });
+  const auto *Row =
+      find_if(toleratedWarnings(), [&](const WarningRow &W) { return W.Name == Warning.Name; });
   bool Listed = Row != toleratedWarnings().end();
   // The project's own deprecations are for it to see.
   if (Warning.Name == "deprecated-declarations" && !StringRef(Warning.Detail).starts_with("hip"))
     Listed = false;
   // A build with -Werror had no warnings, so any that Clang raises are new.
-  if (Unit.Lang == Language::Hip && (Listed || Unit.Flags.WarningsAreErrors) && Warning.Name != "#warnings")
+  if (Unit.Lang == Language::Hip && (Listed || Unit.Flags.WarningsAreErrors) &&
+      Warning.Name != "#warnings")
     Out.HipFlags.insert("-Wno-" + Warning.Name);
   else if (Listed && Row->OnHost)
     Out.HostFlags.insert("-Wno-" + Warning.Name);
@@ -31,7 +33,8 @@ void quietWarnings(const RuleContext &Context, Findings &Out) {
     Out.HipFlags.insert({"-Wno-unused-result", "-Wno-unused-value"});
   for (const NameUse &Use : Context.Names)
     if (Use.In->InHostUnit && Use.Row->Kind == NameKind::Function &&
-        is_contained({";", "{", "}", ")", "else", ":"}, Use.scan().text(Use.scan().previous(Use.Tokens.First))))
+        is_contained({";", "{", "}", ")", "else", ":"},
+                     Use.scan().text(Use.scan().previous(Use.Tokens.First))))
       Out.HostFlags.insert("-Wno-unused-result");
   // A loop that cannot be unrolled is reported only when code is generated.
   for (const Source &In : Context.Code.Sources)

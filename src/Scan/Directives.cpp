@@ -53,7 +53,8 @@ static void readMacro(ScannedFile &Scan, uint32_t Index) {
   Scan.Macros.push_back(std::move(New));
 }
 
-/// Ends the arm Open if the directive does, starts one if it does, and returns the arm that follows.
+/// Ends the arm Open if the directive does, starts one if it does, and returns the arm that
+/// follows.
 static uint32_t readConditional(ScannedFile &Scan, uint32_t Index, uint32_t Open) {
   const Directive &Line = Scan.Directives[Index];
   uint32_t New = Scan.Arms.size();

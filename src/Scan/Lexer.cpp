@@ -1,6 +1,6 @@
+#include "clang/Lex/Lexer.h"
 #include "Structure.h"
 #include "clang/Basic/LangOptions.h"
-#include "clang/Lex/Lexer.h"
 
 using namespace llvm;
 

@@ -43,8 +43,8 @@ TokenRange ScannedFile::tokensIn(Span Where) const {
 }
 
 uint32_t ScannedFile::armAt(uint32_t Offset) const {
-  uint32_t Index =
-      partition_point(Arms, [&](const Arm &A) { return A.Body.Begin <= Offset; }) - Arms.begin() - 1;
+  uint32_t Index = partition_point(Arms, [&](const Arm &A) { return A.Body.Begin <= Offset; }) -
+                   Arms.begin() - 1;
   while (Index != None && Offset >= Arms[Index].Body.End)
     Index = Arms[Index].Parent;
   return Index;
@@ -56,9 +56,8 @@ uint32_t ScannedFile::conditionAt(uint32_t Offset) const {
 }
 
 uint32_t ScannedFile::scopeAt(uint32_t Index) const {
-  uint32_t Found =
-      partition_point(Scopes, [&](const Scope &S) { return S.Body.First <= Index; }) -
-      Scopes.begin() - 1;
+  uint32_t Found = partition_point(Scopes, [&](const Scope &S) { return S.Body.First <= Index; }) -
+                   Scopes.begin() - 1;
   while (Found != None && !Scopes[Found].Body.contains(Index))
     Found = Scopes[Found].Parent;
   return Found;

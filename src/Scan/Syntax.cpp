@@ -113,10 +113,12 @@ static bool endsType(const ScannedFile &Scan, uint32_t Index) {
     return false;
   const Macro *Around = Scan.macroAt(Index);
   return !(Around && Around->Name == Index) &&
-         !is_contained({"return", "else", "case", "new", "delete", "throw", "goto", "do", "sizeof",
-                        "using", "typename", "typedef", "namespace", "operator", "and", "or", "not",
-                        "public", "private", "protected", "virtual", "template", "extern", "static",
-                        "inline", "friend", "struct", "class", "union", "enum", "co_return"},
+         !is_contained({"return",    "else",      "case",    "new",      "delete",   "throw",
+                        "goto",      "do",        "sizeof",  "using",    "typename", "typedef",
+                        "namespace", "operator",  "and",     "or",       "not",      "public",
+                        "private",   "protected", "virtual", "template", "extern",   "static",
+                        "inline",    "friend",    "struct",  "class",    "union",    "enum",
+                        "co_return"},
                        Scan.text(Index));
 }
 

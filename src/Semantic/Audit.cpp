@@ -84,9 +84,12 @@ Audit::Audit(Parse &Unit, const Preamble &Shared)
     : Unit(Unit), Shared(Shared), Included(Shared.Headers.size()) {
   for (auto [Index, Header] : llvm::enumerate(Shared.Headers))
     ByInode[Header.Inode] = Index;
+  markIncluded(Shared.Forced);
 }
 
-std::unique_ptr<PPCallbacks> Audit::watchPreprocessor() { return std::make_unique<Listener>(*this); }
+std::unique_ptr<PPCallbacks> Audit::watchPreprocessor() {
+  return std::make_unique<Listener>(*this);
+}
 
 void Audit::checkAst() { References(*this).run(); }
 
@@ -105,7 +108,11 @@ void Audit::include(FileEntryRef Header) {
   if (Found == ByInode.end() || Included[Found->second])
     return;
   Sound &= Meddling.empty();
-  SmallVector<uint32_t> Pending{Found->second};
+  markIncluded(Found->second);
+}
+
+void Audit::markIncluded(ArrayRef<uint32_t> Headers) {
+  SmallVector<uint32_t> Pending(Headers);
   while (!Pending.empty()) {
     uint32_t Next = Pending.pop_back_val();
     if (!Included[Next])

@@ -26,6 +26,7 @@ private:
   /// False for a place in a precompiled header that the unit has not included so far.
   bool isIncluded(clang::SourceLocation Where);
   void include(clang::FileEntryRef Header);
+  void markIncluded(llvm::ArrayRef<uint32_t> Headers);
 
   Parse &Unit;
   const Preamble &Shared;

@@ -51,7 +51,9 @@ bool dependentBaseHas(const CXXRecordDecl *Class, StringRef Name, unsigned Depth
   });
 }
 
-bool isDevicePointer(const Report &Own) { return StringRef(Own.Message).contains("'hipDeviceptr_t'"); }
+bool isDevicePointer(const Report &Own) {
+  return StringRef(Own.Message).contains("'hipDeviceptr_t'");
+}
 
 class Recorder : public DiagnosticConsumer {
 public:
@@ -92,7 +94,8 @@ private:
   void addWarning(const Report &Own) {
     if (Own.Id == diag::warn_falloff_nonvoid)
       return addMissingReturn(Own);
-    StringRef Flag = Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
+    StringRef Flag =
+        Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
     if (!Flag.empty() && Warned.insert((Flag + Own.quoted().take_front(3)).str()).second)
       Unit.add(FactKind::CompilerWarning, Unit.used(Own.Where), Flag, Own.quoted());
   }
@@ -123,8 +126,9 @@ private:
     Span Where = Places.empty() ? Span() : Unit.spelled(Places.front());
     if (!Where.valid() && !Places.empty())
       Where = Unit.used(Places.front());
-    Fact &Error = Unit.add(FactKind::CompilerError, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0},
-                           Category, Own.Message);
+    Fact &Error =
+        Unit.add(FactKind::CompilerError, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0},
+                 Category, Own.Message);
     for (SourceLocation Each : Places)
       if (Span Use = Unit.used(Each); Use.valid() && Use != Error.Where)
         Error.Related.push_back(Use);
@@ -132,7 +136,8 @@ private:
 
   SourceLocation includeThatLedTo(SourceLocation Where) const {
     while (Where.isValid() && !Unit.inProject(Where))
-      Where = Unit.sources().getIncludeLoc(Unit.sources().getFileID(Unit.sources().getExpansionLoc(Where)));
+      Where = Unit.sources().getIncludeLoc(
+          Unit.sources().getFileID(Unit.sources().getExpansionLoc(Where)));
     return Where;
   }
 
@@ -188,7 +193,8 @@ private:
   void addSharedConstructor(const Report &Own) {
     Fact &Found = Unit.add(FactKind::SharedConstructor, spelled(Own));
     if (Unit.sources().isMacroArgExpansion(Own.Where))
-      Found.Related = {Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin())};
+      Found.Related = {
+          Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin())};
   }
 
   void addUndeclared(const Report &Own) {
@@ -211,6 +217,8 @@ private:
     // These two come at instantiation, with no hint: the member's name lacks `template`.
     if (Own.Id == diag::err_template_kw_missing)
       Unit.add(FactKind::Repair, spelled(Own).start(), "dependent-name", "template ");
+    if (Own.Id == diag::err_found_in_dependent_base && Own.Hints.empty())
+      Unit.add(FactKind::Repair, spelled(Own).start(), "dependent-name", "this->");
     if (Own.Id == diag::err_typename_missing && Own.Hints.empty())
       Unit.add(FactKind::Repair, spelled(Own, 0).start(), "dependent-name", "typename ");
   }
@@ -260,7 +268,8 @@ private:
     // Both messages name the type that is wanted first.
     bool ToPointer = Own.quoted() == "hipDeviceptr_t";
     if (!(ToPointer ? Own.quoted(2) : Own.quoted()).contains('*'))
-      Unit.add(ToPointer ? FactKind::IntegerAsPointer : FactKind::PointerAsInteger, spelled(Own, 0));
+      Unit.add(ToPointer ? FactKind::IntegerAsPointer : FactKind::PointerAsInteger,
+               spelled(Own, 0));
   }
 
   Parse &Unit;

@@ -26,7 +26,9 @@ unsigned spacesOf(const FunctionDecl &F) {
 
 class Collector : public ProjectVisitor {
 public:
-  explicit Collector(Parse &Unit) : ProjectVisitor(Unit) { ShouldVisitTemplateInstantiations = false; }
+  explicit Collector(Parse &Unit) : ProjectVisitor(Unit) {
+    ShouldVisitTemplateInstantiations = false;
+  }
 
   bool VisitFunctionDecl(FunctionDecl *F) override {
     if (!F->isImplicit())
@@ -45,7 +47,8 @@ private:
   bool sameFunction(const FunctionDecl &A, const FunctionDecl &B) const {
     const FunctionTemplateDecl *First = A.getDescribedFunctionTemplate();
     const FunctionTemplateDecl *Second = B.getDescribedFunctionTemplate();
-    if (First && Second && First->getTemplateParameters()->size() != Second->getTemplateParameters()->size())
+    if (First && Second &&
+        First->getTemplateParameters()->size() != Second->getTemplateParameters()->size())
       return false;
     return !First == !Second && !A.isFunctionTemplateSpecialization() &&
            !B.isFunctionTemplateSpecialization() &&
@@ -78,7 +81,8 @@ private:
     if (!Split || Bodies > 1 || Missing == 0 || Merged == Host)
       return;
     std::string Words = std::string(Missing & Host ? "__host__ " : "") +
-                        (Missing & Device ? "__device__ " : "") + (Missing & Global ? "__global__ " : "");
+                        (Missing & Device ? "__device__ " : "") +
+                        (Missing & Global ? "__global__ " : "");
     Unit.add(FactKind::MissingSpace, startOf(Own), {}, Words);
   }
 

@@ -73,8 +73,8 @@ void recordInputs(const Overlay &Files, const Draft &Text, PassResult &Result) {
 
 } // namespace
 
-std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Arguments,
-                                                   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+std::shared_ptr<CompilerInvocation>
+makeInvocation(ArrayRef<std::string> Arguments, IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
   std::vector<const char *> Words;
   for (const std::string &Each : Arguments)
     Words.push_back(Each.c_str());
@@ -105,7 +105,8 @@ PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
   }
   if (Shared) {
     Invocation->getPreprocessorOpts().ImplicitPCHInclude = Shared->Compiled.Path;
-    Invocation->getPreprocessorOpts().DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+    Invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
+        DisableValidationForModuleKind::PCH;
   }
 
   auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);

@@ -9,8 +9,9 @@ namespace {
 
 /// Every spelling of one path gets the same identity, which is what `#pragma once` goes by.
 vfs::Status statusOf(StringRef Spelled, StringRef Path, size_t Size, sys::fs::file_type Type) {
-  return {Spelled, sys::fs::UniqueID(~uint64_t{0}, xxh3_64bits(Path)), {}, 0, 0, Size, Type,
-          sys::fs::all_read};
+  return {
+      Spelled,          sys::fs::UniqueID(~uint64_t{0}, xxh3_64bits(Path)), {}, 0, 0, Size, Type,
+      sys::fs::all_read};
 }
 
 class DraftFile : public vfs::File {
@@ -40,7 +41,8 @@ std::optional<Overlay::Entry> Overlay::find(StringRef Spelled) const {
   if (!Inside)
     return std::nullopt;
   const File *Own = Text.Files.find(*Inside);
-  if (SmallString<256> Real; (!Own || Own->Kind == FileKind::Link) && !sys::fs::real_path(Spelled, Real))
+  if (SmallString<256> Real;
+      (!Own || Own->Kind == FileKind::Link) && !sys::fs::real_path(Spelled, Real))
     if (std::optional<std::string> Linked = Text.Files.relativePath(Real))
       Own = Text.Files.find(*Linked);
   if (!Own || !Own->isCode())

@@ -30,7 +30,8 @@ public:
 
   bool VisitCallExpr(CallExpr *E) override {
     const FunctionDecl *Callee = E->getDirectCallee();
-    if (!Callee || !Unit.inProject(Callee->getLocation()) || !Callee->getDeclName().isIdentifier() ||
+    if (!Callee || !Unit.inProject(Callee->getLocation()) ||
+        !Callee->getDeclName().isIdentifier() ||
         none_of(Callee->parameters(), [&](ParmVarDecl *P) { return originOf(*P).valid(); }))
       return true;
     Fact &Found = Unit.add(FactKind::OverloadCall, Unit.spelled(nameOf(*E)),
@@ -54,7 +55,8 @@ private:
 
   /// The name of the HIP type that this type is built on, followed through the project's aliases.
   Span originOf(const TypeSourceInfo *Written) const {
-    for (TypeLoc Type = Written ? Written->getTypeLoc() : TypeLoc(); Type; Type = Type.getNextTypeLoc()) {
+    for (TypeLoc Type = Written ? Written->getTypeLoc() : TypeLoc(); Type;
+         Type = Type.getNextTypeLoc()) {
       if (auto Alias = Type.getAs<TypedefTypeLoc>())
         return Unit.inProject(Alias.getDecl()->getLocation())
                    ? originOf(Alias.getDecl()->getTypeSourceInfo())

@@ -37,8 +37,9 @@ Span Parse::between(SourceLocation Begin, SourceLocation End) const {
 /// The places from which a token was brought here, from the innermost outwards: where it is
 /// written, then each macro use that it starts or ends. Uses whose other tokens it would drag
 /// along are not among them.
-static SmallVector<SourceLocation> writings(const SourceManager &Sources, const LangOptions &Language,
-                                            SourceLocation Token, bool AtEnd) {
+static SmallVector<SourceLocation> writings(const SourceManager &Sources,
+                                            const LangOptions &Language, SourceLocation Token,
+                                            bool AtEnd) {
   if (Token.isFileID())
     return {Token};
   SmallVector<SourceLocation> Places =
@@ -102,7 +103,9 @@ Fact &Parse::add(FactKind Kind, Span Where, StringRef Name, StringRef Detail) {
   return New;
 }
 
-ProjectVisitor::ProjectVisitor(Parse &Unit) : Unit(Unit) { ShouldVisitTemplateInstantiations = true; }
+ProjectVisitor::ProjectVisitor(Parse &Unit) : Unit(Unit) {
+  ShouldVisitTemplateInstantiations = true;
+}
 
 void ProjectVisitor::run() {
   // Asking for all declarations would load the whole precompiled header.

@@ -41,7 +41,7 @@ std::string Parser::State::preambleText(const Pass &Run) const {
 std::string Parser::State::preambleKey(const Pass &Run) const {
   std::vector<std::string> Words = Tools.sharedArguments(Run);
   Words.push_back(preambleText(Run));
-  Words.emplace_back("preamble 1 of " LLVM_VERSION_STRING);
+  Words.emplace_back("preamble 2 of " LLVM_VERSION_STRING);
   return Cache::key(Words);
 }
 
@@ -120,8 +120,8 @@ Expected<Parser> Parser::create(ParserOptions Options) {
   if (!Tools)
     return Tools.takeError();
   Cache Store(Options.CacheFolder);
-  return Parser(std::make_unique<State>(
-      State{std::move(Options), std::move(*Tools), std::move(Store), {}}));
+  return Parser(
+      std::make_unique<State>(State{std::move(Options), std::move(*Tools), std::move(Store), {}}));
 }
 
 /// Moves a pass's facts to the original text.

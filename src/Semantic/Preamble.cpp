@@ -27,6 +27,8 @@ public:
         Includer && From != Sources.getMainFileID()) {
       uint32_t Index = indexOf(*Includer);
       Result.Includes[Index].push_back(To);
+    } else if (From != Sources.getMainFileID()) {
+      Result.Forced.push_back(To);
     }
   }
 

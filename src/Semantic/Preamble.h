@@ -16,9 +16,10 @@ struct Preamble {
   FileStamp Compiled;
   std::vector<FileStamp> Headers;
   std::vector<std::vector<uint32_t>> Includes; ///< For each header, those that it includes.
+  std::vector<uint32_t> Forced;                ///< Those that Clang includes by itself.
   std::vector<uint64_t> Words;                 ///< The sorted hashes of all their identifiers.
 
-  void transfer(Wire &Bytes) { Bytes(Compiled, Headers, Includes, Words); }
+  void transfer(Wire &Bytes) { Bytes(Compiled, Headers, Includes, Forced, Words); }
 };
 
 /// Compiles Text into the file Output. Absent if Clang rejects it.

@@ -58,7 +58,8 @@ public:
         Here = Unit.sources().getIncludeLoc(Unit.sources().getFileID(Here));
       Where = Here.isValid() ? Unit.between(Here, Here) : Span();
     }
-    Unit.add(FactKind::MissingInclude, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0}, Name);
+    Unit.add(FactKind::MissingInclude, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0},
+             Name);
     return true;
   }
 

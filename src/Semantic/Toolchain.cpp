@@ -57,9 +57,9 @@ static std::string standardOf(const Unit &What) {
 
 std::vector<std::string> Toolchain::sharedArguments(const Pass &Run) const {
   const Unit &What = Run.Job->What;
-  std::vector<std::string> Words = {"clang", "-fsyntax-only", "-resource-dir=" + ResourceFolder,
-                                    "-std=" + standardOf(What), "-isystem", Rocm + "/include",
-                                    "-D__HIP_PLATFORM_AMD__", "-fno-spell-checking"};
+  std::vector<std::string> Words = {
+      "clang",    "-fsyntax-only",   "-resource-dir=" + ResourceFolder, "-std=" + standardOf(What),
+      "-isystem", Rocm + "/include", "-D__HIP_PLATFORM_AMD__",          "-fno-spell-checking"};
   if (What.Lang == Language::Hip) {
     append_range(Words, ArrayRef<std::string>{
                             "--driver-mode=g++", "-xhip", "-nogpulib", "--rocm-path=" + Rocm,

@@ -59,7 +59,9 @@ public:
     return use(Member, E->getMemberLoc());
   }
 
-  bool VisitCallExpr(CallExpr *E) override { return call(E->getCallee(), {E->getArgs(), E->getNumArgs()}); }
+  bool VisitCallExpr(CallExpr *E) override {
+    return call(E->getCallee(), {E->getArgs(), E->getNumArgs()});
+  }
 
   /// A call that found no overload keeps its callee and arguments here.
   bool VisitRecoveryExpr(RecoveryExpr *E) override {
@@ -102,8 +104,9 @@ private:
       QualType Type = Argument->IgnoreParenImpCasts()->getType();
       if (Type->isArrayType())
         Type = Unit.context().getArrayDecayedType(Type);
-      Found.Values.push_back(
-          Type->isDependentType() ? "" : Type.getCanonicalType().getAsString(Unit.context().getPrintingPolicy()));
+      Found.Values.push_back(Type->isDependentType() ? ""
+                                                     : Type.getCanonicalType().getAsString(
+                                                           Unit.context().getPrintingPolicy()));
     }
     return true;
   }

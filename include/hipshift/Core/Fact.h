@@ -82,7 +82,7 @@ struct Fact {
   std::string Detail;
   std::vector<Span> Related;
   std::vector<std::string> Values;
-  FileId Unit = NoFile; ///< The source whose parse found it.
+  FileId Unit = NoFile;  ///< The source whose parse found it.
   bool OnDevice = false; ///< Found in the device pass.
 
   auto key() const { return std::tie(Kind, Where, Name, Detail, Related, Values, Unit, OnDevice); }

@@ -33,7 +33,7 @@ struct Draft {
 };
 
 struct ParseJob {
-  Unit What; ///< Its folders are absolute.
+  Unit What;                             ///< Its folders are absolute.
   std::vector<std::string> LateFolders;  ///< Searched after the system's.
   std::vector<std::string> HeavyHeaders; ///< Library headers that are worth precompiling for it.
   Watch Watched;

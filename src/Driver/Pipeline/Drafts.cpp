@@ -22,7 +22,8 @@ FileUses FinalSources::usesOf(const ProjectUnit &Unit) const {
 }
 
 Language FinalSources::languageOf(const ProjectUnit &Unit) const {
-  bool Promoted = Unit.Lang == Language::Cxx && !Facts.at(FactKind::NeedsHipCompiler, {Unit.File}).empty();
+  bool Promoted =
+      Unit.Lang == Language::Cxx && !Facts.at(FactKind::NeedsHipCompiler, {Unit.File}).empty();
   return Promoted ? Language::Hip : Unit.Lang;
 }
 
@@ -37,7 +38,8 @@ public:
     do
       Result.Ruled = Engine.run(Result.Facts, Stage::Lexical);
     while (retreat());
-    Result.UncheckedUnits = count_if(In.Code.Units, [&](const ProjectUnit &Unit) { return isWorthParsing(In, Result, Unit); });
+    Result.UncheckedUnits = count_if(
+        In.Code.Units, [&](const ProjectUnit &Unit) { return isWorthParsing(In, Result, Unit); });
     return std::move(Result);
   }
 
@@ -51,7 +53,8 @@ public:
         break;
       if (Drafts == MostDrafts) {
         Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
-        Result.Ruled.Found.error("unchecked", {}, "the port did not settle, so its last edits are not checked");
+        Result.Ruled.Found.error("unchecked", {},
+                                 "the port did not settle, so its last edits are not checked");
         break;
       }
       Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
@@ -62,7 +65,8 @@ public:
 
 private:
   static RuleOptions ruleOptions(const PortOptions &Options) {
-    RuleOptions Rules{Options.Build.Architectures, Options.Build.Rocm, Options.Build.KeepCuda, Options.LaunchMacro};
+    RuleOptions Rules{Options.Build.Architectures, Options.Build.Rocm, Options.Build.KeepCuda,
+                      Options.LaunchMacro};
     if (Rules.Architectures.empty())
       Rules.Architectures = {ParserOptions().Architecture};
     return Rules;
@@ -81,7 +85,8 @@ private:
     Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited)};
     std::vector<ParseJob> Jobs = makeJobs(In, Result, Text);
     erase_if(Jobs, [&](const ParseJob &Job) {
-      return std::exchange(Digests[Job.What.File], Job.Digest) == Job.Digest || Failures.count(Job.What.File);
+      return std::exchange(Digests[Job.What.File], Job.Digest) == Job.Digest ||
+             Failures.count(Job.What.File);
     });
     if (Jobs.empty())
       return false;
@@ -109,8 +114,13 @@ private:
                             });
     for (const auto &[Id, Cause] : Failures)
       Result.Ruled.Found.Diagnostics.push_back(
-          {In.Code.findUnit(Id)->Built ? Severity::Error : Severity::Warning, "parse-failed", {Id, 0, 0}, {},
-           Cause + " on this file, so it is ported by its tokens alone and not checked; build it and read the result", {}});
+          {In.Code.findUnit(Id)->Built ? Severity::Error : Severity::Warning,
+           "parse-failed",
+           {Id, 0, 0},
+           {},
+           Cause + " on this file, so it is ported by its tokens alone and not checked; build it "
+                   "and read the result",
+           {}});
   }
 
   const PortInputs &In;

@@ -48,9 +48,11 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
                                                   const Rewrite &Edited) {
   std::map<std::string, std::string> Files;
   // Under --keep-cuda, sources reach the support headers by relative paths.
-  std::string Root = In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root().str() : PortRoot.str();
+  std::string Root =
+      In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root().str() : PortRoot.str();
   for (const Resource &Each : resourcesUnder("support/"))
-    Files[joinPaths(Root, (SupportFolder + "/" + StringRef(Each.Path).split('/').second).str())] = Each.text().str();
+    Files[joinPaths(Root, (SupportFolder + "/" + StringRef(Each.Path).split('/').second).str())] =
+        Each.text().str();
   for (const auto &[Path, New] : Sources.Ruled.Found.NewFiles)
     Files[joinPaths(Root, Path)] = New.Text;
   for (const Source &Each : In.Code.Sources)
@@ -70,7 +72,8 @@ std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Librar
   return Defines;
 }
 
-static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit) {
+static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
+                        const ProjectUnit &Unit) {
   FileUses Uses = Sources.usesOf(Unit);
   ParseJob Job;
   Job.What = Unit;
@@ -91,7 +94,8 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
   for (const std::string &Header : Uses.Headers)
-    if (const SystemHeaderRow *Row = findSystemHeader(Header); Row && Row->When == Precompiled::Used)
+    if (const SystemHeaderRow *Row = findSystemHeader(Header);
+        Row && Row->When == Precompiled::Used)
       Job.HeavyHeaders.push_back(Header);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
@@ -100,7 +104,8 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   return Job;
 }
 
-std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources, const Draft &Text) {
+std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources,
+                               const Draft &Text) {
   std::map<FileId, uint64_t> Digests;
   for (const Source &Each : In.Code.Sources)
     Digests[Each.id()] = xxh3_64bits(Text.Edited.textOf(Each.file()));

@@ -15,7 +15,8 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
                                                   const Rewrite &Edited);
 
 /// One job for each unit that is worth parsing, in the order of the units.
-std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources, const Draft &Text);
+std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources,
+                               const Draft &Text);
 
 /// The macros that the ported build defines beyond the project's own.
 std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Libraries);

@@ -9,7 +9,8 @@ namespace hipshift {
 
 static bool definesMain(const ScannedFile &Scan) {
   return any_of(Scan.Scopes, [&](const Scope &Each) {
-    return Each.Kind == ScopeKind::Function && Each.Parent == None && containsAny(Scan, Each.Head, {"main"});
+    return Each.Kind == ScopeKind::Function && Each.Parent == None &&
+           containsAny(Scan, Each.Head, {"main"});
   });
 }
 
@@ -26,14 +27,17 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
     Needs.UsesHip = Needs.Lang == Language::Hip || any_of(Uses.Headers, [](StringRef Header) {
                       return Header.contains('/') || !findSystemHeader(Header);
                     });
-    Needs.HasKernels = Needs.Lang == Language::Hip && any_of(Unit.Closure, [&](FileId Id) { return HasKernel[Id]; });
+    Needs.HasKernels = Needs.Lang == Language::Hip &&
+                       any_of(Unit.Closure, [&](FileId Id) { return HasKernel[Id]; });
     Needs.HasMain = definesMain(In.Code[Unit.File].Scan);
     Needs.IncludeFolders = Unit.InferredFolders;
     for (const Library *Each : Uses.Libraries)
-      if (Unit.Libraries.contains(Each) || In.Code[Unit.File].Whole == Region::HipOnly || !In.Code.HipSwitches.empty())
+      if (Unit.Libraries.contains(Each) || In.Code[Unit.File].Whole == Region::HipOnly ||
+          !In.Code.HipSwitches.empty())
         Needs.Libraries.insert(Each->Name.str());
     Libraries.insert_range(Unit.Libraries);
-    Context.UsesSupportHeaders |= any_of(Uses.Headers, [](StringRef Header) { return Header.starts_with("hipshift/"); });
+    Context.UsesSupportHeaders |=
+        any_of(Uses.Headers, [](StringRef Header) { return Header.starts_with("hipshift/"); });
   }
   const Findings &Found = Sources.Ruled.Found;
   for (const std::string &Define : portDefines(In, Libraries))
@@ -51,7 +55,8 @@ void describeFlags(const BuildContext &Needs, const FinalSources &Sources, Port 
       Sites[Used->Name] += Count;
   for (auto [Name, Count] : Sites) {
     const Library &Used = *Needs.Tables.findLibrary(Name);
-    Result.Libraries.push_back({Name.str(), Used.Title.str(), Used.Counterpart.str(), Used.Supported, Count});
+    Result.Libraries.push_back(
+        {Name.str(), Used.Title.str(), Used.Counterpart.str(), Used.Supported, Count});
   }
 
   Result.HipFlags = Needs.HipFlags;

@@ -23,7 +23,8 @@ static void keepOnly(const PortInputs &In, FinalSources &Sources) {
     Changed.insert(Each.Edits.front().Where.File);
   for (const ProjectUnit &Unit : In.Code.Units)
     for (FileId Id : Unit.Closure)
-      if (!Chosen.count(Unit.File) && In.Code[Unit.File].Whole == Region::Shared && Changed.count(Id))
+      if (!Chosen.count(Unit.File) && In.Code[Unit.File].Whole == Region::Shared &&
+          Changed.count(Id))
         Found.warning("shared-header", {Id, 0, 0},
                       "this header is now HIP, but '" + In.Files[Unit.File].DisplayPath +
                           "' includes it and is not ported; port that file too");
