@@ -67,7 +67,22 @@ enum class FactKind : uint8_t {
   /// This integer is used as a device pointer. If Name is a number, Where is a callee and the
   /// integer is that argument.
   IntegerAsPointer,
-  /// A host unit includes a header that only the HIP compiler accepts.
+  /// HIP's overload of `min` or `max` for this call is not CUDA's.
+  MinMaxCall,
+  /// This host call passes floats to the C function Name, which takes doubles.
+  WidenedCall,
+  /// A declaration starts here. Name is `clash` if HIP has its twin, and Detail is `element-wise`
+  /// if HIP's operator can take its place.
+  OwnOverload,
+  /// HIP's operator Name is chosen here over the project's, the first of Related. The others are
+  /// the operands that would choose the project's if they had the types in Values.
+  DisplacedOperator,
+  /// Values for the vector type Detail, as many as Values says. Name tells what Where is: a
+  /// `braced` or `direct` list, an `elided` run of values, or the `declarator` before a list.
+  VectorList,
+  /// This index, uint3 or dim3 must become the type Name.
+  IndexConversion,
+  /// A host unit has code that only the HIP compiler accepts.
   NeedsHipCompiler,
   /// This `#if` arm needs what AMD lacks, and gives way to the one at Related.
   ArmGivesWay,
