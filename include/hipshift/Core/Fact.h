@@ -82,6 +82,17 @@ enum class FactKind : uint8_t {
   VectorList,
   /// This index, uint3 or dim3 must become the type Name.
   IndexConversion,
+  /// An asm statement of device code, with the template Detail. Related: the use that led here.
+  DeviceAsm,
+  /// This condition depends on the GPU's compute capability. Values: it in postfix, of numbers,
+  /// `major`, `minor`, `?` and operators. Detail is `refusal` if all that it does is give up.
+  CapabilityTest,
+  /// This reads the last error after a launch, but the runtime call at Related comes between.
+  LateLaunchCheck,
+  /// This launch has Detail threads, 2^32 or more, along the axis Name.
+  WideLaunch,
+  /// This kernel or call needs Detail bytes of shared memory. Name: `static` or `dynamic`.
+  SharedMemory,
   /// A host unit has code that only the HIP compiler accepts.
   NeedsHipCompiler,
   /// This `#if` arm needs what AMD lacks, and gives way to the one at Related.
