@@ -29,12 +29,14 @@ HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCreateProgram(hiprtcProgram *Progra
                                                            int Count, const char *const *Texts,
                                                            const char *const *Names) {
   static const hipshift_RtcHeader Own[] = {
-      // Undoes the renaming in hipshift_rtcCompileWith, and adds what NVRTC has built in.
-      {HIPSHIFT_RTC_PRELUDE,
-       "#undef std\n#undef int64_t\n#undef uint64_t\n"
-       "#ifdef NDEBUG\n#define assert(...) (void)0\n#else\n"
-       "#define assert(...) ((__VA_ARGS__) ? (void)0 : "
-       "__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))\n#endif\n"},
+      // Undoes the renaming in hipshift_rtcCompileWith, adds what NVRTC has built in, and includes
+      // the support headers that the port's sources need, before any macro of theirs.
+      {HIPSHIFT_RTC_PRELUDE, "#undef std\n#undef int64_t\n#undef uint64_t\n"
+                             "#ifdef NDEBUG\n#define assert(...) (void)0\n#else\n"
+                             "#define assert(...) ((__VA_ARGS__) ? (void)0 : "
+                             "__assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))\n#endif\n"
+                             "#if __has_include(<hipshift/rtc_includes.h>)\n#include "
+                             "<hipshift/rtc_includes.h>\n#endif\n"},
       {HIPSHIFT_RTC_DEFAULT_DEVICE, "#pragma clang force_cuda_host_device begin\n"},
       // hipRTC has their contents built in, but not the files. It rejects an empty text.
       {"hip/hip_complex.h", "\n"},
@@ -78,9 +80,9 @@ HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCompileWith(hiprtcProgram Program, 
                              "-Dint64_t=hiprtc_int64_t",
                              "-Duint64_t=hiprtc_uint64_t",
                              "-include",
-                             MacrosPath,
+                             HIPSHIFT_RTC_PRELUDE,
                              "-include",
-                             HIPSHIFT_RTC_PRELUDE};
+                             MacrosPath};
   const char **Words = (const char **)malloc(
       sizeof Own + (size_t)Count * HIPSHIFT_RTC_WORDS_PER_OPTION * sizeof *Own);
   const char **End;

@@ -119,14 +119,15 @@ HIPSHIFT_C_FUNCTION int hipshift_rtcTranslate(const char *const *Options, int Co
 
 /// If the words from First to Last, which are one or two, define or undefine a macro, writes that
 /// as a directive and returns 1. On the command line, a macro such as T would reach hipRTC's
-/// built-in header and break it. The macros that configure that header are left there.
+/// built-in header and break it. The macros that configure that header, or assert, are left there.
 HIPSHIFT_C_FUNCTION int hipshift_rtcWriteMacro(const char *First, const char *Last, FILE *File) {
   const char *Macro;
   int Length;
   if (First[0] != '-' || (First[1] != 'D' && First[1] != 'U'))
     return 0;
   Macro = First == Last ? First + 2 : Last;
-  if (strncmp(Macro, "HIP_", 4) == 0 || strncmp(Macro, "__HIP", 5) == 0)
+  if (strncmp(Macro, "NDEBUG", 6) == 0 || strncmp(Macro, "HIP_", 4) == 0 ||
+      strncmp(Macro, "__HIP", 5) == 0)
     return 0;
   Length = (int)strcspn(Macro, "=");
   if (First[1] == 'U')

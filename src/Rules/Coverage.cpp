@@ -1,4 +1,5 @@
 #include "Coverage.h"
+#include "RunTimeSources.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Table.h"
 #include "hipshift/Scan/Condition.h"
@@ -41,6 +42,7 @@ Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &F
   for (const ProjectUnit &Unit : Code.Units)
     if (Unit.Built && !ParsedUnits.contains(Unit.File))
       Guessed.insert_range(Unit.Closure);
+  Guessed.insert_range(findRunTimeFiles(Tables, Code));
   for (const Source &Each : Code.Sources) {
     if (Each.file().IsTemplate || (Each.InBuiltUnit && !Each.InHipUnit && !Each.InHostUnit))
       Guessed.insert(Each.id());

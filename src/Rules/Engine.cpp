@@ -2,6 +2,7 @@
 #include "Coverage.h"
 #include "NameFinder.h"
 #include "Placement.h"
+#include "RunTimeSources.h"
 #include "Stages.h"
 
 using namespace llvm;
@@ -100,6 +101,7 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
 #undef RULE
 
   keepToSharedText(Context, Out);
+  portRunTimeSources(Context, Out);
   reportCompilerErrors(Context, Out);
   Result.Retreats = findRetreats(Context, Out);
   reportRetreats(Context, Out);

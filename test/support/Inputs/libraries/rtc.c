@@ -23,7 +23,7 @@ hiprtcResult hiprtcCompileProgram(hiprtcProgram Program, int Count, List Options
   for (int I = 0; I != Count; ++I)
     printf("[%s]", Options[I]);
   puts("");
-  FILE *Macros = fopen(Options[6], "r");
+  FILE *Macros = fopen(Options[8], "r");
   for (int Character; (Character = getc(Macros)) != EOF;)
     putchar(Character);
   return Program ? HIPRTC_SUCCESS : HIPRTC_ERROR_COMPILATION;

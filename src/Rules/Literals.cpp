@@ -1,0 +1,104 @@
+#include "Literals.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Takes an escape sequence, whose backslash is gone, from Rest. A line splice has no value.
+static std::optional<char> takeEscape(StringRef &Rest) {
+  if (Rest.consume_front("\n") || Rest.consume_front("\r\n") || Rest.empty())
+    return std::nullopt;
+  bool Hex = Rest.consume_front("x");
+  StringRef Digits =
+      Hex ? Rest.take_while(isHexDigit)
+          : Rest.take_front(3).take_while([](char C) { return C >= '0' && C <= '7'; });
+  if (unsigned Value = 0; Hex || !Digits.empty()) {
+    Rest = Rest.drop_front(Digits.size());
+    return Digits.getAsInteger(Hex ? 16 : 8, Value) ? '?' : static_cast<char>(Value);
+  }
+  char Letter = Rest.front();
+  Rest = Rest.drop_front();
+  size_t Control = StringRef("abfnrtv").find(Letter);
+  return Control == StringRef::npos ? Letter : "\a\b\f\n\r\t\v"[Control];
+}
+
+Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens) {
+  for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index)
+    read(Scan.span(Index), Scan.text(Index));
+}
+
+void Literal::read(Span Token, StringRef Spelling) {
+  auto [Prefix, Rest] = Spelling.split('"');
+  bool Raw = Prefix.ends_with("R");
+  Rest = Rest.take_front(Rest.rfind('"'));
+  if (Raw) {
+    size_t Fence = Rest.find('(') + 1;
+    Rest = Rest.slice(Fence, Rest.size() - Fence);
+  }
+  auto Offset = [&] {
+    return static_cast<uint32_t>(Token.Begin + (Rest.data() - Spelling.data()));
+  };
+  while (!Rest.empty()) {
+    uint32_t Begin = Offset();
+    std::optional<char> Value = Rest.front();
+    Rest = Rest.drop_front();
+    if (!Raw && Value == '\\')
+      Value = takeEscape(Rest);
+    if (Value) {
+      Text += *Value;
+      Characters.push_back({{Token.File, Begin, Offset()}, Raw});
+    }
+  }
+}
+
+Span Literal::place(uint32_t Begin, uint32_t End) const {
+  if (Begin >= Characters.size())
+    return Characters.back().Where.finish();
+  Span Where = Characters[Begin].Where.start();
+  if (End > Begin)
+    Where.End = Characters[std::min<size_t>(End, Characters.size()) - 1].Where.End;
+  return Where;
+}
+
+SmallVector<Edit, 1> Literal::replace(uint32_t Begin, uint32_t End, StringRef New) const {
+  SmallVector<Span, 1> Runs{place(Begin, Begin)};
+  for (const Character &Each : ArrayRef(Characters).slice(Begin, End - Begin)) {
+    if (Each.Where.Begin == Runs.back().End)
+      Runs.back().End = Each.Where.End;
+    else
+      Runs.push_back(Each.Where);
+  }
+  bool Raw = Characters[std::min<size_t>(Begin, Characters.size() - 1)].InRawString;
+  SmallVector<Edit, 1> Edits{Edit::replace(Runs.front(), Raw ? New.str() : escapeForLiteral(New))};
+  append_range(Edits, map_range(drop_begin(Runs), Edit::remove));
+  return Edits;
+}
+
+std::vector<Literal> findLiterals(const ScannedFile &Scan) {
+  auto IsNarrow = [&](uint32_t Index) {
+    return Index < Scan.size() && Scan.Tokens[Index].Kind == TokenKind::String &&
+           is_contained({"", "R", "u8", "u8R"}, Scan.text(Index).split('"').first);
+  };
+  std::vector<Literal> Found;
+  for (uint32_t First = 0; First < Scan.size(); ++First) {
+    if (!IsNarrow(First) || !Scan.inCode(First))
+      continue;
+    uint32_t End = First + 1;
+    while (IsNarrow(End) && Scan.Tokens[End].Directive == Scan.Tokens[First].Directive)
+      ++End;
+    if (Found.emplace_back(Scan, TokenRange{First, End}).text().empty())
+      Found.pop_back();
+    First = End - 1;
+  }
+  return Found;
+}
+
+std::string escapeForLiteral(StringRef Text) {
+  std::string Escaped;
+  raw_string_ostream(Escaped).write_escaped(Text);
+  return Escaped;
+}
+
+} // namespace hipshift
