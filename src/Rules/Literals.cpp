@@ -30,8 +30,8 @@ Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens) {
 }
 
 void Literal::read(Span Token, StringRef Spelling) {
-  auto [Prefix, Rest] = Spelling.split('"');
-  bool Raw = Prefix.ends_with("R");
+  StringRef Rest = Spelling.split('"').second;
+  bool Raw = Spelling.split('"').first.ends_with("R");
   Rest = Rest.take_front(Rest.rfind('"'));
   if (Raw) {
     size_t Fence = Rest.find('(') + 1;
