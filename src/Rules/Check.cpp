@@ -11,9 +11,14 @@ namespace {
 class Checker {
 public:
   Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
-    for (const Diagnostic &Each : Out.Diagnostics)
-      if (Each.Level == Severity::Error && Each.Where.valid())
-        Explained.insert(lineOf(Each.Where));
+    for (const Diagnostic &Each : Out.Diagnostics) {
+      if (Each.Level != Severity::Error || !Each.Where.valid())
+        continue;
+      Explained.insert(lineOf(Each.Where));
+      for (const Note &Other : Each.Notes)
+        if (Other.Where.valid())
+          Explained.insert(lineOf(Other.Where));
+    }
     if (!Context.Facts.of(FactKind::CompilerError).empty())
       for (const Change &Each : Out.Changes)
         Edited.insert(lineOf(Each.Edits.front().Where));

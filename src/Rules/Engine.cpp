@@ -1,5 +1,6 @@
 #include "hipshift/Rules/Engine.h"
 #include "Coverage.h"
+#include "KeepCuda.h"
 #include "NameFinder.h"
 #include "Placement.h"
 #include "RunTimeSources.h"
@@ -68,7 +69,11 @@ static void recordUses(const RuleContext &Context, RuleResult &Result) {
       if (size_t Support = Line.Name.find("hipshift/"); Support != StringRef::npos)
         Result.Uses[In.id()].Headers.insert(Line.Name.substr(Support).str());
       const Library *Used = libraryOf(Context.Tables, Line.Name);
-      if (Used)
+      if (const HeaderRow *Row = Context.Tables.findHeader(Line.Name);
+          Row && Row->State != Status::Unsupported)
+        for (const std::string &Header : Row->targetsFor(Line.Name))
+          Result.Uses[In.id()].Headers.insert(Header);
+      else if (Used)
         Result.Uses[In.id()].Headers.insert(Line.Name.str());
       if (Used && Used->Supported && Context.isCompiled(Line.Where))
         Result.Uses[In.id()].Libraries.insert(Used);
@@ -106,7 +111,11 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   Result.Retreats = findRetreats(Context, Out);
   reportRetreats(Context, Out);
   softenUnbuilt(Context, Out);
+  if (Data->Options.KeepCuda)
+    aliasRenames(Context, Out);
   placeHeaders(Context, Out);
+  if (Data->Options.KeepCuda)
+    fenceHipChanges(Context, Out);
   recordUses(Context, Result);
   return Result;
 }

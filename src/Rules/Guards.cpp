@@ -50,13 +50,13 @@ private:
   const GuardRow *cudaGuardAt(const Source &In, uint32_t Index) const {
     StringRef Word = In.Scan.text(Index);
     const GuardRow *Guard =
-        Word.contains("CUDA") || Word.contains("NVCC") ? findGuard(Word) : nullptr;
+        Word.starts_with("CU") || Word.starts_with("__") ? findGuard(Word) : nullptr;
     if (!Guard || !Guard->isCudas() || OwnMacros.contains(Word))
       return nullptr;
     // CUDA does not define it either unless its header is included, which libraries' headers do.
     bool Defined =
         Guard->Library.empty() || !In.InBuiltUnit || any_of(In.Visible, [&](const Library *Each) {
-          return Each->Name == Guard->Library || !Each->Implicit;
+          return Each->Name == Guard->Library || (!Each->Implicit && Word.contains("CUDA"));
         });
     return Defined ? Guard : nullptr;
   }

@@ -369,7 +369,7 @@ std::vector<NameUse> NameFinder::find(const FactSet &Facts, Stage Now, const Cov
   std::vector<NameUse> Uses;
   for (const Candidate &Each : Candidates) {
     const NameUse &Use = Each.Use;
-    if (Covered.regionAt(Use.span()) != Region::Shared)
+    if (Covered.regionAt(Use.span()) == Region::NvidiaOnly)
       continue;
     if (Use.Row->Kind == NameKind::Field) {
       Result.Uses[Use.In->id()].Questions.Members.insert(Use.scan().text(Use.Tokens).str());

@@ -14,6 +14,8 @@ public:
 
   void port(const NameUse &Use) {
     const NameRow &Row = *Use.Row;
+    if (!Context.isShared(Use.span()))
+      return;
     if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() &&
         Row.Since.empty() && Row.Header.empty())
       return;
@@ -30,6 +32,22 @@ public:
       return wrapField(Use);
     if (!Use.PortedByNamespace || New.Arguments)
       write(Use, New);
+  }
+
+  /// The calls of a missing feature are errors, and its types and constants are notes to the first.
+  void reportMissing() {
+    for (auto &[Feature, Uses] : Missing) {
+      auto IsCall = [](const NameUse *Use) { return Use->Row->Kind == NameKind::Function; };
+      auto Lead = find_if(Uses, IsCall);
+      for (const NameUse *Use : Uses)
+        if (Lead == Uses.end() || (IsCall(Use) && Use != *Lead))
+          report(*Use);
+      if (Lead == Uses.end())
+        continue;
+      Diagnostic &Made = report(**Lead);
+      for (const NameUse *Use : make_filter_range(Uses, std::not_fn(IsCall)))
+        Made.note(Use->span(), "nor has '" + nameOf(*Use) + "'");
+    }
   }
 
 private:
@@ -94,16 +112,23 @@ private:
                     Row.Since.getAsString() + " on; pass --rocm-version " +
                     Row.Since.getAsString() + " if the port need not build on older releases");
     } else {
-      Out.error("unsupported-api", Use.span(),
-                "'" + nameOf(Use) + "' has no HIP equivalent" +
-                    (Row.State == Status::Unsupported ? "" : " with these arguments") +
-                    (Row.Note.empty() ? "" : ": ") + Row.Note);
+      Missing[{Use.In->id(), Row.Note, Context.isCompiled(Use.span())}].push_back(&Use);
     }
+  }
+
+  Diagnostic &report(const NameUse &Use) {
+    const NameRow &Row = *Use.Row;
+    return Out.error("unsupported-api", Use.span(),
+                     "'" + nameOf(Use) + "' has no HIP equivalent" +
+                         (Row.State == Status::Unsupported ? "" : " with these arguments") +
+                         (Row.Note.empty() ? "" : ": ") + Row.Note);
   }
 
   const RuleContext &Context;
   Findings &Out;
   std::vector<Span> Dropped; ///< Arguments that a recipe has left out.
+  /// By file, by the advice for them, and by whether the build compiles them.
+  std::map<std::tuple<FileId, StringRef, bool>, std::vector<const NameUse *>> Missing;
 };
 
 } // namespace
@@ -119,6 +144,7 @@ void portNames(const RuleContext &Context, Findings &Out) {
   NamePorter Porter(Context, Out);
   for (const NameUse &Use : Context.Names)
     Porter.port(Use);
+  Porter.reportMissing();
 }
 
 } // namespace hipshift

@@ -13,6 +13,9 @@
 
 namespace hipshift {
 
+/// Under KeepCuda, the folder of the headers that stand in for CUDA's.
+constexpr llvm::StringLiteral AliasFolder = "hipshift/cuda";
+
 struct RuleOptions {
   std::vector<std::string> Architectures; ///< Never empty.
   llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.

@@ -12,8 +12,13 @@ using namespace llvm;
 namespace hipshift {
 
 /// Folders that exist only for the parser.
-constexpr StringLiteral PortRoot = "/hipshift-draft/port";
+constexpr StringRef PortRoot = "/hipshift-draft/port";
 constexpr StringLiteral BuildRoot = "/hipshift-draft/build";
+
+/// Under --keep-cuda, sources reach the support headers by relative paths.
+static std::string portRoot(const PortInputs &In) {
+  return (In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root() : PortRoot).str();
+}
 
 bool isWorthParsing(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit) {
   const Source &Own = In.Code[Unit.File];
@@ -47,9 +52,7 @@ static std::string fillTemplate(StringRef Text) {
 std::map<std::string, std::string> generatedFiles(const PortInputs &In, const FinalSources &Sources,
                                                   const Rewrite &Edited) {
   std::map<std::string, std::string> Files;
-  // Under --keep-cuda, sources reach the support headers by relative paths.
-  std::string Root =
-      In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root().str() : PortRoot.str();
+  std::string Root = portRoot(In);
   for (const Resource &Each : resourcesUnder("support/"))
     Files[joinPaths(Root, (SupportFolder + "/" + StringRef(Each.Path).split('/').second).str())] =
         Each.text().str();
@@ -89,6 +92,12 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
            sys::fs::exists(Folder + "/cuda_runtime_api.h");
   });
   append_range(Flags.Defines, portDefines(In, Unit.Libraries));
+  if (In.Options.Build.KeepCuda) {
+    std::string Aliases = joinPaths(portRoot(In), AliasFolder);
+    Flags.IncludeFolders.push_back(Aliases);
+    if (Job.What.Lang == Language::Hip)
+      Flags.ForcedIncludes.insert(Flags.ForcedIncludes.begin(), Aliases + "/cuda_runtime.h");
+  }
   for (const std::string &Folder : Unit.InferredFolders)
     Job.LateFolders.push_back(In.Files.absolutePath(Folder));
   Job.LateFolders.push_back(PortRoot.str());
@@ -109,12 +118,16 @@ std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources
   std::map<FileId, uint64_t> Digests;
   for (const Source &Each : In.Code.Sources)
     Digests[Each.id()] = xxh3_64bits(Text.Edited.textOf(Each.file()));
+  std::string Generated;
+  for (const auto &[Path, New] : Sources.Ruled.Found.NewFiles)
+    Generated += Path + New.Text;
+  std::string Shared = utostr(xxh3_64bits(Generated));
   std::vector<ParseJob> Jobs;
   for (const ProjectUnit &Unit : In.Code.Units) {
     if (!isWorthParsing(In, Sources, Unit))
       continue;
     ParseJob &Job = Jobs.emplace_back(makeJob(In, Sources, Unit));
-    std::string All = utostr(static_cast<unsigned>(Job.What.Lang));
+    std::string All = Shared + utostr(static_cast<unsigned>(Job.What.Lang));
     for (FileId Id : Unit.Closure) {
       Job.Size += In.Files[Id].Text.size();
       All += " " + utostr(Digests[Id]);
