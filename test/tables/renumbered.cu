@@ -1,0 +1,43 @@
+// Code that relies on CUDA's numbers or on the order of members is reported, and no other.
+// RUN: sed 's|//.*||' %s > %t.cu
+// RUN: %hipshift convert -v --lexical %t.cu -o %t.out.cu 2>&1 | grep -E '\[re(numbered|ordered)' \
+// RUN:   | FileCheck %s --implicit-check-not='[re'
+#include <cublas_v2.h>
+
+void declared(cublasOperation_t), (*pointer)(cublasOperation_t);
+struct Holder { int of(cublasOperation_t) const; };
+void visit(cudaMemsetParams) { int a, b; }
+
+void casts(int flag, int saved, void *raw) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}'hipblasOperation_t'{{.*}} [renumbered-cast]
+  cublasOperation_t a = (cublasOperation_t)flag;
+  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
+  auto b = static_cast<cublasFillMode_t>(flag + 1);
+  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
+  auto c = cublasSideMode_t(0);
+  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
+  auto d = (enum cudaDeviceAttr)(75);
+  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
+  auto e = (cublasStatus_t)13;
+
+  auto byName = (cublasOperation_t)CUBLAS_OP_T;
+  auto sameNumbers = (cudaMemcpyKind)flag;
+  auto passedOn = (cudaError_t)saved, success = (cudaError_t)0;
+  auto many = (cublasOperation_t *)raw + sizeof(cublasOperation_t) * flag;
+  cublasOperation_t both[] = {CUBLAS_OP_N, CUBLAS_OP_T};
+}
+
+void lists(void *data, cudaMemsetParams other) {
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}}'hipMemsetParams'{{.*}} [reordered-members]
+  cudaMemsetParams a = {data, 0, 7, 1, 64, 1};
+  // CHECK: :[[@LINE+1]]:{{.*}} [reordered-members]
+  cudaMemsetParams b[2]{{}, {data, 0, 7}};
+  // CHECK: :[[@LINE+1]]:{{.*}} [reordered-members]
+  auto c = cudaMemsetParams{data, 8};
+
+  cudaMemsetParams zero = {0}, copy{other};
+  cudaKernelNodeParams zeros = {NULL, 0, 0};
+  cudaMemsetParams named = {.dst = data, .value = 7};
+  cudaMemsetParams copies[] = {other, other};
+  cudaExtent sameOrder = {1, 2, 3};
+}
