@@ -23,7 +23,7 @@ template <class T> HIPSHIFT_PTX_FUNCTION T *at(uint64_t Base, int64_t Offset = 0
 template <class T, class Address>
 HIPSHIFT_PTX_FUNCTION T *shared(Address Base, int64_t Offset = 0) {
   using InShared = __attribute__((address_space(3))) char *;
-  const auto Start = __builtin_bit_cast(InShared, static_cast<uint32_t>(uint64_t(Base)));
+  const auto Start = reinterpret_cast<InShared>(uint64_t(Base) & 0xffffffff);
   return reinterpret_cast<T *>((char *)(Start + Offset));
 }
 
