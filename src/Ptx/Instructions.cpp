@@ -166,7 +166,7 @@ bool InstructionTable::looksLikePtx(StringRef Name) const {
   return !Split.Types.empty() || !adviceFor(Name).empty() ||
          any_of(rowsFor(Split.Opcode), [&](unsigned Number) {
            return any_of(drop_begin(Rows[Number].Slots), [&](const Slot &Place) {
-             return Place.find(Split.Others.front()) != nullptr;
+             return any_of(Split.Others, [&](StringRef Word) { return Place.find(Word); });
            });
          });
 }

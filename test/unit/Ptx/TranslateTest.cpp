@@ -112,9 +112,10 @@ TEST(PtxTranslate, NamesWhatItCannotPort) {
 }
 
 TEST(PtxDialect, TellsPtxFromOtherAssembly) {
-  for (const char *Text : {"mov.u32 %0, %%smid;", "trap;", "{ .reg .pred p;", "membar.gl;",
-                           "@p bra.uni L; add.s32 %0, %0, 1;", "wgmma.commit_group.sync.aligned;",
-                           "cp.async.wait_all;", "vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"})
+  for (const char *Text :
+       {"mov.u32 %0, %%smid;", "trap;", "{ .reg .pred p;", "membar.gl;", "prefetch.global.L2 [%0];",
+        "@p bra.uni L; add.s32 %0, %0, 1;", "wgmma.commit_group.sync.aligned;",
+        "cp.async.wait_all;", "vabsdiff4.u32.u32.u32.add %0, %1, %2, %3;"})
     EXPECT_EQ(dialectOf({Text}, table()), Dialect::Ptx) << Text;
   for (const char *Text :
        {"rdtsc; shl $32, %%rdx", "mov %1, %0; add $1, %0", "trap", "vmax.s32 q0, q1, q2",
