@@ -37,6 +37,8 @@ config.substitutions += [
     ("%rocm", str(rocm)),
     ("%root", config.source_root),
     ("%python", sys.executable),
+    ("%exits", os.path.join(config.test_source_root, "driver/Inputs/exits")),
+    ("%unprivileged", os.path.join(config.test_source_root, "driver/Inputs/unprivileged")),
     ("%unit", os.path.join(config.test_exec_root, "unit")),
 ]
 

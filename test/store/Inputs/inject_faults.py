@@ -1,0 +1,83 @@
+"""Usage: inject_faults.py HIPSHIFT FOLDER. FOLDER holds fail_write.so."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+TOOL, FOLDER = sys.argv[1], Path(sys.argv[2])
+START, TRIAL = FOLDER / "start", FOLDER / "trial"
+TO_FOLDER = ["port", "src", "-o", "out", "--lexical", "--only", "src/code"]
+IN_PLACE = ["port", "src", "--in-place", "--lexical", "--only", "src/code"]
+SOURCE = "int top;\n\nvoid f() { cudaFree(0); }\n\nint bottom;\n"
+
+
+def run(arguments: list[str], folder: Path, **fault: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([TOOL, *arguments], cwd=folder, env=os.environ | fault, capture_output=True, text=True)
+
+
+def snapshot(folder: Path) -> dict[Path, bytes]:
+    return {path.relative_to(folder): os.fsencode(os.readlink(path)) if path.is_symlink() else path.read_bytes()
+            for path in folder.rglob("*") if not path.is_dir() and ".hipshift" not in path.parts}
+
+
+def fresh_trial() -> Path:
+    shutil.rmtree(TRIAL, ignore_errors=True)
+    return shutil.copytree(START, TRIAL, symlinks=True)
+
+
+def check(name: str, arguments: list[str]) -> None:
+    """Fails the command at each write in turn, and then lets it run on the starting tree."""
+    old = snapshot(START)
+    assert run(arguments, fresh_trial()).returncode == 0
+    new = snapshot(TRIAL)
+    faults = 0
+    for how in ("kill", "full"):
+        for at in itertools.count(1):
+            failed = run(arguments, fresh_trial(), LD_PRELOAD=str(FOLDER / "fail_write.so"), FAIL_BY=how, FAIL_AT=str(at))
+            if failed.returncode == 0:
+                assert snapshot(TRIAL) == new, f"{name}: a fault at {at} went unnoticed"
+                break
+            faults += 1
+            where = f"{name}, {how} at {at}"
+            assert how == "kill" or (failed.returncode == 1 and "No space left" in failed.stderr), (where, failed)
+            now = snapshot(TRIAL)
+            for path in old.keys() | new.keys() | now.keys():
+                assert now.get(path) in (old.get(path), new.get(path)), f"{where}: {path} is neither old nor new"
+            again = run(arguments, TRIAL)
+            assert again.returncode == 0 or "no in-place port to undo" in again.stderr, (where, again)
+            assert snapshot(TRIAL) == new, f"{where}: the next run did not finish the job"
+            if arguments == IN_PLACE:
+                assert run(["undo", "src"], TRIAL).returncode == 0 and snapshot(TRIAL) == old, f"{where}: undo"
+    assert run(arguments, START).returncode == 0
+    print(f"{name}: {faults} faults")
+
+
+def replace(path: Path, old: str, new: str) -> None:
+    path.write_text(path.read_text().replace(old, new))
+
+
+def main() -> None:
+    code = START / "src/code"
+    (code / "sub").mkdir(parents=True)
+    (code / "a.cu").write_text(SOURCE)
+    (code / "sub/b.cu").write_text(SOURCE)
+    (code / "link.cu").symlink_to("a.cu")
+    (START / "src/Makefile").write_text("all:\n")
+    check("first port", TO_FOLDER)
+
+    replace(START / "out/code/a.cu", "top", "edited")
+    replace(code / "a.cu", "bottom", "upstream")
+    (code / "sub/b.cu").rename(code / "c.cu")
+    (code / "sub").rmdir()
+    check("update", TO_FOLDER)
+
+    check("in place", IN_PLACE)
+    replace(code / "a.cu", "upstream", "later")
+    check("undo", ["undo", "src"])
+
+
+if __name__ == "__main__":
+    main()
