@@ -36,6 +36,7 @@ config.substitutions += [
     ("%arch", architecture),
     ("%rocm", str(rocm)),
     ("%root", config.source_root),
+    ("%build", config.build_root),
     ("%python", sys.executable),
     ("%exits", os.path.join(config.test_source_root, "driver/Inputs/exits")),
     ("%unprivileged", os.path.join(config.test_source_root, "driver/Inputs/unprivileged")),
@@ -57,6 +58,8 @@ release = re.search(r"HIP_VERSION_MAJOR (\d+)", (rocm / "include/hip/hip_version
 config.available_features.add(f"rocm-{release.group(1)}")
 if shutil.which("nvcc"):
     config.available_features.add("cuda-toolkit")
+if shutil.which("chromium"):
+    config.available_features.add("chromium")
 if runtime_has_device():
     config.available_features.add("hip-run")
 else:

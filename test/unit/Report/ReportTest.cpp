@@ -99,7 +99,7 @@ TEST(Reports, SarifCountsCharactersAndEscapesItsOwnSyntax) {
   Port Made = portOf("a b.cu", "\xC3\xA9\xC3\xA9 x");
   Made.Diagnostics.push_back(Diagnostic::error("rule", {0, 5, 6}, "{0} a[1](b)"));
   std::string Log = printed(printSarifReport, Made);
-  for (const char *Part : {R"("startColumn": 4)", R"("a%20b.cu")", R"("{{0}} a\\[1\\](b)")"})
+  for (const char *Part : {R"("startColumn": 4)", R"("a%20b.cu")", R"x("{{0}} a\\[1\\](b)")x"})
     EXPECT_TRUE(StringRef(Log).contains(Part)) << Part;
 }
 
