@@ -130,7 +130,8 @@ Expected<Update> updateInPlace(const Port &Made, const UpdateOptions &Options) {
       Folder.Done.Written.push_back(Each.Path);
     return std::move(Folder.Done);
   }
-  Stored->Data.Build = {Options.Architectures, Made.BuildCommands};
+  if (!Made.BuildCommands.empty())
+    Stored->Data.Build = {Options.Architectures, Made.BuildCommands};
   Stored->Data.Runs.push_back(std::move(Run));
   Stored->Data.LastRun = Phase::Applying;
   return carryOutLastRun(std::move(Folder), *Stored);

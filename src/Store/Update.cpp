@@ -249,7 +249,8 @@ Expected<Update> Updater::run() {
   for (const OutputFile &Output : Made.Outputs)
     if (Error Bad = plan(Output))
       return Bad;
-  Stored.Data.Build = {Options.Architectures, Made.BuildCommands};
+  if (!Made.BuildCommands.empty())
+    Stored.Data.Build = {Options.Architectures, Made.BuildCommands};
   if (Error Bad = carryOut())
     return Bad;
   return std::move(Folder.Done);

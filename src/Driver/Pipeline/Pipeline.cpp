@@ -15,19 +15,32 @@ static void keepOnly(const PortInputs &In, FinalSources &Sources) {
       Chosen.insert(Each->Id);
   Findings &Found = Sources.Ruled.Found;
   auto IsOther = [&](Span Where) { return Where.valid() && !Chosen.count(Where.File); };
-  erase_if(Found.Changes, [&](const Change &Each) { return IsOther(Each.Edits.front().Where); });
-  erase_if(Found.Diagnostics, [&](const Diagnostic &Each) { return IsOther(Each.Where); });
-
   std::set<FileId> Changed;
   for (const Change &Each : Found.Changes)
     Changed.insert(Each.Edits.front().Where.File);
+  erase_if(Found.Changes, [&](const Change &Each) { return IsOther(Each.Edits.front().Where); });
+  erase_if(Found.Diagnostics, [&](const Diagnostic &Each) { return IsOther(Each.Where); });
+
+  auto IsUnported = [&](FileId Id) {
+    bool IncludesHip = StringRef(In.Files[Id].Text).contains("<hip/");
+    return !Chosen.count(Id) && In.Code[Id].Whole == Region::Shared &&
+           (Changed.count(Id) || !IncludesHip);
+  };
   for (const ProjectUnit &Unit : In.Code.Units)
     for (FileId Id : Unit.Closure)
-      if (!Chosen.count(Unit.File) && In.Code[Unit.File].Whole == Region::Shared &&
-          Changed.count(Id))
+      if (Chosen.count(Id) && Changed.count(Id) && IsUnported(Unit.File))
         Found.warning("shared-header", {Id, 0, 0},
                       "this header is now HIP, but '" + In.Files[Unit.File].DisplayPath +
                           "' includes it and is not ported; port that file too");
+}
+
+/// When only sources were asked for, the build stays as it is and gains no files.
+static bool portsBuild(const FileSet &Files, const PortOptions &Options) {
+  auto IsBuildFile = [&](const std::string &Path) {
+    const File *Named = Files.find(Path);
+    return Named && !Named->isCode() && Named->Kind <= FileKind::OtherBuild;
+  };
+  return Options.PortBuildFiles && (Options.Only.empty() || any_of(Options.Only, IsBuildFile));
 }
 
 static std::vector<OutputFile> assemble(const FileSet &Files, Findings &Found) {
@@ -69,7 +82,7 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Port Result;
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);
-  if (Options.PortBuildFiles)
+  if (portsBuild(Files, Options))
     Result.BuildCommands = portBuild(Needs, Found);
   describeFlags(Needs, *Sources, Result);
   if (!Options.Only.empty())

@@ -1,0 +1,5 @@
+int top;
+
+void release(void *p) { cudaFree(p); }
+
+int bottom;
