@@ -16,10 +16,17 @@ typedef cudaError_t hipshift_Error;
 #endif
 
 #ifdef __cplusplus
+namespace hipshift {
+// Another name for a function. Unlike a reference, it makes no program link what it does not call.
+template <class Signature, Signature *Function> struct Exported {
+  constexpr operator Signature *() const { return Function; }
+};
+} // namespace hipshift
+
 #define HIPSHIFT_C_FUNCTION inline
 #define HIPSHIFT_EXPORT_FUNCTION(NAME)                                                             \
   namespace hipshift {                                                                             \
-  __attribute__((unused)) static constexpr auto &NAME = hipshift_##NAME;                           \
+  __attribute__((unused)) constexpr Exported<decltype(hipshift_##NAME), hipshift_##NAME> NAME{};   \
   }
 #define HIPSHIFT_EXPORT_TYPE(NAME)                                                                 \
   namespace hipshift {                                                                             \

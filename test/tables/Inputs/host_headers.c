@@ -6,6 +6,7 @@
 #include "hints.h"
 #include "launch.h"
 #include "managed.h"
+#include "mapped.h"
 #include "rand.h"
 #include "sparse.h"
 #include "surface.h"
