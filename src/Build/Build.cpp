@@ -44,16 +44,16 @@ std::string chooseSwitch(const BuildContext &Context, Findings &Out) {
   return Other;
 }
 
-/// A Makefile that compiles nothing, such as that of the documentation, does not count.
+} // namespace
+
 bool hasBuildFile(const FileSet &Files) {
+  // A Makefile that names no compiler, such as that of the documentation, does not count.
   return any_of(Files, [](const File &Each) {
     return !sys::path::has_parent_path(Each.Path) &&
            (Each.Path == "CMakeLists.txt" || Each.Kind == FileKind::OtherBuild ||
             (Each.Kind == FileKind::Makefile && StringRef(Each.Text).contains_insensitive("cc")));
   });
 }
-
-} // namespace
 
 void readBuild(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
   cmake::readCMake(Files, Tables, Model);

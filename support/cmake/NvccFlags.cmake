@@ -117,6 +117,7 @@ endfunction()
 function(hipshift_translate_flags variable)
   separate_arguments(words UNIX_COMMAND "${${variable}}")
   _hipshift_translate_words(words ${words})
+  list(REMOVE_ITEM words -c) # From -dc. These flags reach the link too.
   list(TRANSFORM words REPLACE "([\\\\\"' ()<>&|])" "\\\\\\1")
   list(JOIN words " " text)
   set(${variable} "${text}" PARENT_SCOPE)

@@ -51,6 +51,9 @@ struct BuildContext {
 
 using Commands = std::vector<std::vector<std::string>>;
 
+/// Does the top folder have a build of its own? If not, a port makes one.
+bool hasBuildFile(const FileSet &Files);
+
 /// Adds what the tree's build files compile to Model.
 void readBuild(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
 

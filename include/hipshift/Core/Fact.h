@@ -23,6 +23,13 @@ enum class FactKind : uint8_t {
   MacroUsed,
   /// Name was not found.
   MissingInclude,
+  /// The unit defines Name for other units. Core/Symbol.h has the words of Detail and Values.
+  SymbolDefined,
+  /// Name is used here and another unit must define it. Related: its declaration's name and start.
+  SymbolNeeded,
+  /// The definition of the file-static device variable Name ends here, and device code uses it
+  /// before host code does. Detail is `unnamed` if it is in an unnamed namespace.
+  LateHostUse,
   /// Clang rejects this. Name: its category. Detail: the message. Related: the macro use or
   /// instantiation that led here.
   CompilerError,

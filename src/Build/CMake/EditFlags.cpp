@@ -113,6 +113,9 @@ private:
     Job.Needs.Translator |= Option.Deferred;
     if (!New || !Edits || (Option.Flag && Option.Flag->State == Status::Unsupported))
       return;
+    // CMake chooses the step itself, and hands a language's flags to its link too.
+    if (Run.Style == FlagStyle::String || Run.Style == FlagStyle::Options)
+      erase(*New, "-c");
     const FlagWord &Last = Words.back();
     bool Unsure =
         any_of(*New,

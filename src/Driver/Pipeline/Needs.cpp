@@ -1,5 +1,6 @@
 #include "Needs.h"
 #include "Jobs.h"
+#include "hipshift/Link/Link.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Scan/Syntax.h"
 
@@ -46,6 +47,24 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
   append_range(Context.HipFlags, Found.HipFlags);
   append_range(Context.HostFlags, Found.HostFlags);
   return Context;
+}
+
+std::vector<DeviceLink> linkUnits(const PortInputs &In, FinalSources &Sources, BuildContext &Needs) {
+  LinkInputs Units{In.Files, Sources.Facts, In.Model.Targets, {}, {}, {}, false};
+  Units.GeneratesBuild = In.Options.PortBuildFiles && In.Model.Units.empty() && !hasBuildFile(In.Files);
+  for (const auto &[Id, Each] : Needs.Sources) {
+    Units.Units.insert(Id);
+    if (Each.Lang == Language::Hip)
+      Units.HipUnits.insert(Id);
+    if (Each.HasMain)
+      Units.Mains.insert(Id);
+  }
+  LinkResult Linked = analyseLinks(Units, Sources.Ruled.Found);
+  for (auto &[Id, Each] : Needs.Sources) {
+    Each.NeedsRdc = Linked.NeedsRdc.count(Id);
+    Each.Calls.assign(Linked.Calls[Id].begin(), Linked.Calls[Id].end());
+  }
+  return std::move(Linked.DeviceLinks);
 }
 
 void describeFlags(const BuildContext &Needs, const FinalSources &Sources, Port &Result) {

@@ -82,6 +82,7 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Port Result;
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);
+  Result.DeviceLinks = linkUnits(In, *Sources, Needs);
   if (portsBuild(Files, Options))
     Result.BuildCommands = portBuild(Needs, Found);
   describeFlags(Needs, *Sources, Result);

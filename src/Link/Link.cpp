@@ -1,0 +1,251 @@
+#include "hipshift/Link/Link.h"
+#include "Programs.h"
+#include "hipshift/Core/Symbol.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+/// A use of a device symbol that its unit does not define.
+struct Crossing {
+  const Fact *Need = nullptr;
+  const Fact *Definition = nullptr; ///< Null if it is not in the tree.
+};
+
+std::string describe(const Fact &Symbol) { return Symbol.Detail + " '" + Symbol.Name + "'"; }
+
+/// AMD's device libraries are linked into every unit.
+bool isFromDeviceLibrary(StringRef Name) {
+  return Name.starts_with("__ocml_") || Name.starts_with("__ockl_");
+}
+
+class Linker {
+public:
+  Linker(const LinkInputs &In, Findings &Out) : In(In), Out(Out), Symbols(In.Facts) {
+    Result.Calls = findCalls(In, Symbols);
+    Targets = targetsOf(In, Result.Calls);
+    for (const Target &Each : Targets)
+      if (Each.AsksForRdc)
+        Relocatable.insert(Each.Sources.begin(), Each.Sources.end());
+  }
+
+  LinkResult run() && {
+    std::vector<Program> Programs = programsOf(In, Targets, Result.Calls, Symbols);
+    for (const Program &Each : Programs)
+      resolve(Each);
+    Relocatable.insert(Result.NeedsRdc.begin(), Result.NeedsRdc.end());
+    for (const Target &Each : Targets)
+      explain(Each);
+    for (const Program &Each : Programs)
+      if (Each.IsReal)
+        reportDuplicates(Each);
+    for (const Fact &Each : In.Facts.of(FactKind::LateHostUse))
+      if (Relocatable.count(Each.Unit))
+        addHostUse(Each);
+    return std::move(Result);
+  }
+
+private:
+  /// Follows the needs that the program's code reaches, from function to function across units.
+  void resolve(const Program &Linked) {
+    std::set<std::tuple<FileId, StringRef, bool>> Seen;
+    std::vector<std::tuple<FileId, StringRef, bool>> Pending;
+    for (FileId Unit : Linked.Units) {
+      Pending.emplace_back(Unit, symbol::Always, true);
+      Pending.emplace_back(Unit, symbol::Perhaps, false);
+      // Users of a library may call any of its device functions.
+      if (!Linked.IsReal)
+        for (const Fact *Each : Symbols.definitionsIn(Unit))
+          if (Each->Detail == symbol::DeviceFunction)
+            Pending.emplace_back(Unit, Each->Name, false);
+    }
+    while (!Pending.empty()) {
+      auto [Unit, Root, Sure] = Pending.back();
+      Pending.pop_back();
+      if (!Seen.emplace(Unit, Root, Sure).second)
+        continue;
+      for (const Fact *Need : Symbols.needsOf(Unit))
+        if (Need->Values.front() == Root)
+          if (const Fact *Found = resolve(Linked, *Need, Sure); Found && Need->OnDevice)
+            Pending.emplace_back(Found->Unit, Found->Name, Sure);
+    }
+  }
+
+  const Fact *resolve(const Program &Linked, const Fact &Need, bool Sure) {
+    FactList Own = Symbols.definitionsOf(Need, Linked.Units);
+    const Fact *Found = Own.empty() ? nullptr : Own.front();
+    // To a host compiler, a device variable is an ordinary one.
+    StringRef Kind = Found ? Found->Detail : Need.Detail;
+    bool OfDevice = Need.OnDevice || Kind == symbol::DeviceVariable;
+    if ((!OfDevice && Kind != symbol::Kernel) || isFromDeviceLibrary(Need.Name))
+      return nullptr;
+    if (!Found && Linked.Complete && Sure && settleMissing(Linked, Need))
+      return nullptr;
+    if (!Found && !Symbols.definitionsOf(Need).empty())
+      Found = Symbols.definitionsOf(Need).front();
+    if (OfDevice && (Found || (Sure && !Linked.Complete))) {
+      Crossings.push_back({&Need, Found});
+      if (In.HipUnits.count(Need.Unit))
+        Result.NeedsRdc.insert(Need.Unit);
+      if (Found)
+        Result.NeedsRdc.insert(Found->Unit);
+    }
+    return Found;
+  }
+
+  /// Without relocatable device code, nvcc takes `extern __device__ T x;` for a static definition.
+  bool defineStatically(const Fact &Need) {
+    Span First = Need.Related.back();
+    if (Need.Detail != symbol::DeviceVariable || Relocatable.count(Need.Unit) ||
+        In.GeneratesBuild || !First.valid() || In.Files.text(First) != "extern" ||
+        !Symbols.definitionsOf(Need).empty())
+      return false;
+    Out.change("extern-device-variable", ChangeKind::Portable, Edit::replace(First, "static"));
+    Out.warning("extern-device-variable", Need.Related.front(),
+                describe(Need) +
+                    " is defined nowhere, so each file now has its own, as under nvcc");
+    return true;
+  }
+
+  /// Deals with a symbol that no unit of a complete program defines. False if that is no fault.
+  bool settleMissing(const Program &Linked, const Fact &Need) {
+    FactList InShared = Symbols.definitionsOf(Need, Linked.Shared);
+    if (!Need.OnDevice && (!InShared.empty() || !Linked.IsExecutable))
+      return false;
+    if (defineStatically(Need))
+      return true;
+    Span Declared = Need.Related.front().valid() ? Need.Related.front() : Need.Where;
+    const FactList &Elsewhere = Symbols.definitionsOf(Need);
+    std::string Message = describe(Need);
+    if (!InShared.empty())
+      Message += " is defined in a shared library, and device code cannot be linked across one; "
+                 "make that library static, or define it in a header";
+    else if (!Elsewhere.empty())
+      Message += " is defined in '" + In.Files[Elsewhere.front()->Unit].DisplayPath + "', which '" +
+                 Linked.Name + "' does not link; add that file to it";
+    else
+      Message += " is used but defined nowhere; define it in one source of '" + Linked.Name + "'";
+    // The build may add that file under a condition that was misread.
+    bool Certain = !InShared.empty() || Elsewhere.empty();
+    auto [Entry, IsNew] = Reported.try_emplace({Need.Name, Declared}, Out.Diagnostics.size());
+    if (IsNew) {
+      Diagnostic &New = Out.error("undefined-device-symbol", Declared, Message);
+      New.Level = Certain ? Severity::Error : Severity::Warning;
+      for (const Fact *Each : InShared.empty() ? Elsewhere : InShared)
+        New.note(Each->Where, "it is defined here");
+    }
+    addNote(Out.Diagnostics[Entry->second], Need.Where, "it is used here");
+    return Certain;
+  }
+
+  static void addNote(Diagnostic &To, Span Where, const std::string &Text) {
+    if (none_of(To.Notes,
+                [&](const Note &Old) { return Old.Where == Where && Old.Message == Text; }))
+      To.note(Where, Text);
+  }
+
+  void explain(const Target &Each) {
+    auto Holds = [&](const Fact *Symbol) {
+      return Symbol && is_contained(Each.Sources, Symbol->Unit);
+    };
+    const auto *Reason = find_if(ArrayRef(Crossings), [&](const Crossing &Next) {
+      return (Holds(Next.Need) && In.HipUnits.count(Next.Need->Unit)) || Holds(Next.Definition);
+    });
+    bool Needed = Reason != ArrayRef(Crossings).end();
+    if (!Needed && !Each.AsksForRdc)
+      return;
+    Relocatable.insert(Each.Sources.begin(), Each.Sources.end());
+    DeviceLink &Link = Result.DeviceLinks.emplace_back();
+    Link.Target = Each.Name;
+    Link.AskedByBuild = Each.AsksForRdc;
+    if (!Needed)
+      return;
+    Link.Symbol = Reason->Need->Name;
+    Link.Use = Reason->Need->Where;
+    Link.Definition =
+        Reason->Definition ? Reason->Definition->Where : Reason->Need->Related.front();
+  }
+
+  /// The definitions that a link would take together with this one, and reject.
+  FactList rivalsOf(const Fact &Symbol, const Program &Linked) const {
+    // The device link takes every member of an archive; the host's takes those that it needs.
+    FactList Rivals =
+        Symbols.definitionsOf(Symbol, Symbol.OnDevice ? Linked.Units : Linked.Objects);
+    bool OnlyWithRdc = Symbol.OnDevice || Symbol.Detail == symbol::DeviceVariable;
+    erase_if(Rivals, [&](const Fact *Each) {
+      return Each->Values.front() != symbol::Strong || Each->Detail == symbol::Host ||
+             (OnlyWithRdc && !Relocatable.count(Each->Unit));
+    });
+    return Rivals;
+  }
+
+  void reportDuplicates(const Program &Linked) {
+    for (FileId Unit : Linked.Units)
+      for (const Fact *Symbol : Symbols.definitionsIn(Unit)) {
+        if (Symbol->Detail == symbol::Host)
+          continue;
+        FactList Rivals = rivalsOf(*Symbol, Linked);
+        if (Rivals.size() > 1 && Rivals.front() == Symbol &&
+            Reported.try_emplace({Symbol->Name, Symbol->Where}, Out.Diagnostics.size()).second)
+          reportDuplicate(Rivals, Linked);
+      }
+  }
+
+  void reportDuplicate(const FactList &Rivals, const Program &Linked) {
+    const Fact &First = *Rivals.front();
+    bool OnePlace = all_of(Rivals, [&](const Fact *Each) { return Each->Where == First.Where; });
+    StringRef Cure = !OnePlace ? "keep one definition, or make each 'static'"
+                     : First.Detail == symbol::DeviceVariable
+                         ? "declare it 'extern' here and define it in one source"
+                     : First.Detail == symbol::Kernel
+                         ? "make it 'static', or move its body to one source"
+                         : "make it 'inline', or move its body to one source";
+    Diagnostic &New = Out.error("duplicate-device-symbol", First.Where,
+                                describe(First) + " is defined " + Twine(Rivals.size()) +
+                                    " times in '" + Linked.Name + "'; " + Cure);
+    for (const Fact *Each : Rivals)
+      if (Each->Where.File != Each->Unit)
+        New.note(Each->Where,
+                 "'" + In.Files[Each->Unit].DisplayPath + "' includes this definition");
+      else if (Each != &First)
+        New.note(Each->Where, "it is also defined here");
+  }
+
+  void addHostUse(const Fact &Variable) {
+    const File &Source = In.Files[Variable.Where.File];
+    StringRef Text = Source.Text;
+    uint32_t At = Variable.Where.End;
+    StringRef Rest = Text.slice(At, nextLineStart(Text, At)).rtrim("\r\n");
+    if (Rest.ltrim().starts_with("//") && !Rest.ends_with("\\"))
+      At += Rest.size();
+    StringRef Indent = Text.substr(lineStart(Text, Variable.Where.Begin)).take_while([](char C) {
+      return C == ' ' || C == '\t';
+    });
+    std::string Break = (Source.lineEnd() + Indent).str();
+    Out.change("static-device-variable", ChangeKind::Portable,
+               Edit::insert(Source.Id, At,
+                            Break + "// Clang's device link needs host code to name it first." +
+                                Break + (Variable.Detail.empty() ? "" : "[[maybe_unused]] ") +
+                                "inline void hipshift_link_" + Variable.Name + "() { (void)&" +
+                                Variable.Name + "; }"));
+  }
+
+  const LinkInputs &In;
+  Findings &Out;
+  SymbolTable Symbols;
+  LinkResult Result;
+  std::vector<Target> Targets;
+  std::vector<Crossing> Crossings;
+  UnitSet Relocatable; ///< The units that are compiled with -fgpu-rdc.
+  /// The index of the diagnostic about a symbol at a place.
+  std::map<std::pair<StringRef, Span>, size_t> Reported;
+};
+
+} // namespace
+
+LinkResult analyseLinks(const LinkInputs &In, Findings &Out) { return Linker(In, Out).run(); }
+
+} // namespace hipshift

@@ -1,0 +1,112 @@
+#include "Programs.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+/// The number of steps from the folder of one file to another file.
+size_t distance(const File &From, const File &To) {
+  return StringRef(pathFrom(sys::path::parent_path(From.Path), To.Path)).count('/');
+}
+
+std::vector<FileId> closureOf(FileId First, const std::map<FileId, UnitSet> &Calls) {
+  SetVector<FileId> Found;
+  Found.insert(First);
+  for (size_t Next = 0; Next < Found.size(); ++Next)
+    if (auto Called = Calls.find(Found[Next]); Called != Calls.end())
+      Found.insert_range(Called->second);
+  return {Found.begin(), Found.end()};
+}
+
+Program programOf(ArrayRef<Target> Targets, size_t Index) {
+  const Target &Own = Targets[Index];
+  Program Result;
+  Result.Name = Own.Name;
+  Result.IsExecutable = Own.Kind == TargetKind::Executable;
+  Result.IsReal = Result.Complete = true;
+  // Each target is reached with the set that its units go into.
+  SetVector<std::pair<size_t, UnitSet *>> Reached;
+  Reached.insert({Index, &Result.Objects});
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    auto [At, Into] = Reached[Next];
+    Into->insert(Targets[At].Sources.begin(), Targets[At].Sources.end());
+    Result.Complete &= Targets[At].Complete;
+    for (size_t Linked : Targets[At].Links) {
+      TargetKind Kind = Targets[Linked].Kind;
+      bool Apart = Into == &Result.Shared || Kind == TargetKind::SharedLibrary ||
+                   Kind == TargetKind::Executable;
+      // The objects of a library that is linked through another may be inside that other.
+      bool Direct = Kind == TargetKind::ObjectLibrary && At == Index && Own.Links.size() == 1;
+      Reached.insert({Linked, Apart ? &Result.Shared : Direct ? &Result.Objects : &Result.Units});
+    }
+  }
+  Result.Units.insert(Result.Objects.begin(), Result.Objects.end());
+  return Result;
+}
+
+} // namespace
+
+std::map<FileId, UnitSet> findCalls(const LinkInputs &In, const SymbolTable &Symbols) {
+  std::map<FileId, UnitSet> Calls;
+  for (FileId Unit : In.Units)
+    for (const Fact *Need : Symbols.needsOf(Unit)) {
+      FactList Offered = Symbols.definitionsOf(*Need);
+      erase_if(Offered, [&](const Fact *Each) { return In.Mains.count(Each->Unit); });
+      auto Nearest = min_element(Offered, [&](const Fact *A, const Fact *B) {
+        return distance(In.Files[Unit], In.Files[A->Unit]) <
+               distance(In.Files[Unit], In.Files[B->Unit]);
+      });
+      if (Nearest != Offered.end())
+        Calls[Unit].insert((*Nearest)->Unit);
+    }
+  return Calls;
+}
+
+std::vector<Target> targetsOf(const LinkInputs &In, const std::map<FileId, UnitSet> &Calls) {
+  if (!In.GeneratesBuild)
+    return In.Targets;
+  std::vector<Target> Targets;
+  for (FileId Main : In.Mains) {
+    Target &New = Targets.emplace_back();
+    New.Name = sys::path::stem(In.Files[Main].Path).str();
+    New.Sources = In.Mains.size() == 1 ? std::vector(In.Units.begin(), In.Units.end())
+                                       : closureOf(Main, Calls);
+    New.Complete = true;
+  }
+  return Targets;
+}
+
+std::vector<Program> programsOf(const LinkInputs &In, ArrayRef<Target> Targets,
+                                const std::map<FileId, UnitSet> &Calls,
+                                const SymbolTable &Symbols) {
+  // A host unit defines no device symbol, and may not have been parsed.
+  auto AreKnown = [&](const UnitSet &Units) {
+    return all_of(Units, [&](FileId Unit) {
+      return Symbols.isKnown(Unit) || (In.Units.count(Unit) && !In.HipUnits.count(Unit));
+    });
+  };
+  std::vector<Program> Programs;
+  UnitSet Placed;
+  for (auto [Index, Each] : enumerate(Targets)) {
+    if (Each.Kind != TargetKind::Executable && Each.Kind != TargetKind::SharedLibrary)
+      continue;
+    Program &New = Programs.emplace_back(programOf(Targets, Index));
+    New.Complete &= AreKnown(New.Units) && AreKnown(New.Shared);
+    if (In.GeneratesBuild)
+      New.Complete &= AreKnown(In.Units);
+    Placed.insert(New.Units.begin(), New.Units.end());
+  }
+  for (FileId Unit : In.Units) {
+    if (Placed.count(Unit))
+      continue;
+    std::vector<FileId> Reached = closureOf(Unit, Calls);
+    Programs.emplace_back().Units.insert(Reached.begin(), Reached.end());
+  }
+  return Programs;
+}
+
+} // namespace hipshift
