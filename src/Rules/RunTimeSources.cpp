@@ -64,17 +64,21 @@ public:
   }
 
 private:
-  /// A message may name a host function, but only code has these words and statements too.
+  /// A message may have the words of device code too, but not its punctuation.
   bool isDeviceCode(StringRef Text) const {
-    if (Text.find_first_of(";{#") == StringRef::npos)
+    bool HasStatements = Text.find_first_of("{}#") != StringRef::npos || Text.contains(";\n") ||
+                         Text.rtrim().ends_with(";");
+    if (!HasStatements && !Text.contains("__"))
       return false;
     File Own{0, {}, {}, FileKind::CudaSource, false, 0, Text.str()};
     ScannedFile Scan = scanFile(Own);
     for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
       StringRef Word = Scan.text(Index);
-      if (is_contained({"__global__", "__device__", "__shared__", "threadIdx", "warpSize", "asm"},
+      bool OnlyOnDevice =
+          is_contained({"__global__", "__device__", "__shared__", "threadIdx", "warpSize", "asm"},
                        Word) ||
-          (Word.starts_with("__") && Context.Tables.findName(Word)))
+          (Word.starts_with("__") && Context.Tables.findName(Word));
+      if (OnlyOnDevice && (HasStatements || Scan.is(Index + 1, "(") || Scan.is(Index + 1, "void")))
         return true;
     }
     return any_of(Scan.Includes,
