@@ -17,7 +17,7 @@ MAKEFILE_LIST := $(filter-out $(hipshift_file),$(MAKEFILE_LIST))
 
 hipshift_wanted := yes
 
-ifneq ($(if $(HIPSHIFT_CC),,$(hipshift_wanted)),)
+ifneq ($(if $(HIPSHIFT_LIBS),,$(hipshift_wanted)),)
 hipshift_quote = '$(subst ','\'',$1)'
 HIPSHIFT_CC := $(shell $(call hipshift_quote,$(dir $(hipshift_file))hip-cc) --print-command)
 hipshift_ask = $(shell $(foreach name,ROCM_PATH HIPCXX HIP_ARCHITECTURES,$(name)=$(call hipshift_quote,$($(name)))) \

@@ -71,16 +71,8 @@ private:
 
   Answer runCommand(const Command &Next) {
     std::vector<std::string> Words;
-    for (const Word &Each : ArrayRef(Next.Words).drop_front(programIndex(Next.Words))) {
-      std::string &Text = Words.emplace_back(Each.Text);
-      for (StringRef Inner : substitutedCommands(Each.Text)) {
-        size_t At = Text.find(Inner);
-        if (At == 0 || At == std::string::npos)
-          continue;
-        size_t Opener = At > 1 && Text[At - 1] == '(' ? 2 : 1;
-        Text.replace(At - Opener, Inner.size() + Opener + 1, Shell(Project, Folder).run(Inner));
-      }
-    }
+    for (const std::string &Each : Next.texts(programIndex(Next.Words)))
+      Words.push_back(Project.substitute(Folder, Each));
     return Words.empty() ? Answer("") : runProgram(Words.front(), ArrayRef(Words).drop_front());
   }
 
@@ -172,6 +164,17 @@ private:
 };
 
 } // namespace
+
+std::string Tree::substitute(StringRef Folder, StringRef Text) const {
+  std::string Result;
+  for (StringRef Inner : substitutedCommands(Text)) {
+    size_t Opener = Inner.begin()[-1] == '`' ? 1 : 2;
+    Result += Text.take_front(Inner.begin() - Text.begin() - Opener);
+    Result += answer(Folder, Inner);
+    Text = Text.substr(Inner.end() - Text.begin() + 1);
+  }
+  return Result + Text.str();
+}
 
 std::string Tree::answer(StringRef Folder, StringRef Script) const {
   constexpr size_t MostSubstitutions = 32; // They nest by recursion.

@@ -185,7 +185,7 @@ std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, Arr
       (Rules.KeepHostCompiler || any_of(Values.of(Option.Value), IsMpi)))
     return std::nullopt;
   // Whether code is relocatable decides how it must be linked, so it is always spelled out.
-  if (Rules.KeepCuda && !Option.has(FlagRole::Rdc))
+  if (Rules.KeepCuda && !is_contained(*Option.Replacement, "-fgpu-rdc"))
     return std::nullopt;
   if (Option.has(FlagRole::Arch)) {
     std::optional<VariableUse> Use = leadingVariable(Option.Value, Values.By);
@@ -264,7 +264,8 @@ void CommandEditor::emit(ArrayRef<Word> Words, const Replacements &New) {
       continue;
     size_t First = Index;
     auto Adjoins = [&](size_t Next) {
-      return trimBlanks(between(Words[Next - 1].Raw.end(), Words[Next].Raw.begin())).empty();
+      StringRef Gap = between(Words[Next - 1].Raw.end(), Words[Next].Raw.begin());
+      return trimBlanks(Gap).empty() && (New[First]->empty() || !Gap.contains('\n'));
     };
     while (Index + 1 < Words.size() && New[Index + 1] == "" && Adjoins(Index + 1))
       ++Index;

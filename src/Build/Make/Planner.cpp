@@ -204,7 +204,7 @@ private:
     if (!Line.Cause.valid())
       Shared.Result.BuiltInRecipes.insert(Line.Text);
     for (const Command &Spelled : splitCommands(Line.Text, Reader::Make)) {
-      std::string Expanded = Vars.expand(Spelled.text());
+      std::string Expanded = Shared.Project.substitute(Folder, Vars.expand(Spelled.text()));
       std::vector<Command> Commands = splitCommands(Expanded, Reader::Shell);
       Span Where = Shared.Project.locate(Spelled.text());
       for (const Command &Next : Commands) {

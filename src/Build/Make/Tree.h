@@ -42,6 +42,9 @@ public:
   /// What a command would print, for the simple ones that Makefiles ask. Nothing for the others.
   std::string answer(llvm::StringRef Folder, llvm::StringRef Script) const;
 
+  /// Text with the answers in the places of its `$(...)` and backquoted commands.
+  std::string substitute(llvm::StringRef Folder, llvm::StringRef Text) const;
+
 private:
   std::string followLinks(llvm::StringRef Path) const;
 

@@ -57,6 +57,10 @@ std::vector<std::string> PossibleValues::of(StringRef Text) const {
 
 bool PossibleValues::mayRun(const Word &Name, function_ref<bool(Program)> Wanted) const {
   return any_of(of(StringRef(Name.Text).ltrim("@+-")), [&](const std::string &Value) {
+    // As in `which nvcc`, in backquotes.
+    std::vector<StringRef> Inner = substitutedCommands(Value);
+    if (Inner.size() == 1 && Inner[0].size() + 3 >= Value.size() && Inner[0].starts_with("which "))
+      return Wanted(programNamed(Inner[0].rsplit(' ').second));
     std::vector<Command> Commands = splitCommands(Value, Reader::Shell);
     if (Commands.empty())
       return false;
