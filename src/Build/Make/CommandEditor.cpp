@@ -224,7 +224,8 @@ void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
           {Option.Flag->State == Status::Differs ? Severity::Warning : Severity::Error, "nvcc-flag",
            Words.front().Raw, "'" + Words.front().Text + "': " + Option.Flag->Note.str()});
     bool IsDropped = Option.Replacement && Option.Replacement->empty();
-    if (!To.onlyNvcc() || (!IsDropped && any_of(Own, [](auto &Each) { return Each.has_value(); })))
+    if (!To.onlyNvcc() || Rules.KeepFlags ||
+        (!IsDropped && any_of(Own, [](auto &Each) { return Each.has_value(); })))
       continue;
     if (std::optional<std::string> Flags =
             flagsFor(Option, ArrayRef(Line.Words).drop_front(First), HasArchitecture)) {

@@ -45,6 +45,8 @@ public:
   struct Policy {
     /// Edit no flag that hip-cc can translate, as the CUDA build still reads the same text.
     bool KeepCuda = false;
+    /// They were written for hip-cc.
+    bool KeepFlags = false;
     bool KeepHostCompiler = true;
     /// The variables that now hold AMD architectures.
     std::set<llvm::StringRef> ArchitectureVariables;

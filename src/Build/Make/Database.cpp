@@ -42,12 +42,14 @@ Database::Database(const Tree &Project, StringRef Folder, Evaluation &Result)
 
 void Database::read(FileId Makefile, StringRef Name) {
   auto Found = Project.makefiles().find(Makefile);
-  if (Found == Project.makefiles().end() || Read.size() > MostReadings)
+  if (Found == Project.makefiles().end() || Read.size() > MostReadings ||
+      !Reading.insert(Makefile).second)
     return;
   Read.push_back(Makefile);
   Result.Makefiles.insert(Makefile);
   Vars.assign("MAKEFILE_LIST", "+=", Name, Origin::Makefile);
   read(Found->second);
+  Reading.erase(Makefile);
 }
 
 void Database::read(const Syntax &Text) {

@@ -66,6 +66,7 @@ private:
   std::string Folder;
   Evaluation &Result;
   std::vector<FileId> Read;
+  std::set<FileId> Reading;
   std::deque<std::string> Expansions; ///< Rules point into them.
   Rule *OpenRule = nullptr;
   Span Cause;

@@ -275,7 +275,8 @@ private:
           (Data.Exported.count(Name) ||
            (Data.ExportsAll && Vars.Table[Name].From != Origin::Default)))
         Sub.Environment[Name] = Vars.valueOf(Name);
-    start(Shared, Sub);
+    if (!Vars.isExhausted())
+      start(Shared, Sub);
   }
 
   Session &Shared;

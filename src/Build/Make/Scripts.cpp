@@ -76,6 +76,7 @@ public:
   ScriptEditor(const BuildContext &Context, const File &Script)
       : Context(Context), Script(Script), Commands(splitCommands(Script.Text, Reader::Shell)) {
     Rules.KeepCuda = Context.Options.KeepCuda;
+    Rules.KeepFlags = !Rules.KeepCuda && StringRef(Script.Text).contains(Compiler);
     for (const Command &Line : Commands)
       for (const Assignment &Each : assignmentsIn(Line))
         note(Each, Values, /*Accumulates=*/true);

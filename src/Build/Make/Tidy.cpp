@@ -18,8 +18,9 @@ static bool isReadImplicitly(StringRef Name) {
                       Name);
 }
 
-Tidy::Tidy(const Family &Group, bool KeepCuda, TextChanges &Changes)
-    : Group(Group), KeepCuda(KeepCuda), Changes(Changes) {
+Tidy::Tidy(const Family &Group, bool KeepCuda, std::set<const Statement *> CudaOnly,
+           TextChanges &Changes)
+    : Group(Group), KeepCuda(KeepCuda), Changes(Changes), Removed(std::move(CudaOnly)) {
   dropNestedEdits();
   if (Changes.Edits.empty())
     return;

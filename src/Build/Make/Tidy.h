@@ -10,8 +10,9 @@ namespace hipshift::make {
 class Tidy {
 public:
   /// Afterwards no two of the edits overlap. Under KeepCuda, a statement that only the CUDA build
-  /// needs stays as it is.
-  Tidy(const Family &Group, bool KeepCuda, TextChanges &Changes);
+  /// needs stays as it is, as those in CudaOnly did.
+  Tidy(const Family &Group, bool KeepCuda, std::set<const Statement *> CudaOnly,
+       TextChanges &Changes);
 
   /// Is this mention of a variable edited away?
   bool isGone(llvm::StringRef Mention, llvm::StringRef Name) const;

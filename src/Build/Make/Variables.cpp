@@ -185,7 +185,13 @@ std::string Variables::expand(const Reference &Ref) {
 std::string Variables::valueOf(StringRef Name) {
   if (auto Found = Table.find(Name); Found != Table.end()) {
     Variable Copy = Found->second; // Expanding it may assign to it.
-    return Copy.Recursive ? expand(Copy.Value) : Copy.Value;
+    if (!Copy.Recursive)
+      return Copy.Value;
+    if (!Expanding.insert(Name.str()).second) // Make stops at a variable that needs itself.
+      return "";
+    std::string Value = expand(Copy.Value);
+    Expanding.erase(Name.str());
+    return Value;
   }
   if (Name.size() == 2 && StringRef("@<^*").contains(Name[0]) && StringRef("DF").contains(Name[1]))
     return *callOnNames(Name[1] == 'D' ? "dir" : "notdir", valueOf(Name.take_front()));
@@ -240,7 +246,8 @@ std::string Variables::call(StringRef Function, ArrayRef<std::string> Arguments)
     Scope Parameters(*this);
     for (size_t Index = 1; Index < std::max(Arguments.size(), UsualMostArguments); ++Index)
       Parameters.bind(std::to_string(Index), Index < Arguments.size() ? Arguments[Index] : "");
-    return valueOf(First);
+    auto Found = Table.find(First); // A function may call itself.
+    return Found == Table.end() ? "" : expand(std::string(Found->second.Value));
   }
   if (Function == "eval" && OnEval)
     OnEval(Arguments[0]);

@@ -33,6 +33,8 @@ public:
   std::string valueOf(llvm::StringRef Name);
   void assign(llvm::StringRef Name, llvm::StringRef Operator, llvm::StringRef Value, Origin From);
 
+  bool isExhausted() const { return Budget < 0; }
+
   /// Gives variables other values until it ends.
   class Scope {
   public:
@@ -61,8 +63,9 @@ private:
 
   const Tree &Project;
   std::string Folder;
+  std::set<std::string> Expanding;
   unsigned Depth = 0;
-  int64_t Budget = int64_t{64} << 20;
+  int64_t Budget = int64_t{32} << 20;
 };
 
 } // namespace hipshift::make

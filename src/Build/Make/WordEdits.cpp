@@ -29,18 +29,21 @@ public:
         Words(Context.Tables, Group.Values, Rules, MakeSpellings, Result) {
     Rules.KeepCuda = Context.Options.KeepCuda;
     Rules.KeepHostCompiler = nvccGetsHostSources();
-    if (!Rules.KeepCuda)
+    Rules.KeepFlags = !Rules.KeepCuda && any_of(Group.Sites, [](const Site &Each) {
+      return Each.Text.ends_with(SupportMakefile);
+    });
+    if (Rules.KeepCuda)
+      findSwitchedStatements();
+    else if (!Rules.KeepFlags)
       findArchitectureVariables();
   }
 
   WordEdits edit() {
-    std::set<const Statement *> Ported = alreadyPorted();
+
     for (const Site &Each : Group.Sites)
-      if (!Ported.count(Each.Owner))
+      if (!ForHip.count(Each.Owner) && !ForCuda.count(Each.Owner))
         editSite(Each);
-    Tidy Patch(Group, Rules.KeepCuda, Result);
-    if (Ported.empty())
-      addDefaults(Patch);
+    addDefaults(Tidy(Group, Rules.KeepCuda, ForCuda, Result));
     return std::move(Result);
   }
 
@@ -75,22 +78,25 @@ private:
         Rules.ArchitectureVariables.insert(Name);
   }
 
-  /// The statements that an earlier run put under the switch.
-  std::set<const Statement *> alreadyPorted() const {
-    std::set<const Statement *> Ported;
+  /// Finds what an earlier run put under the switch.
+  void findSwitchedStatements() {
     std::string Switch = "$(" + Context.Options.Switch + ")";
-    for (FileId Id : Rules.KeepCuda ? Group.Makefiles : std::set<FileId>()) {
-      SmallVector<bool> Open{false};
+    for (FileId Id : Group.Makefiles) {
+      SmallVector<std::set<const Statement *> *> Arms{nullptr};
       for (const Statement &Next : Project.makefiles().at(Id).Statements) {
         if (Next.Kind == StatementKind::If)
-          Open.push_back(Open.back() || Next.Value == "(" + Switch + ",ON)");
-        if (Open.back() || Next.Value.contains("ON," + Switch))
-          Ported.insert(&Next);
-        if (Next.Kind == StatementKind::Endif)
-          Open.pop_back();
+          Arms.push_back(Next.Value == "(" + Switch + ",ON)" ? &ForHip : nullptr);
+        else if (Next.Kind == StatementKind::Else && Arms.back())
+          Arms.back() = &ForCuda;
+        else if (Next.Kind == StatementKind::Endif)
+          Arms.pop_back();
+        for (std::set<const Statement *> *Arm : Arms)
+          if (Arm)
+            Arm->insert(&Next);
+        if (Next.Value.contains("$(filter ON," + Switch))
+          ForCuda.insert(&Next);
       }
     }
-    return Ported;
   }
 
   void editSite(const Site &Each) {
@@ -201,6 +207,8 @@ private:
   WordEdits Result;
   CommandEditor::Policy Rules;
   CommandEditor Words;
+  std::set<const Statement *> ForHip;
+  std::set<const Statement *> ForCuda;
 };
 
 } // namespace

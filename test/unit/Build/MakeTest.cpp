@@ -153,8 +153,9 @@ TEST(MakeReader, FindsTargets) {
 }
 
 TEST(MakeReader, EndsOnRunawayExpansion) {
-  EXPECT_EQ(
-      unitsOf(project("include Makefile Makefile\nA = $(A)$(A)\nall:\n\tmake B=$(B)x $(A)\n")), "");
+  EXPECT_EQ(unitsOf(project("include Makefile Makefile\nA = $(A)$(A)\nF = $(call F)x\nall:\n\tmake "
+                            "B=$(B)x $(A) $(F)\n")),
+            "");
 }
 
 TEST(MakeEditor, TakesAnyText) {
