@@ -21,6 +21,7 @@ struct RuleOptions {
   llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.
   bool KeepCuda = false;
   bool LaunchByMacro = false; ///< Launches are written as `hipLaunchKernelGGL`.
+  bool OnlyPrograms = false;  ///< The whole build is ported, and it makes no library.
 };
 
 /// How far Clang has got.

@@ -32,7 +32,7 @@ namespace {
 class Drafter {
 public:
   explicit Drafter(const PortInputs &In)
-      : In(In), Rules(ruleOptions(In.Options)), Engine(In.Files, In.Tables, In.Code, Rules) {}
+      : In(In), Rules(ruleOptions(In)), Engine(In.Files, In.Tables, In.Code, Rules) {}
 
   FinalSources withoutParsing() {
     do
@@ -64,9 +64,14 @@ public:
   }
 
 private:
-  static RuleOptions ruleOptions(const PortOptions &Options) {
+  static RuleOptions ruleOptions(const PortInputs &In) {
+    const PortOptions &Options = In.Options;
     RuleOptions Rules{Options.Build.Architectures, Options.Build.Rocm, Options.Build.KeepCuda,
                       Options.LaunchMacro};
+    Rules.OnlyPrograms = Options.Only.empty() && !In.Model.Targets.empty() &&
+                         all_of(In.Model.Targets, [](const Target &Each) {
+                           return Each.Kind == TargetKind::Executable;
+                         });
     if (Rules.Architectures.empty())
       Rules.Architectures = {ParserOptions().Architecture};
     return Rules;

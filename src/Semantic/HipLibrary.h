@@ -1,0 +1,39 @@
+// Recognises what HIP's headers declare: their functions, and their vector types.
+
+#ifndef HIPSHIFT_SEMANTIC_HIPLIBRARY_H
+#define HIPSHIFT_SEMANTIC_HIPLIBRARY_H
+
+#include "clang/AST/Decl.h"
+#include "clang/AST/Type.h"
+#include <optional>
+#include <string>
+
+namespace hipshift {
+
+/// Is this declared by HIP's headers, or by Clang's for HIP?
+bool isHips(const clang::Decl &D);
+
+bool runsOnHost(const clang::FunctionDecl &F);
+bool runsOnDevice(const clang::FunctionDecl &F);
+
+/// One of `float2`, `uint3` and the rest.
+struct Vector {
+  clang::QualType Element;
+  unsigned Rank = 0;
+
+  /// As both CUDA and HIP spell it.
+  std::string name() const;
+  bool operator==(const Vector &Other) const {
+    return Element == Other.Element && Rank == Other.Rank;
+  }
+};
+
+/// Looks through references, qualifiers and aliases.
+std::optional<Vector> asVector(clang::QualType Type);
+
+/// The canonical type, without reference or qualifiers.
+clang::QualType bareType(clang::QualType Type);
+
+} // namespace hipshift
+
+#endif
