@@ -88,7 +88,7 @@ private:
     for (const Fact &Access : Context.Facts.at(FactKind::MemberAccess, Use.span()))
       if (Access.Related.front().contains(Use.span()))
         First = Scan.tokenAt(Access.Related.front().Begin);
-    std::string Recipe = forLanguage(*Use.In, Use.Row->Recipe);
+    std::string Recipe = forLanguage(*Use.In, *Use.Row, Use.Row->Recipe);
     auto [Opening, Closing] = StringRef(Recipe).split("$0");
     if (First == None || Scan.is(Use.Tokens.End, "=") || Scan.is(First - 1, "&") ||
         StringRef(Scan.Source->Text).take_front(Scan.Tokens[First].Begin).ends_with(Opening))

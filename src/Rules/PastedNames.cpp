@@ -30,7 +30,7 @@ private:
   /// A name that is not the toolkit's must stay what it is.
   std::string targetOf(const Paste &Each, const PastedName &Made) const {
     const NameRow *Row = Context.Tables.findName(Made.Name);
-    return Row && isAvailable(Context, *Row) ? forLanguage(*Each.In, Row->Target) : Made.Name;
+    return Row && isAvailable(Context, *Row) ? forLanguage(*Each.In, *Row, Row->Target) : Made.Name;
   }
 
   /// The first piece becomes whatever suits most of the names.

@@ -1,4 +1,5 @@
 #include "Spelling.h"
+#include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,8 +19,16 @@ bool isAvailable(const RuleContext &Context, const NameRow &Row) {
          (Row.Since.empty() || Context.Options.Rocm >= Row.Since);
 }
 
-std::string forLanguage(const Source &In, StringRef Text) {
-  return In.InCUnit ? join(split(Text, "hipshift::"), "hipshift_") : Text.str();
+/// Such a header has no C names, and needs none: a file that C shares hides its device code.
+static bool isForDeviceCode(StringRef Header) {
+  StringRef Text = findResource("support/" + Header.split('/').second.str()).value_or("");
+  return Text.contains("__device__") && !Text.contains("hipshift_");
+}
+
+std::string forLanguage(const Source &In, const NameRow &Row, StringRef Text) {
+  if (!In.InCUnit || isForDeviceCode(Row.Header))
+    return Text.str();
+  return join(split(Text, "hipshift::"), "hipshift_");
 }
 
 bool namesHip(StringRef Text) {
@@ -66,12 +75,12 @@ Spelling spell(const RuleContext &Context, const NameUse &Use) {
             return holds(Context, Use, *Arguments, Each);
           }))
         continue;
-      std::string Text = forLanguage(*Use.In, Form.Result);
+      std::string Text = forLanguage(*Use.In, Row, Form.Result);
       if (keepsArguments(Text, Count))
         return {false, Text.substr(0, Text.find('(')), std::nullopt};
       return {Form.refuses(), Text, Form.onlyRenames() ? std::nullopt : Arguments};
     }
-  return {!isAvailable(Context, Row), forLanguage(*Use.In, Row.Target), std::nullopt};
+  return {!isAvailable(Context, Row), forLanguage(*Use.In, Row, Row.Target), std::nullopt};
 }
 
 Edit editFor(const NameUse &Use, const Spelling &New) {

@@ -22,7 +22,7 @@ struct Spelling {
 /// Is the row's target in every ROCm that the port is for?
 bool isAvailable(const RuleContext &Context, const NameRow &Row);
 /// Text, with `hipshift::` as C code must write it if C code includes the file.
-std::string forLanguage(const Source &In, llvm::StringRef Text);
+std::string forLanguage(const Source &In, const NameRow &Row, llvm::StringRef Text);
 Spelling spell(const RuleContext &Context, const NameUse &Use);
 /// The edit that writes the spelling. It keeps the layout between arguments that stay neighbours.
 Edit editFor(const NameUse &Use, const Spelling &New);
