@@ -100,6 +100,22 @@ enum class FactKind : uint8_t {
   WideLaunch,
   /// This kernel or call needs Detail bytes of shared memory. Name: `static` or `dynamic`.
   SharedMemory,
+  /// This loop takes a lock that it does not release. Detail: how near its nearest two threads
+  /// are, `lanes` of one warp or `warps` of one wavefront. Name: the device function that leads
+  /// here, if no kernel does; Values then holds `called` if this unit calls it. Related: the call
+  /// or macro use in that function or kernel.
+  SpinLock,
+  /// This loop may wait for another thread of its wavefront. Related is as for SpinLock.
+  SpinWait,
+  /// This loop spins, and releases what it spins on. Related: its `condition`, each `jump` out
+  /// and its `end`, as Values names them; empty if no edit keeps the release inside.
+  ReleasingLoop,
+  /// Threads that must meet at the function Detail call it in both arms of this `if`. Related is
+  /// as for SpinLock.
+  SplitCall,
+  /// A call of the device function Name, which another unit defines. Detail is as for SpinLock,
+  /// or `one`.
+  CrowdAtCall,
   /// A host unit has code that only the HIP compiler accepts.
   NeedsHipCompiler,
   /// This `#if` arm needs what AMD lacks, and gives way to the one at Related.
