@@ -92,6 +92,13 @@ bool canGiveWay(const FunctionDecl &F) {
          !F.isInExternCContext() && !F.getFriendObjectKind() && isElementWise(F, *Type);
 }
 
+/// Is this an inequality or an ordering of half2 or bfloat162?
+bool comparesPairs(const CXXOperatorCallExpr &Use) {
+  const CXXRecordDecl *Class = Use.getArg(0)->getType()->getAsCXXRecordDecl();
+  return Use.isComparisonOp() && Use.getOperator() != OO_EqualEqual && Class &&
+         (Class->getName() == "__half2" || Class->getName() == "__hip_bfloat162");
+}
+
 class Collector : public ProjectVisitor {
 public:
   using ProjectVisitor::ProjectVisitor;
@@ -116,6 +123,9 @@ public:
     if (Chosen && E->getOperator() != OO_Equal && !E->containsErrors() && isHips(*Chosen) &&
         any_of(E->arguments(), [](const Expr *Each) { return asVector(Each->getType()); }))
       Uses.push_back({E, Function});
+    if (Chosen && isHips(*Chosen) && comparesPairs(*E))
+      Unit.add(FactKind::DisplacedOperator, Unit.spelled(E->getOperatorLoc()),
+               getOperatorSpelling(E->getOperator()));
     return true;
   }
 
