@@ -52,6 +52,8 @@ class Generator:
         proposers = self._proposers()
         types = {library: proposer.types() for library, proposer in proposers.items()}
         for library, found in types.items():
+            for rows in found.values():
+                rows.sort(key=self._is_missing_somewhere)
             self.rows |= {name: rows[0] if rows else proposers[library].unsupported(name)
                           for name, rows in found.items()}
         result = {}
@@ -61,6 +63,9 @@ class Generator:
             result[library] = self._settle(proposer, types[library] | proposer.others(self.rows))
             self.faults += [f"{library}.toml: no name matches '{pattern}'" for pattern in proposer.overrides.unused()]
         return result
+
+    def _is_missing_somewhere(self, row: Row) -> bool:
+        return row.target in self.twins.hip and any(row.target not in names for names in self.rocm.values())
 
     def _read_rocm(self, sdk: Sdk) -> Declarations:
         libraries = [self.libraries[library.library] for library in self.overrides]
