@@ -13,6 +13,7 @@ config.name = "hipshift"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".test", ".cu"]
 config.excludes = ["Inputs"]
+config.recursiveExpansionLimit = 4
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.build_root, "test")
 
@@ -28,6 +29,11 @@ environment.update(
 architecture = os.environ.get("HIPSHIFT_TEST_ARCH", "gfx90a")
 hipcc = f"{compiler} -x hip --offload-arch={architecture} --rocm-path={rocm} -isystem {rocm}/include"
 config.substitutions += [
+    # The parts of the test's own file become a project in %t/in, and are ported to %t/out.
+    ("%split-and-port", "rm -rf %t && split-file %s %t/in && cd %t && %reported port in -o out"),
+    ("%reported", "sh -c '\"$0\" \"$@\" -v 2>%t/log; s=$?; cat %t/log >&2; exit $s' %hipshift"),
+    ("%no-diagnostics", "not grep -E ' (error|warning): ' %t/log"),
+    ("%compile", "cd %t/out && %hipcc -O1 -idirafter . -Wno-unused-value -Wno-unused-result -o app %hiplibs"),
     ("%hipshift", os.path.join(config.build_root, "bin/hipshift")),
     ("%hipcc", hipcc),
     ("%hiplibs", f"-L{rocm}/lib -Wl,-rpath,{rocm}/lib"),
