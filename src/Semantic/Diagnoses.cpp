@@ -93,22 +93,11 @@ private:
 
   void addWarning(const Report &Own) {
     if (Own.Id == diag::warn_falloff_nonvoid)
-      return addMissingReturn(Own);
+      return void(Unit.add(FactKind::MissingReturn, spelled(Own)));
     StringRef Flag =
         Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
     if (!Flag.empty() && Warned.insert((Flag + Own.quoted().take_front(3)).str()).second)
       Unit.add(FactKind::CompilerWarning, Unit.used(Own.Where), Flag, Own.quoted());
-  }
-
-  void addMissingReturn(const Report &Own) {
-    const auto *Function = dyn_cast_or_null<FunctionDecl>(Own.Around);
-    QualType Type = Function ? Function->getReturnType() : QualType();
-    const CXXRecordDecl *Class = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
-    bool HasValue = !Type.isNull() && !Type->isReferenceType() &&
-                    !Function->getDeclaredReturnType()->getContainedAutoType() &&
-                    (!Class || Class->isAggregate() || Class->hasDefaultConstructor());
-    Unit.add(FactKind::MissingReturn, spelled(Own), Function ? Function->getNameAsString() : "",
-             HasValue ? "value" : "");
   }
 
   /// An error in a system header is reported where the project's code led to it.
@@ -215,7 +204,7 @@ private:
         Unit.add(FactKind::Repair, Unit.spelled(Hint.RemoveRange.getBegin()).start(),
                  "dependent-name", Hint.CodeToInsert);
     // These two come at instantiation, with no hint: the member's name lacks `template`.
-    if (Own.Id == diag::err_template_kw_missing)
+    if (Own.Id == diag::err_template_kw_missing || Own.Id == diag::err_bound_member_function)
       Unit.add(FactKind::Repair, spelled(Own).start(), "dependent-name", "template ");
     if (Own.Id == diag::err_found_in_dependent_base && Own.Hints.empty())
       Unit.add(FactKind::Repair, spelled(Own).start(), "dependent-name", "this->");

@@ -68,7 +68,8 @@ private:
   }
 
   Span ifHips(const NamedDecl &D, SourceLocation Where) const {
-    bool Hips = D.getIdentifier() && D.getName().starts_with_insensitive("hip") &&
+    bool Hips = D.getIdentifier() &&
+                StringRef(D.getQualifiedNameAsString()).starts_with_insensitive("hip") &&
                 !Unit.inProject(D.getLocation());
     return Hips ? Unit.spelled(Where) : Span();
   }
