@@ -10,6 +10,7 @@
 #if HIPSHIFT_FOR_AMD
 
 #include "rtc_options.h"
+#include "rtc_source.h"
 
 #include <hip/hiprtc.h>
 #include <stdlib.h>
@@ -52,18 +53,24 @@ HIPSHIFT_C_FUNCTION hiprtcResult hipshift_rtcCreateProgram(hiprtcProgram *Progra
   };
   const int All = Count + (int)(sizeof Own / sizeof *Own);
   const char **List;
-  hiprtcResult Result;
+  char *Located;
+  hiprtcResult Result = HIPRTC_ERROR_OUT_OF_MEMORY;
   int I;
-  if (Count < 0 || (Count > 0 && (!Texts || !Names)))
+  if (!Source || Count < 0 || (Count > 0 && (!Texts || !Names)))
     return HIPRTC_ERROR_INVALID_INPUT;
   if (!(List = (const char **)calloc(2 * (size_t)All, sizeof *List)))
-    return HIPRTC_ERROR_OUT_OF_MEMORY;
+    return Result;
   for (I = 0; I != All; ++I) {
     const char *Text = I < Count ? Texts[I] : Own[I - Count].Text;
     List[I] = Text && !*Text ? "\n" : Text;
     List[All + I] = I < Count ? Names[I] : Own[I - Count].Name;
   }
-  Result = hiprtcCreateProgram(Program, Source, Name, All, List, List + All);
+  if ((Located = hipshift_rtcLocateIncludes(Source, Name ? Name : "", All, List + All))) {
+    // hipRTC saves its copy under this name, which must not lead out of its own folder.
+    const char *const Slash = Name ? strrchr(Name, '/') : NULL;
+    Result = hiprtcCreateProgram(Program, Located, Slash ? Slash + 1 : Name, All, List, List + All);
+  }
+  free(Located);
   free(List);
   return Result;
 }

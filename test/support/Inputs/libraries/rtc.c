@@ -41,10 +41,11 @@ hiprtcResult hiprtcGetProgramLog(hiprtcProgram Program, char *Log) {
 
 int main(int Count, char **Arguments) {
   const char *const Text = "", *const Name = "own.h";
+  const char *const Source = "\n # include \"near.h\"\n#include \"own.h\"\n#include \"far.h\"";
   char Log[] = "########";
   size_t Size = 0;
   hiprtcProgram Program;
-  hipshift_rtcCreateProgram(&Program, "source", "name", 1, &Text, &Name);
+  hipshift_rtcCreateProgram(&Program, Source, "kernels/name", 1, &Text, &Name);
   const hiprtcResult Result =
       hipshift_rtcCompileProgram(Program, Count - 1, (const char *const *)Arguments + 1);
   hipshift_rtcGetProgramLogSize(Program, &Size);
