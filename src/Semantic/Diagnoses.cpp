@@ -225,8 +225,12 @@ private:
                       StringRef(Own.Message).ends_with("in __host__ __device__ function");
       if (FromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
         Unit.add(FactKind::HostCallee, spelled(Note), Own.quoted());
-      if (Note.Id == diag::note_ovl_candidate_bad_conv && Group.size() <= 3 &&
-          Text.contains("to 'hipDeviceptr_t' (aka 'void *') for") && !Note.quoted().contains('*'))
+      // Many of HIP's calls say `void *` where the driver's say CUdeviceptr.
+      bool WantsAddress =
+          Text.contains("to 'hipDeviceptr_t' (aka 'void *') for") ||
+          (StringRef(Own.quoted()).starts_with("hip") && Text.contains("void *' for"));
+      if (Note.Id == diag::note_ovl_candidate_bad_conv && Group.size() <= 3 && WantsAddress &&
+          !Note.quoted().contains('*'))
         addArgument(Own, Text.rsplit(" for ").second);
     }
     return Category;

@@ -84,6 +84,8 @@ int main() {
   TRY(cudaHostAlloc(&pinned, 4, cudaHostAllocMapped));
   TRY(cudaHostGetDevicePointer(&mapped, pinned, 0));
   TRY(cuMemcpy((CUdeviceptr)mapped, (CUdeviceptr)values, 4));
-  printf("copied %g\n", *pinned);
+  const CUdeviceptr address = (CUdeviceptr)values;
+  TRY(cuMemcpyHtoD(address + sizeof(float), pinned, 4));
+  printf("copied %g %g\n", *pinned, values[1]);
   TRY(cudaFreeHost(pinned));
 }
