@@ -8,6 +8,8 @@
 #define HIPSHIFT_WARP_H
 
 #ifdef __cplusplus
+// The header that includes this one may itself be included with C linkage.
+extern "C++" {
 
 #if defined(__HIP__)
 #include "warp_shuffle.h"
@@ -63,6 +65,7 @@ __device__ __forceinline__ auto shfl_xor(HIPSHIFT_MAYBE_UNSET Type Value, int Fl
 
 } // namespace hipshift
 
+} // extern "C++"
 #endif // __cplusplus
 
 #endif

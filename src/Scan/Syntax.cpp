@@ -144,6 +144,13 @@ static bool continuesDeclaration(const ScannedFile &Scan, uint32_t Index) {
   return false;
 }
 
+/// Does the statement that holds this token start with `typedef`?
+static bool inTypedef(const ScannedFile &Scan, uint32_t Index) {
+  while (Index != None && !is_contained({";", "{", "}", "typedef"}, Scan.text(Index)))
+    Index = Scan.previous(Index);
+  return Scan.is(Index, "typedef");
+}
+
 bool isDeclared(const ScannedFile &Scan, uint32_t Index) {
   uint32_t Before = Scan.previous(Index);
   StringRef Previous = Scan.text(Before);
@@ -159,6 +166,8 @@ bool isDeclared(const ScannedFile &Scan, uint32_t Index) {
     return Previous == "{" || Previous == ",";
   if (Previous == "}")
     return Next == ";";
+  if (Previous == ">" || Previous == ">>")
+    return Next == ";" && inTypedef(Scan, Index);
   if (Previous == ",")
     return Next != "(" && Next != ")" && continuesDeclaration(Scan, Before);
   // `const T` names a type, and `int const x` a variable.

@@ -6,6 +6,12 @@
 // RUN: g++ -std=c++14 %{strict} -fsyntax-only -x c++ %s
 // RUN: gcc %{strict} -fsyntax-only -x c %s
 
+#ifdef __cplusplus
+extern "C" {
+#include "warp.h"
+}
+#endif
+
 #include "groups_memcpy.h"
 #include "groups_reduce.h"
 #include "groups_scan.h"

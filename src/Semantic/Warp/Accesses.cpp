@@ -72,8 +72,11 @@ std::optional<Access> callAccess(Values &Sources, const CallExpr &Call, const Fr
   }
   if (Arguments.empty())
     return std::nullopt;
-  if (Name == "ldcv" || Name == "ldcg")
+  // The cache hints, and what inline PTX has become.
+  if (Name == "ldcv" || Name == "ldcg" || Name == "ld_volatile")
     return Access{AccessKind::Poll, At, At.with(Arguments.front())};
+  if (Name == "stwt" || Name == "stcg" || Name == "st_volatile")
+    return Access{AccessKind::Store, At, At.with(Arguments.front())};
   if (!Name.consume_front("atomic"))
     return std::nullopt;
   return atomicAccess(Sources, Name.ltrim('_'), At, Arguments.front(), Arguments.drop_front());
@@ -85,24 +88,6 @@ std::optional<Access> builtinAccess(Values &Sources, const AtomicExpr &Atomic, c
   if (!Name.starts_with("load"))
     Operands.push_back(Atomic.getVal1());
   return atomicAccess(Sources, Name, {&Atomic, In}, Atomic.getPtr(), Operands);
-}
-
-/// Inline PTX, whose address is its first input.
-std::optional<Access> assemblyAccess(const GCCAsmStmt &Assembly, const Frame *In) {
-  if (Assembly.getNumInputs() == 0)
-    return std::nullopt;
-  std::string Whole = Assembly.getAsmString();
-  llvm::StringRef Text = llvm::StringRef(Whole).ltrim();
-  Value Address{Assembly.getInputExpr(0), In};
-  const Expr *Operand = Assembly.getNumInputs() > 1 ? Assembly.getInputExpr(1) : nullptr;
-  if (Text.starts_with("ld.") && Assembly.isVolatile())
-    return Access{AccessKind::Poll, Address, Address};
-  if (Text.starts_with("st.") || Text.starts_with("red."))
-    return Access{AccessKind::Store, Address, Address};
-  if (!Text.starts_with("atom."))
-    return std::nullopt;
-  AccessKind Kind = Text.contains(".exch") ? AccessKind::Swap : AccessKind::Count;
-  return Access{Text.contains(".cas") ? AccessKind::Compare : Kind, Address, Address, Operand};
 }
 
 /// The target of an assignment or a step.
@@ -127,7 +112,10 @@ const Expr *holderOf(const Expr *Node) {
   if (const auto *Wrapper = dyn_cast<CXXConstructExpr>(Node))
     return Wrapper->getNumArgs() != 0 ? Wrapper->getArg(0) : nullptr;
   const auto *Call = dyn_cast<CallExpr>(Node);
-  return Call ? objectOf(*Call) : nullptr;
+  if (!Call)
+    return nullptr;
+  const Expr *Object = objectOf(*Call);
+  return Object || Call->getNumArgs() == 0 ? Object : Call->getArg(0);
 }
 
 void collect(Values &Sources, const Stmt *Root, const Frame *In, std::vector<Access> &Found,
@@ -149,8 +137,6 @@ std::optional<Access> accessOf(Values &Sources, const Stmt *Node, const Frame *I
     return callAccess(Sources, *Call, In);
   if (const auto *Atomic = dyn_cast<AtomicExpr>(Node))
     return builtinAccess(Sources, *Atomic, In);
-  if (const auto *Assembly = dyn_cast<GCCAsmStmt>(Node))
-    return assemblyAccess(*Assembly, In);
   if (const Expr *Target = assignedBy(Node); Target && !localVariable(Target))
     return Access{AccessKind::Store, {cast<Expr>(Node), In}, {Target, In}};
   const auto *Load = dyn_cast<ImplicitCastExpr>(Node);

@@ -1,5 +1,6 @@
 // A line that must get a diagnostic ends in a comment with its severity and rule.
 #include "locks.cuh"
+#include <cuda/atomic>
 
 #define LOCK(Word) while (atomicCAS(&(Word), 0, 1)) // error warp-lock
 #define WAIT_FOR(Test) while (!(Test))              // warning warp-spin
@@ -52,6 +53,28 @@ __global__ void tickets() {
   }
   ++Total;
   atomicAdd(&Serving, 1);
+}
+
+__global__ void byReference() {
+  cuda::atomic_ref<int> Lock(Mutex);
+  int Expected = 0;
+  while (!Lock.compare_exchange_weak(Expected, 1)) // error warp-lock
+    Expected = 0;
+  Lock.store(0);
+}
+
+__device__ int loadAcquire(int *From) {
+  int Value;
+  asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(Value) : "l"(From));
+  return Value;
+}
+
+__global__ void waitInPtx(int *Ready) {
+  if (threadIdx.x < 32)
+    atomicExch(Ready, 1);
+  else
+    while (!loadAcquire(Ready)) { // warning warp-spin
+    }
 }
 
 __global__ void byGoto() {
