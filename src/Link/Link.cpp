@@ -147,21 +147,27 @@ private:
       To.note(Where, Text);
   }
 
+  /// A use in the target's own code, or else a use of what it defines.
+  const Crossing *reasonFor(const Target &Each) const {
+    const Crossing *Offered = nullptr;
+    for (const Crossing &Next : Crossings) {
+      if (In.HipUnits.count(Next.Need->Unit) && is_contained(Each.Sources, Next.Need->Unit))
+        return &Next;
+      if (!Offered && Next.Definition && is_contained(Each.Sources, Next.Definition->Unit))
+        Offered = &Next;
+    }
+    return Offered;
+  }
+
   void explain(const Target &Each) {
-    auto Holds = [&](const Fact *Symbol) {
-      return Symbol && is_contained(Each.Sources, Symbol->Unit);
-    };
-    const auto *Reason = find_if(ArrayRef(Crossings), [&](const Crossing &Next) {
-      return (Holds(Next.Need) && In.HipUnits.count(Next.Need->Unit)) || Holds(Next.Definition);
-    });
-    bool Needed = Reason != ArrayRef(Crossings).end();
-    if (!Needed && !Each.AsksForRdc)
+    const Crossing *Reason = reasonFor(Each);
+    if (!Reason && !Each.AsksForRdc)
       return;
     Relocatable.insert(Each.Sources.begin(), Each.Sources.end());
     DeviceLink &Link = Result.DeviceLinks.emplace_back();
     Link.Target = Each.Name;
     Link.AskedByBuild = Each.AsksForRdc;
-    if (!Needed)
+    if (!Reason)
       return;
     Link.Symbol = Reason->Need->Name;
     Link.Use = Reason->Need->Where;

@@ -182,6 +182,11 @@ function(_hipshift_compile_device_code target)
   # Flags that were written for GCC, or for nvcc's link, now reach Clang's compile.
   _hipshift_add_last_options(${target} "$<COMPILE_LANGUAGE:HIP>"
     ${rocm_flags} -Wno-unknown-warning-option -Wno-unused-command-line-argument ${flags})
+  # GCC links position-independent programs by default, and AMD's Clang does not compile for them.
+  _hipshift_get(independent ${target} POSITION_INDEPENDENT_CODE)
+  if(NOT independent AND NOT flag_text MATCHES "-f(no-)?(pi[ce]|PI[CE])")
+    _hipshift_add_options(${target} "$<COMPILE_LANGUAGE:HIP>" -fPIC)
+  endif()
   if(flag_text MATCHES "-fopenmp")
     _hipshift_note_openmp(${target} "${flag_text}")
   endif()

@@ -96,7 +96,7 @@ macro(_hipshift_take_option)
       list(APPEND taken "${value}")
     endif()
     _hipshift_translate_value(translated "${row}" "${value}")
-  elseif(word MATCHES "^-[fm]"
+  elseif(word MATCHES "^-([fm]|Ofast$)"
       AND NOT word MATCHES "^-.(no-)?(gpu|hip|time-trace|unsafe-fp|wavefront|cumode|llvm)")
     # CMake has nvcc hand the flags that it does not know to the host compiler.
     _hipshift_host_words(translated "${word}")

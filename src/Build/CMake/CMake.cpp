@@ -41,6 +41,9 @@ public:
     std::vector<const Script *> Editable = editableScripts();
     Survey Known = survey(Editable, Files, Context.Tables);
     Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
+    for (const Project &Each : Projects)
+      Job.EarlySearches.insert(Each.Declared.EarlySearches.begin(),
+                               Each.Declared.EarlySearches.end());
     edit(Editable, Job);
     for (const File &Each : Files)
       if (Each.Kind == FileKind::CMakePresets && !inOwnHipBuild(Each))

@@ -72,6 +72,9 @@ public:
     for (const Setting &Each : Settings)
       State.setCache(Each.Name, Each.Value);
     enter(Source, BuildRoot.str());
+    // CMake puts a project() at the start of a file that has none.
+    if (!NamesProject)
+      Out.EarlySearches.clear();
     for (DeclaredTarget &Each : Out.Targets)
       Each.Complete &= !State.exhausted();
     Out.Reached = std::move(State.Reached);
@@ -112,12 +115,14 @@ private:
 
   void enable(Values Languages) {
     bool Cuda = is_contained(Languages, "CUDA"), Hip = is_contained(Languages, "HIP");
+    HasHostLanguage |= is_contained(Languages, "C") || is_contained(Languages, "CXX");
     Out.UsesCuda |= Cuda;
     Out.UsesHip |= Hip;
     Out.EnabledAtTop |= (Cuda || Hip) && Current == 0 && !State.inFunction();
   }
 
   void declareProject(Values Args) {
+    NamesProject |= Current == 0;
     State.set("PROJECT_NAME", Args[0]);
     State.set("PROJECT_IS_TOP_LEVEL", Current == 0 ? "ON" : "OFF");
     if (Current == 0)
@@ -127,6 +132,8 @@ private:
     State.setCache(Args[0] + "_SOURCE_DIR", here().Source);
     State.setCache(Args[0] + "_BINARY_DIR", here().Binary);
     enable(Args.drop_front());
+    HasHostLanguage |= !is_contained(Args, "LANGUAGES") && !is_contained(Args, "CUDA") &&
+                       !is_contained(Args, "NONE");
   }
 
   bool includeModule(const std::string &Name) {
@@ -140,12 +147,14 @@ private:
       State.include(State.absolute(Name));
   }
 
-  void findPackage(Values Args) {
+  void findPackage(Span Where, Values Args) {
     const std::string &Name = Args[0];
     bool Cuda = Name == "CUDA" || Name == "CUDAToolkit";
     bool Hip = StringRef(Name).equals_insensitive("hip");
     Out.UsesCuda |= Cuda;
     Out.UsesHip |= Hip;
+    if (Cuda && !HasHostLanguage)
+      Out.EarlySearches.insert(Where);
     if (!Cuda && !Hip && Name != "OpenMP" && Name != "Threads" && !is_contained(Args, "REQUIRED"))
       return;
     for (const std::string &Stem : {Name, StringRef(Name).upper(), Name + "_CXX"})
@@ -309,7 +318,8 @@ private:
     }
   }
 
-  bool handleStructure(StringRef Name, Values Args) {
+  bool handleStructure(const Command &Call, Values Args) {
+    StringRef Name = Call.Name;
     if (Name == "project")
       declareProject(Args);
     else if (Name == "enable_language")
@@ -317,7 +327,7 @@ private:
     else if (Name == "include")
       include(Args[0]);
     else if (Name == "find_package")
-      findPackage(Args);
+      findPackage(Call.Where, Args);
     else if (Name == "add_subdirectory" && Out.Folders.size() < MaxFolders)
       enter(State.absolute(Args[0]),
             joinPaths(here().Binary, Args.size() > 1 && !StringRef(Args[1]).contains("EXCLUDE_")
@@ -340,7 +350,7 @@ private:
       return enable({"HIP"});
     if (Name == "hipshift_compile_cxx_as_hip")
       return State.set("HIPSHIFT_CXX_AS_HIP", "-x hip " + join(Args, " "));
-    if (Args.empty() || handleStructure(Name, Args))
+    if (Args.empty() || handleStructure(Call, Args))
       return;
     StringRef Property = propertyOf(Name);
     DeclaredTarget *Named = target(Args[0]);
@@ -368,6 +378,8 @@ private:
   Configuration &Out;
   Interpreter State;
   size_t Current = 0;
+  bool HasHostLanguage = false;
+  bool NamesProject = false;
 };
 
 } // namespace

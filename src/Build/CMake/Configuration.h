@@ -45,6 +45,8 @@ struct Configuration {
 
   std::set<FileId> Reached;
   std::vector<Setting> Choices;
+  /// The commands that look for the toolkit before C or C++ is enabled.
+  std::set<Span> EarlySearches;
   bool UsesCuda = false;
   bool UsesHip = false;
   /// The top folder enables CUDA or HIP as a language, so all folders have it.

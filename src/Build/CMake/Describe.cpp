@@ -220,7 +220,7 @@ private:
     const File *Source = fileAt(Path);
     if (!Source)
       Source = fileAt(joinPaths(Home.Binary, pathFrom(Home.Source, Path)));
-    if (!Source || Source->Kind == FileKind::Link) {
+    if (!Source || Source->Kind == FileKind::Link || Source->Kind == FileKind::Other) {
       Out.Complete &= sys::path::extension(Path).starts_with(".h");
       return;
     }

@@ -1,5 +1,6 @@
 // The edits that depend on which command an argument belongs to.
 
+#include "../Make/Words.h"
 #include "Configuration.h"
 #include "Editor.h"
 #include "FlagRuns.h"
@@ -78,10 +79,6 @@ private:
                    std::string(Aliased ? "${HIPSHIFT_LANGUAGE}" : "HIP"));
       Each.Args[Index].Text = joinList(Items);
       Each.ForBoth = Aliased;
-      // ROCm's packages need a host language.
-      if (Name == "project" && !Aliased && !Job.Known.Finders.empty() && !Call.has("C") &&
-          !Call.has("CXX") && Items.size() == 1)
-        Each.Args[Index] = {"CXX HIP"};
     }
   }
 
@@ -108,10 +105,16 @@ private:
       for (size_t Index = 1; Index < Count; ++Index)
         Each.Args[Index].Removed = Call.text(Index) != "REQUIRED" && Call.text(Index) != "QUIET";
     }
+    // ROCm's packages need a host language.
+    if (Job.EarlySearches.count(Call.Where)) {
+      std::string Search = Each.print();
+      Each.replaceBy("enable_language(CXX)");
+      Each.After.push_back(std::move(Search));
+    }
     for (const std::string &Other : packages())
       Each.After.push_back((Name == "include" ? "find_package" : Each.Name) + "(" + Other +
                            (Call.has("QUIET") ? " QUIET)" : ")"));
-    if (Package == "HIP" || Job.Known.Pinned.count(Found))
+    if (Package == "HIP" ? Job.Known.Tested.count(Found) : Job.Known.Pinned.count(Found))
       Each.After.push_back("set(" + Found + " ${hip_FOUND})");
   }
 
@@ -253,6 +256,14 @@ private:
     }
   }
 
+  void reportProgram(const Argument &Program) {
+    Diagnostic &New =
+        Job.Out.error("nvidia-program", Program.Where,
+                      "'" + Program.Text + "' is NVIDIA's: " + make::adviceFor(Program.Text));
+    if (Name != "add_custom_command" && !Call.has("ALL"))
+      New.Level = Severity::Warning;
+  }
+
   void editCustomCommands() {
     for (size_t First = 1; First < Count; ++First) {
       if (Call.text(First - 1) != "COMMAND" && Call.text(First - 1) != "&&")
@@ -262,6 +273,8 @@ private:
         runNvcc(First, Last);
       else if (Call.text(First).ends_with("nvidia-smi"))
         askGpu(First, Last);
+      else if (make::programNamed(Call.text(First)) == make::Program::Nvidia)
+        reportProgram(Call.Args[First]);
       else
         dropToolkitCopies(First, Last);
     }

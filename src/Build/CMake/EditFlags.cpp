@@ -13,9 +13,22 @@ using namespace llvm;
 namespace hipshift::cmake {
 namespace {
 
+/// Apple's compilers have an `-arch` too.
+bool namesNvidiaGpu(StringRef Value) {
+  return Value.contains("sm_") || Value.contains("compute_") || Value == "native";
+}
+
 bool isOnlyNvccs(const NvccOption &Option) {
   return Option.Flag && (findBuildName(Option.Flag->Name.split('=').first, BuildNameKind::Flag) ||
-                         (Option.has(FlagRole::Arch) && StringRef(Option.Value).contains('_')));
+                         (Option.has(FlagRole::Arch) && namesNvidiaGpu(Option.Value)));
+}
+
+/// nvcc hands an option for all languages to its host compiler. Would this one harm Clang's device
+/// pass?
+bool mustStayOnHost(const FlagWord &Word) {
+  StringRef Flag = Word.Text;
+  return Flag == "-Ofast" || (Flag.starts_with("-f") &&
+                              (Flag.contains("math") || translateHostFlags(Word.Text).empty()));
 }
 
 /// The list items for these words: CMake drops a repeated option unless `SHELL:` ties it to its
@@ -68,6 +81,9 @@ public:
       if (Run.For == Reach::Nvcc || (Run.For == Reach::AnyCompiler && Telling))
         for (const NvccOption &Option : translate(Run))
           edit(Run, Option);
+    for (const FlagRun &Run : Runs)
+      if (Run.For == Reach::AnyCompiler && Run.Style == FlagStyle::Options)
+        Job.Needs.Translator |= any_of(Run.Words, mustStayOnHost);
     if (!Changes.empty())
       finish();
     noteLeftovers();

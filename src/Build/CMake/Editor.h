@@ -30,6 +30,8 @@ struct Editing {
   Findings &Out;
   /// The build is for HIP already, but does not link its device code.
   bool MendsHip = false;
+  /// The commands that look for the toolkit before C or C++ is enabled.
+  std::set<Span> EarlySearches = {};
 
   /// An installed package's configuration, which runs where there is no module.
   static bool isInstalled(const Draft &Each);

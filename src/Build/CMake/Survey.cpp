@@ -77,10 +77,15 @@ private:
     StringRef Name = Call.Name;
     for (auto [Index, Each] : enumerate(Call.Args)) {
       StringRef Previous = Index ? Call.text(Index - 1) : "";
+      if (Call.isBlockClause())
+        add(Result.Tested, Each.Text.trim("${}"));
       if (Name.ends_with("_language") || (Name == "project" && Index > 0) ||
           Previous == "LANGUAGE" || Previous == "LINKER_LANGUAGE")
         addReferences(Result.Languages, Each.Text);
       addReferences(Result.Languages, Each.Text.split("_LANGUAGE:").second.split('>').first);
+      if (StringRef Computed = Each.Text.split("CMAKE_${").second;
+          Computed.contains("}_FLAGS") || Computed.contains("}_STANDARD"))
+        add(Result.Languages, Computed.split('}').first);
       if (Name.ends_with("link_libraries") && (Index > 0 || Name == "link_libraries"))
         addReferences(Result.LinkItems, Each.Text);
       for (StringRef Variable : referencesIn(Each.Text))

@@ -40,6 +40,7 @@ std::optional<Assignment> assignmentIn(const Command &Call);
 
 struct Survey {
   NameSet Assigned;
+  NameSet Tested;   ///< The variables and other words in conditions.
   NameSet Routines; ///< The project's functions and macros, in lower case.
   NameSet Targets;
   /// Variables that a template other than a CMake file reads, so that they must keep their names.

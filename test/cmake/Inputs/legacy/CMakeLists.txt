@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.5)
+project(legacy CXX)
+find_package(CUDA)
+if(NOT CUDA_FOUND OR CUDA_VERSION VERSION_LESS 9.0)
+  message(FATAL_ERROR "CUDA 9 is needed")
+endif()
+
+set(CMAKE_CXX_FLAGS "-std=c++11 -DFROM_HOST=1")
+cuda_select_nvcc_arch_flags(arch_flags 8.0)
+set(CUDA_NVCC_FLAGS ${arch_flags} "-Xcompiler -fPIC" -DFROM_VARIABLE=20)
+set(CUDA_SEPARABLE_COMPILATION OFF)
+cuda_include_directories(include)
+
+cuda_compile(objects sum.cu OPTIONS -DFROM_OPTION=300)
+cuda_add_executable(app main.cpp ${objects})
+target_link_libraries(app ${CUDA_LIBRARIES})
