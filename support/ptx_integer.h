@@ -63,13 +63,19 @@ template <class T> HIPSHIFT_PTX_FUNCTION T szext(T A, uint32_t Count) {
   return shr(static_cast<T>(shl(static_cast<Unsigned<T>>(A), Spare)), Spare);
 }
 
+/// Of a field's start or length, NVIDIA's GPUs read one byte for a 32-bit word, and all for a
+/// longer.
+template <class T> HIPSHIFT_PTX_FUNCTION uint32_t fieldOperand(uint32_t Given) {
+  return sizeof(T) == 4 ? Given & 0xff : Given;
+}
+
 template <class T> HIPSHIFT_PTX_FUNCTION T bfe(T A, uint32_t Start, uint32_t Length) {
-  return szext(shr(A, Start & 0xff), Length & 0xff);
+  return szext(shr(A, fieldOperand<T>(Start)), fieldOperand<T>(Length));
 }
 
 template <class T> HIPSHIFT_PTX_FUNCTION T bfi(T Field, T Word, uint32_t Start, uint32_t Length) {
-  const T Mask = shl(lowBits<T>(Length & 0xff), Start & 0xff);
-  return (Word & ~Mask) | (shl(Field, Start & 0xff) & Mask);
+  const T Mask = shl(lowBits<T>(fieldOperand<T>(Length)), fieldOperand<T>(Start));
+  return (Word & ~Mask) | (shl(Field, fieldOperand<T>(Start)) & Mask);
 }
 
 HIPSHIFT_PTX_FUNCTION uint32_t bmsk(uint32_t Start, uint32_t Length) {
