@@ -37,6 +37,10 @@ add_subdirectory(src)
 
 add_executable(hipshift tools/hipshift/Main.cpp)
 target_link_libraries(hipshift PRIVATE hipshiftDriver)
+if(NOT HIPSHIFT_SANITIZE)
+  # Scripts start the tool once for each file. Without relocations to apply, it starts in half the time.
+  target_link_options(hipshift PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+endif()
 include(Install)
 
 if(BUILD_TESTING)

@@ -107,7 +107,8 @@ void HtmlReport::printSummary() {
   Tile(describePercent(Sum.automaticPercent()), "of the port is automatic");
   Tile(Twine(Sum.Changes),
        "changes, in " + Twine(Sum.ChangedFiles) + " of " + counted(Sum.Files, "file"));
-  Tile(Twine(Sum.Errors), "to port by hand, with " + counted(Found.Errors.size(), "cause"));
+  Tile(Twine(Sum.Errors),
+       "to port by hand" + (Sum.Errors ? ", with " + counted(Found.Errors.size(), "cause") : ""));
   Tile(Twine(Sum.Warnings), "to review");
   Out << "</div>\n";
   printBar({Sum.Changes, Sum.Errors, Sum.Warnings}, "class=\"bar whole\"");

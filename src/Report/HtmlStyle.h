@@ -8,11 +8,11 @@ namespace hipshift {
 constexpr const char *HtmlStyle = R"css(
 :root { color-scheme: light dark; --page: #fff; --ink: #1c2128; --soft: #59636e; --rule: #d8dee4;
   --panel: #f6f8fa; --auto: #2f7fc1; --review: #d9a21b; --manual: #c93c37; --old: #ffebe9;
-  --old-mark: #ffc1bc; --new: #e3f9e8; --new-mark: #a8ecba; }
+  --old-mark: #ffc1bc; --new: #e3f9e8; --new-mark: #a8ecba; --note-mark: #fae7a8; }
 @media (prefers-color-scheme: dark) {
   :root { --page: #0f1318; --ink: #e6edf3; --soft: #9aa5b1; --rule: #303842; --panel: #171d25;
     --auto: #58a6e6; --manual: #f0716b; --old: #33191b; --old-mark: #70292a; --new: #14281c;
-    --new-mark: #1f5a30; } }
+    --new-mark: #1f5a30; --note-mark: #5c4712; } }
 * { box-sizing: border-box; }
 body { margin: 0 auto; max-width: 76rem; padding: 1.5rem 1rem 4rem; background: var(--page);
   color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -52,6 +52,7 @@ details > p, .place { margin: 0; padding: .45rem .7rem; }
 .before { background: var(--old); }
 .after { background: var(--new); }
 mark { color: inherit; background: var(--old-mark); border-radius: 2px; }
+.warning mark { background: var(--note-mark); }
 .after mark { background: var(--new-mark); }
 @media (max-width: 44rem) {
   .site { grid-template-columns: 1fr; }

@@ -79,6 +79,9 @@ Expected<Conversion> convertFiles(const Request &Asked, const Console &Screen,
                       .moveInto(Result.Chosen))
     return Bad;
   Result.Chosen.Lexical = Result.Chosen.Lexical.value_or(LexicalByDefault);
+  if (Result.Chosen.KeepCuda.value_or(false) && Asked.Which != Command::Scan)
+    return usageError("--keep-cuda needs the whole project, for its aliases and its build; use "
+                      "'hipshift port', or --no-keep-cuda if hipshift.toml asks for it");
   Expected<PortOptions> Options = makePortOptions(Result.Chosen, Screen);
   if (!Options)
     return Options.takeError();

@@ -220,6 +220,7 @@ static void report(const HipifyRequest &Asked, Conversion &Converted, const Cons
 static Expected<Exit> convert(HipifyTool Tool, HipifyRequest &Asked,
                               ArrayRef<Diagnostic> Problems) {
   Console Screen(Asked.Common);
+  Asked.Common.Given.KeepCuda = false;
   erase_if(Asked.Common.Inputs, [&](StringRef Input) { return isExcluded(Asked, Input); });
   size_t Named = Asked.Common.Inputs.size();
   if (Named == 0) {
