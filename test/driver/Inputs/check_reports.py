@@ -15,7 +15,8 @@ assert (error["path"], error["line"], error["column"]) == ("main.cu", 7, 3)
 assert (link["target"], link["use"]["path"], link["definition"]["path"]) == ("app", "main.cu", "twice.cu")
 sites = {file["path"]: file["sites"] for file in report["files"]}
 [site] = [each for each in sites["main.cu"] if each["line"] == 6]
-assert (site["before"], site["after"]) == ("  cudaDeviceSynchronize();\n", "  hipDeviceSynchronize();\n") and site["rules"]
+assert (site["before"], site["after"]) == ("  cudaDeviceSynchronize();\n", "  hipDeviceSynchronize();\n")
+assert site["rules"] == ["api-name"]
 assert sites['<b>"x".cu'][-1]["after"].endswith("</script> \ufffd\n")
 
 log = json.loads(Path("report.sarif").read_text(encoding="utf-8"))

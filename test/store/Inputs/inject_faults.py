@@ -9,6 +9,7 @@ from pathlib import Path
 
 TOOL, FOLDER = sys.argv[1], Path(sys.argv[2])
 START, TRIAL = FOLDER / "start", FOLDER / "trial"
+LIBRARY = str(FOLDER / "fail_write.so")
 TO_FOLDER = ["port", "src", "-o", "out", "--lexical", "--only", "src/code"]
 IN_PLACE = ["port", "src", "--in-place", "--lexical", "--only", "src/code"]
 SOURCE = "int top;\n\nvoid f() { cudaFree(0); }\n\nint bottom;\n"
@@ -25,7 +26,8 @@ def snapshot(folder: Path) -> dict[Path, bytes]:
 
 def fresh_trial() -> Path:
     shutil.rmtree(TRIAL, ignore_errors=True)
-    return shutil.copytree(START, TRIAL, symlinks=True)
+    shutil.copytree(START, TRIAL, symlinks=True)
+    return TRIAL
 
 
 def check(name: str, arguments: list[str]) -> None:
@@ -36,7 +38,7 @@ def check(name: str, arguments: list[str]) -> None:
     faults = 0
     for how in ("kill", "full"):
         for at in itertools.count(1):
-            failed = run(arguments, fresh_trial(), LD_PRELOAD=str(FOLDER / "fail_write.so"), FAIL_BY=how, FAIL_AT=str(at))
+            failed = run(arguments, fresh_trial(), LD_PRELOAD=LIBRARY, FAIL_BY=how, FAIL_AT=str(at))
             if failed.returncode == 0:
                 assert snapshot(TRIAL) == new, f"{name}: a fault at {at} went unnoticed"
                 break
@@ -65,7 +67,6 @@ def main() -> None:
     (code / "a.cu").write_text(SOURCE)
     (code / "sub/b.cu").write_text(SOURCE)
     (code / "link.cu").symlink_to("a.cu")
-    (START / "src/Makefile").write_text("all:\n")
     check("first port", TO_FOLDER)
 
     replace(START / "out/code/a.cu", "top", "edited")
