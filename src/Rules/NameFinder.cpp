@@ -172,11 +172,13 @@ private:
     if (Row.Target == Word && Row.Recipe.empty() && Row.State == Status::Exact)
       return &add({Index, Index + 1}, Row);
     const Macro *Around = Scan.macroAt(Index);
-    bool Declared = Around ? Around->Name == Index
-                           : Scan.Tokens[Index].Directive == None && isDeclared(Scan, Index);
+    // Where the toolkit defines a macro, nobody can declare that name.
+    bool Declarable = Row.Kind != NameKind::Macro || !In.Visible.contains(Row.Owner);
+    bool Declares = Declarable && Scan.inCode(Index) && isDeclared(Scan, Index);
+    bool Declared = Around ? Around->Name == Index : Declares;
     if (Declared && Around)
       claimMacro(Index, Row);
-    else if (Declared || (Around && isDeclared(Scan, Index)))
+    else if (Declares)
       claim(Index, Row);
     if (isDeclaredIn(Locals, Index) && !Scan.is(Index - 1, "::"))
       return nullptr;

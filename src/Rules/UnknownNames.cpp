@@ -35,7 +35,9 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   StringSet<> Reported;
   for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))
     if (!Context.Facts.at(FactKind::CompilerError, Each.Where).empty() && IsUnknown(Each.Name) &&
-        Context.Facts.of(FactKind::MissingInclude).empty() && Reported.insert(Each.Name).second)
+        none_of(Context.Facts.of(FactKind::MissingInclude),
+                [&](const Fact &Missing) { return Missing.Unit == Each.Unit; }) &&
+        Reported.insert(Each.Name).second)
       Out.error("unknown-name", Each.Where, Message(Each.Name));
   if (Context.Now != Stage::Lexical)
     return;

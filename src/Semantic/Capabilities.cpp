@@ -71,7 +71,8 @@ public:
 
 private:
   bool define(const Decl *D, const Expr *Value) {
-    if (D && Value && !Value->isInstantiationDependent() && Value->getType()->isArithmeticType())
+    if (D && Value && !Value->getType().isNull() && !Value->isInstantiationDependent() &&
+        Value->getType()->isArithmeticType())
       Values[D->getCanonicalDecl()].push_back(Value);
     return true;
   }
@@ -172,7 +173,7 @@ private:
 
   Formula formulaOf(const Expr *E, unsigned Depth) const {
     constexpr unsigned Deepest = 16;
-    if (!E || E->isInstantiationDependent() || E->containsErrors() ||
+    if (!E || E->isInstantiationDependent() || E->containsErrors() || E->getType().isNull() ||
         !E->getType()->isArithmeticType() || Depth > Deepest)
       return {"?"};
     E = E->IgnoreParenCasts();

@@ -62,8 +62,8 @@ std::optional<uint64_t> Constants::valueOf(const BinaryOperator &E, unsigned Dep
 }
 
 std::optional<uint64_t> Constants::valueOf(const Expr *E, unsigned Depth) const {
-  if (!E || E->isInstantiationDependent() || !E->getType()->isIntegralOrEnumerationType() ||
-      Depth > Deepest)
+  if (!E || E->getType().isNull() || E->isInstantiationDependent() ||
+      !E->getType()->isIntegralOrEnumerationType() || Depth > Deepest)
     return std::nullopt;
   if (Expr::EvalResult Constant; E->EvaluateAsInt(Constant, Context))
     return Constant.Val.getInt().isNegative() ? std::nullopt : Constant.Val.getInt().tryZExtValue();
