@@ -82,9 +82,23 @@ private:
     return New;
   }
 
+  /// Does a build that is not read name this file, in a folder where no other compiles anything?
+  bool isOfOtherBuild(const File &Each) const {
+    return any_of(Files, [&](const File &Build) {
+      if (Build.Kind != FileKind::OtherBuild ||
+          !StringRef(Build.Text).contains(sys::path::filename(Each.Path)))
+        return false;
+      StringRef Folder = sys::path::parent_path(Build.Path);
+      return none_of(Model.Units, [&](const Unit &Known) {
+        return StringRef(Files[Known.File].Path).starts_with(Folder);
+      });
+    });
+  }
+
   /// Might a target whose sources are not all known compile this file?
   bool mayBeBuilt(const File &Each) const {
-    return Model.Units.empty() || any_of(Model.Targets, [&](const Target &T) {
+    return Model.Units.empty() || isOfOtherBuild(Each) ||
+           any_of(Model.Targets, [&](const Target &T) {
              return !T.Complete && T.Sources.empty() && T.Where.valid() &&
                     StringRef(Each.Path).starts_with(
                         sys::path::parent_path(Files[T.Where.File].Path));

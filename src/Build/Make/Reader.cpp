@@ -46,7 +46,26 @@ static TargetKind kindOf(const Invocation &Link) {
   return Link.Line.Shared ? TargetKind::SharedLibrary : TargetKind::Executable;
 }
 
-static void addTargets(const Evaluation &Run, BuildModel &Model) {
+/// Does a program list sources in a way that the evaluation cannot follow?
+static bool hidesSources(const Tree &Project, const Evaluation &Run) {
+  bool Hides = Run.MissesAnInclude;
+  StringRef Folder = sys::path::parent_path(Project.files()[Run.Entry].Path);
+  for (FileId Id : Run.Makefiles) {
+    const Syntax &Text = Project.makefiles().at(Id);
+    for (const Statement &Next : Text.Error ? ArrayRef<Statement>() : ArrayRef(Text.Statements)) {
+      std::string Name = Next.Name.lower();
+      if (none_of(std::array{"src", "source", "obj", "file"},
+                  [&](StringRef Part) { return StringRef(Name).contains(Part); }))
+        continue;
+      forAllReferences(Next.Value, [&](const Reference &Ref) {
+        Hides |= Ref.Function == "shell" && Project.answer(Folder, Ref.Arguments[0]).empty();
+      });
+    }
+  }
+  return Hides;
+}
+
+static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Model) {
   std::map<size_t, size_t> TargetOf;
   std::set<std::string> Outputs;
   for (auto [Index, Link] : enumerate(Run.Invocations)) {
@@ -72,6 +91,7 @@ static void addTargets(const Evaluation &Run, BuildModel &Model) {
       New.Complete &= Part.InputsAreKnown && !(Next != Index && Part.Tool == Program::Archiver);
       append_range(Pending, Part.Inputs);
     }
+    New.Complete &= !HidesSources;
     llvm::sort(New.Sources);
     TargetOf[Index] = Model.Targets.size();
     Model.Targets.push_back(std::move(New));
@@ -82,7 +102,7 @@ void readMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
   Tree Project(Files);
   std::vector<Evaluation> Runs = evaluateAll(Project, Tables);
   for (const Evaluation &Run : Runs)
-    addTargets(Run, Model);
+    addTargets(Run, hidesSources(Project, Run), Model);
   for (const File &Each : Files)
     if (Each.Kind == FileKind::ShellScript)
       Runs.emplace_back().Invocations = readScript(Project, Tables, Each);

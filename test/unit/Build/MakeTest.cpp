@@ -152,6 +152,14 @@ TEST(MakeReader, FindsTargets) {
   EXPECT_TRUE(Model.Targets[1].AsksForRdc && Model.Targets[1].Complete);
 }
 
+TEST(MakeReader, KnowsWhenSourcesAreHidden) {
+  BuildModel Model;
+  readMake(project("SOURCES = a.cu $(shell ./list)\napp:\n\tnvcc $(SOURCES) -o $@\n"), tables(),
+           Model);
+  ASSERT_EQ(Model.Targets.size(), 1U);
+  EXPECT_FALSE(Model.Targets[0].Complete);
+}
+
 TEST(MakeReader, EndsOnRunawayExpansion) {
   EXPECT_EQ(unitsOf(project("include Makefile Makefile\nA = $(A)$(A)\nF = $(call F)x\nall:\n\tmake "
                             "B=$(B)x $(A) $(F)\n")),
