@@ -1,5 +1,6 @@
 #include "AsmStatements.h"
 #include "llvm/ADT/STLExtras.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -51,6 +52,22 @@ static std::optional<AsmOperand> readOperand(const ScannedFile &Scan, TokenRange
   return Result;
 }
 
+/// nvcc does without the comma between two operands.
+static SmallVector<TokenRange, 4> splitOperands(const ScannedFile &Scan, TokenRange Section) {
+  SmallVector<TokenRange, 4> Operands;
+  for (TokenRange Rest : splitAtCommas(Scan, Section, /*KnowsTemplates=*/false)) {
+    for (uint32_t Index = Rest.First; Index < Rest.End; ++Index) {
+      if (!Scan.is(Index, "(") || Scan.partner(Index) >= Rest.End - 1)
+        continue;
+      Index = Scan.partner(Index);
+      if (Scan.Tokens[Index + 1].Kind == TokenKind::String)
+        Operands.push_back({std::exchange(Rest.First, Index + 1), Index + 1});
+    }
+    Operands.push_back(Rest);
+  }
+  return Operands;
+}
+
 static AsmStatement readStatement(const ScannedFile &Scan, uint32_t Keyword, uint32_t Open) {
   const TokenRange Inside{Open + 1, Scan.partner(Open)};
   const SmallVector<TokenRange, 4> Sections = splitAtColons(Scan, Inside);
@@ -60,7 +77,7 @@ static AsmStatement readStatement(const ScannedFile &Scan, uint32_t Keyword, uin
   for (TokenRange Section : ArrayRef(Sections).drop_front().take_front(2)) {
     if (Section.empty() || !Result.Readable)
       continue;
-    for (TokenRange Each : splitAtCommas(Scan, Section, /*KnowsTemplates=*/false))
+    for (TokenRange Each : splitOperands(Scan, Section))
       if (std::optional<AsmOperand> Operand = readOperand(Scan, Each))
         Result.Operands.push_back(*Operand);
       else
