@@ -82,7 +82,7 @@ def width(kind: str) -> int:
 
 
 def constraint(kind: str) -> str:
-    return {"f32": "f", "f64": "d"}.get(kind) or {16: "h", 64: "l"}.get(width(kind), "r")
+    return {"f32": "f", "f64": "d"}.get(kind, {16: "h", 64: "l"}.get(width(kind), "r"))
 
 
 def type_of(spec: str, types: list[str]) -> str:
@@ -172,7 +172,8 @@ class Builder:
 
 
 def spellings(row: Row) -> Iterator[list[str]]:
-    extras = [[]] + [[word] for word in row.modifiers if word != "L2::cache_hint"]
+    extras: list[list[str]] = [[]]
+    extras += [[word] for word in row.modifiers if word != "L2::cache_hint"]
     extras += [[a, b] for a, b in (("ftz", "sat"), ("global", "nc"), ("global", "acquire"), ("cta", "aligned"))
                if a in row.modifiers and b in row.modifiers]
     for chosen, extra in itertools.product(itertools.product(*row.slots), extras):
