@@ -53,10 +53,11 @@ private:
         Where = Line.Where;
     if (Explained.contains(lineOf(Where)) || !Context.Code.findUnit(Missing.Unit)->Built)
       return;
-    if (Context.Tables.findHeader(Missing.Name) && Context.Files.text(Where) == Missing.Name)
+    const HeaderRow *Row = Context.Tables.findHeader(Missing.Name);
+    if (Row && !is_contained(Row->targetsFor(Missing.Name), Missing.Name))
       Out.error("compile-error", Where,
                 "this build includes CUDA's '" + Missing.Name +
-                    "' from text that is not ported; change the condition around it");
+                    "' through a macro or from text that is not ported; include HIP's header here");
     else
       Out.warning("unchecked", Where,
                   "cannot find '" + Missing.Name +

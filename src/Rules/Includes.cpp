@@ -110,9 +110,29 @@ public:
       else
         Present.emplace_back(Line.Name, In.Scan.conditionAt(Line.Where.Begin));
     }
+    for (const Arm &Each : In.Scan.Arms) {
+      TokenRange Condition = In.Scan.Directives[Each.Directive].operands();
+      for (uint32_t Index = Condition.First; Index < Condition.End; ++Index)
+        if (In.Scan.is(Index, "__has_include") && In.Scan.partner(Index + 1) != None)
+          portProbe({Index + 2, In.Scan.partner(Index + 1)});
+    }
   }
 
 private:
+  /// A probe for a CUDA header would fail, and switch the GPU code off without a word. Under
+  /// --keep-cuda it finds the forwarding header.
+  void portProbe(TokenRange Operand) {
+    StringRef Name = In.Scan.text(Operand).trim("<>\"");
+    const HeaderRow *Row = Context.Tables.findHeader(Name);
+    std::vector<std::string> Targets = Row ? Row->targetsFor(Name) : std::vector<std::string>();
+    bool Own = any_of(zip(In.Scan.Includes, In.Included), [&](const auto &Each) {
+      return std::get<0>(Each).Name == Name && std::get<1>(Each) != NoFile;
+    });
+    if (!Own && !Targets.empty() && Row->State != Status::Unsupported && Targets.front() != Name)
+      Out.change("include", ChangeKind::Rename,
+                 {Edit::replace(In.Scan.span(Operand), quoteHeader(Context, In, Targets.front()))});
+  }
+
   bool isPresent(StringRef Header, Span Where) const {
     return any_of(Present, [&](const auto &Each) {
       return Each.first == Header &&

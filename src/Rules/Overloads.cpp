@@ -1,5 +1,8 @@
-// Keeps apart overloads whose CUDA types are one type in HIP. All but the first get a name of their
-// own, and each call follows the type that its argument had in CUDA.
+// Keeps apart overloads whose CUDA types are one type in HIP, so that each call reaches the body
+// that it reached before.
+//
+// All but the first get a name of their own. Where one call serves several of them, in a macro or a
+// template, or where they have no name to change, they get a parameter type of their own instead.
 
 #include "Rule.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,24 +12,18 @@ using namespace llvm;
 namespace hipshift {
 namespace {
 
-/// The CUDA name behind each parameter or argument. Null where there is none.
-using Origins = std::vector<const NameRow *>;
+constexpr StringLiteral Id = "collapsed-overload";
 
-Origins originsOf(const RuleContext &Context, const Fact &Each) {
-  Origins Rows;
-  for (Span Where : Each.Related) {
-    const NameUse *Use = Where.valid() ? Context.nameAt(Where) : nullptr;
-    Rows.push_back(Use ? Use->Row : nullptr);
-  }
-  return Rows;
-}
+/// The CUDA name behind each parameter. Null where there is none.
+using Variant = std::vector<const NameRow *>;
+using Facts = std::vector<const Fact *>;
 
 class OverloadSet {
 public:
-  OverloadSet(const RuleContext &Context, ArrayRef<const Fact *> Declarations)
+  OverloadSet(const RuleContext &Context, const Facts &Declarations)
       : Context(Context), Declarations(Declarations) {
     for (const Fact *Each : Declarations)
-      if (Origins Own = originsOf(Context, *Each); !is_contained(Variants, Own))
+      if (Variant Own = variantOf(*Each); !is_contained(Variants, Own))
         Variants.push_back(std::move(Own));
   }
 
@@ -35,103 +32,136 @@ public:
     return Variants.size() > 1 && any_of(Declarations, [&](const Fact *A) {
              return any_of(Declarations, [&](const Fact *B) {
                return A->Unit == B->Unit && A->Values == B->Values &&
-                      originsOf(Context, *A) != originsOf(Context, *B);
+                      variantOf(*A) != variantOf(*B);
              });
            });
   }
 
-  void renameDeclarations(Findings &Out) const {
-    for (const Fact *Each : Declarations)
-      rename(Each->Where, find(Variants, originsOf(Context, *Each)) - Variants.begin(), Out);
-  }
-
-  void routeCall(const Fact &Made, Findings &Out) {
-    Origins Arguments = originsOf(Context, Made);
-    SmallVector<size_t, 2> Fitting;
-    for (bool ByLibrary : {false, true})
-      for (size_t Index = 0; Index < Variants.size(); ++Index)
-        if (fits(Arguments, Variants[Index], ByLibrary) && !is_contained(Fitting, Index))
-          Fitting.push_back(Index);
-    if (Fitting.empty() ||
-        (Fitting.size() > 1 && !fits(Arguments, Variants[Fitting.front()], false)))
-      Out.warning("collapsed-overload", Made.Where,
-                  "the overloads of '" + Made.Name +
-                      "' take one type under HIP, and this call now "
-                      "always reaches the first; call '" +
-                      Context.Files.text(Made.Where) + suffixOf(1) + "' where the other is meant");
-    else
-      Calls[Made.Where].insert(Fitting.front());
-  }
-
-  /// A call in a macro may be routed two ways by the macro's uses.
-  void renameCalls(Findings &Out) const {
-    for (const auto &[Where, Routes] : Calls)
-      if (Routes.size() == 1)
-        rename(Where, *Routes.begin(), Out);
-      else
-        Out.warning("collapsed-overload", Where,
-                    "the uses of this macro reached different overloads of '" +
-                        Context.Files.text(Where) +
-                        "', which take one type under HIP; all now reach the first");
+  void separate(const Facts &Arguments, Findings &Out) {
+    while (all_of(Variants,
+                  [&](const Variant &Each) { return Each[Position] == Variants[0][Position]; }))
+      ++Position;
+    for (const Fact *Each : Arguments)
+      if (Each->Values.front() == utostr(Position))
+        route(*Each, Out);
+    bool Shared = any_of(ByCall, [](const auto &Each) { return Each.second.size() > 1; });
+    bool Nameless = Declarations.front()->Values.back().empty();
+    if ((Shared || Nameless) && canRetype())
+      retype(Out);
+    else if (!Nameless)
+      rename(Out);
   }
 
 private:
-  bool differsAt(size_t Position) const {
-    return any_of(Variants, [&](const Origins &Each) {
-      return Each[Position] != Variants.front()[Position];
-    });
+  const NameRow *rowAt(Span Where) const {
+    const NameUse *Use = Where.valid() ? Context.nameAt(Where) : nullptr;
+    return Use ? Use->Row : nullptr;
   }
 
-  /// A call or an enumerator has the type that its own library declares.
-  bool fits(const Origins &Arguments, const Origins &Parameters, bool ByLibrary) const {
-    for (size_t Position = 0; Position < Parameters.size(); ++Position) {
-      const NameRow *Given = Position < Arguments.size() ? Arguments[Position] : nullptr;
-      const NameRow *Wanted = Parameters[Position];
-      if (differsAt(Position) &&
-          !(Given && Wanted && (Given == Wanted || (ByLibrary && Given->Owner == Wanted->Owner))))
-        return false;
+  Variant variantOf(const Fact &Declaration) const {
+    Variant Rows;
+    for (Span Where : Declaration.Related)
+      Rows.push_back(rowAt(Where));
+    return Rows;
+  }
+
+  size_t numberOf(const Fact &Declaration) const {
+    return find(Variants, variantOf(Declaration)) - Variants.begin();
+  }
+
+  /// A type names its overload. A call or an enumerator has the type that its own library declares.
+  std::optional<size_t> overloadFor(const NameRow *Given) const {
+    SmallVector<size_t, 2> SameLibrary;
+    for (auto [Number, Each] : enumerate(Variants)) {
+      if (Given && Given == Each[Position])
+        return Number;
+      if (Given && Each[Position] && Given->Owner == Each[Position]->Owner)
+        SameLibrary.push_back(Number);
     }
-    return true;
+    return SameLibrary.size() == 1 ? std::optional(SameLibrary.front()) : std::nullopt;
   }
 
-  std::string suffixOf(size_t Variant) const {
-    std::string Suffix;
-    for (auto [Position, Row] : enumerate(Variants[Variant]))
-      if (differsAt(Position))
-        Suffix += "_" + (Row ? Row->Name.str() : utostr(Variant));
-    return Suffix;
+  void route(const Fact &Argument, Findings &Out) {
+    if (std::optional<size_t> Number = overloadFor(rowAt(Argument.Related[0]))) {
+      ByCall[Argument.Where].insert(*Number);
+      ByValue[Argument.Related[1]].insert(*Number);
+    } else if (!ByCall.count(Argument.Where)) {
+      Out.warning(Id, Argument.Where,
+                  "the overloads of '" + Argument.Name +
+                      "' take one type under HIP, and which of them "
+                      "this call meant is not known; it now reaches the first");
+    }
   }
 
-  void rename(Span Name, size_t Variant, Findings &Out) const {
-    if (Variant > 0)
-      Out.change("collapsed-overload", ChangeKind::Portable,
-                 {Edit::after(Name, suffixOf(Variant))});
+  /// The parameter's type must be written in place and taken by value, and each value have one
+  /// route.
+  bool canRetype() const {
+    auto IsPlain = [&](const Fact *Each) {
+      Span Type = Each->Related[Position];
+      if (!Type.valid() || Type.File != Each->Where.File || Type.Begin < Each->Where.Begin)
+        return numberOf(*Each) == 0;
+      const ScannedFile &Scan = Context.scan(Type.File);
+      bool Constant = Scan.is(Scan.tokenAt(Type.Begin) - 1, "const");
+      StringRef Next = Scan.text(Scan.tokenAt(Type.End));
+      return Next != "*" && (Next != "&" || Constant);
+    };
+    return all_of(Declarations, IsPlain) && all_of(ByValue, [](const auto &Each) {
+             return Each.first.valid() && Each.second.size() == 1;
+           });
+  }
+
+  void retype(Findings &Out) const {
+    auto Wrap = [&](Span Where, const Twine &Opening, StringRef Closing) {
+      Out.change(Id, ChangeKind::Portable,
+                 {Edit::before(Where, Opening), Edit::after(Where, Closing)})
+          .needs("hipshift/distinct.h");
+    };
+    for (const Fact *Each : Declarations)
+      if (size_t Number = numberOf(*Each))
+        Wrap(Each->Related[Position], "hipshift::Distinct<" + Twine(Number) + ", ", ">");
+    for (const auto &[Value, Numbers] : ByValue)
+      if (size_t Number = *Numbers.begin())
+        Wrap(Value, "hipshift::distinct<" + Twine(Number) + ">(", ")");
+  }
+
+  void rename(Findings &Out) const {
+    auto Suffix = [&](Span Name, size_t Number) {
+      const NameRow *Row = Variants[Number][Position];
+      if (Number > 0)
+        Out.change(Id, ChangeKind::Portable,
+                   {Edit::after(Name, "_" + (Row ? Row->Name.str() : utostr(Number)))});
+    };
+    for (const Fact *Each : Declarations)
+      Suffix(Each->Where, numberOf(*Each));
+    for (const auto &[Name, Numbers] : ByCall)
+      if (Numbers.size() == 1)
+        Suffix(Name, *Numbers.begin());
+      else
+        Out.error(Id, Name,
+                  "this call reached several overloads of '" + Context.Files.text(Name) +
+                      "', which take one type under HIP; write one call for each");
   }
 
   const RuleContext &Context;
-  ArrayRef<const Fact *> Declarations;
-  std::vector<Origins> Variants;
-  std::map<Span, std::set<size_t>> Calls;
+  const Facts &Declarations;
+  std::vector<Variant> Variants;
+  size_t Position = 0; ///< The first parameter in which they differ.
+  /// The overloads that each call reaches, and that each expression's value does.
+  std::map<Span, std::set<size_t>> ByCall;
+  std::map<Span, std::set<size_t>> ByValue;
 };
 
 } // namespace
 
 void separateOverloads(const RuleContext &Context, Findings &Out) {
-  using Facts = std::vector<const Fact *>;
   std::map<std::pair<StringRef, StringRef>, std::pair<Facts, Facts>> BySignature;
   for (const Fact &Each : Context.Facts.of(FactKind::Overload))
     BySignature[{Each.Name, Each.Detail}].first.push_back(&Each);
   for (const Fact &Each : Context.Facts.of(FactKind::OverloadCall))
     BySignature[{Each.Name, Each.Detail}].second.push_back(&Each);
-  for (const auto &[Signature, Found] : BySignature) {
-    OverloadSet Set(Context, Found.first);
-    if (!Set.collides())
-      continue;
-    Set.renameDeclarations(Out);
-    for (const Fact *Each : Found.second)
-      Set.routeCall(*Each, Out);
-    Set.renameCalls(Out);
-  }
+  for (const auto &[Signature, Found] : BySignature)
+    if (OverloadSet Set(Context, Found.first); Set.collides())
+      Set.separate(Found.second, Out);
 }
 
 } // namespace hipshift

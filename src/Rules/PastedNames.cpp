@@ -42,8 +42,12 @@ private:
       std::string Target = targetOf(Each, Made);
       StringRef Prefix = Target;
       StringRef Rest = StringRef(Made.Name).drop_front(Made.Pieces.front().size());
+      StringRef Old = Context.Files.text(Made.Pieces.front());
+      std::string Swapped = ("hip" + Old.drop_front(Old.starts_with("cuda") ? 4 : 0)).str();
       if (Prefix.consume_back(Rest) && isWord(Prefix))
-        Votes[Made.Pieces.front()][Prefix.str()] += Target == Made.Name ? 1 : 2;
+        Votes[Made.Pieces.front()][Prefix.str()] += Target == Made.Name ? 0 : 2;
+      else if (StringRef(Target).starts_with(Swapped))
+        ++Votes[Made.Pieces.front()][Swapped];
     }
     for (const auto &[Where, Counts] : Votes)
       Chosen.try_emplace(Where, llvm::max_element(Counts, less_second())->first);
@@ -81,7 +85,9 @@ private:
     if (Made.Pieces.empty())
       return;
     Span Place = Made.Pieces[std::max(Made.Argument, 0)];
-    if (Row && !isAvailable(Context, *Row))
+    const Source &Around = Context.Code[Place.File];
+    if (Row && !isAvailable(Context, *Row) &&
+        !portMissingCode(Context, {&Around, Around.Scan.tokensIn(Place), Row}, Out))
       Out.error("unsupported-api", Place,
                 "'" + Made.Name + "', which is pasted together here, has no HIP equivalent" +
                     (Row->Note.empty() ? "" : ": ") + Row->Note);

@@ -21,6 +21,9 @@ public:
       for (const Macro &Defined : Each.Scan.Macros)
         if (Defined.TakesArguments)
           Macros[Each.Scan.text(Defined.Name)].push_back({&Each.Scan, &Defined});
+        else if (Defined.Body.size() == 1 &&
+                 Each.regionAt(Each.Scan.Tokens[Defined.Name].Begin) == Region::Shared)
+          Synonyms[Each.Scan.text(Defined.Name)] = {&Each.Scan, Defined.Body.First};
     for (const Source &Each : Code.Sources)
       for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index)
         if (Each.Scan.isWord(Index) && Macros.contains(Each.Scan.text(Index)) &&
@@ -46,6 +49,9 @@ public:
           Word = {Use.Scan, Argument.empty() ? None
                             : Position == 0  ? Argument.End - 1
                                              : Argument.First};
+          // An argument that is passed on, not pasted at once, is expanded first.
+          if (Depth > 0 && !parameterAt(Word) && Synonyms.contains(Word.Scan->text(Word.Index)))
+            Word = Synonyms.lookup(Word.Scan->text(Word.Index));
         }
       trace(Bound, Found, Depth + 1);
     }
@@ -86,6 +92,7 @@ private:
 
   StringMap<SmallVector<std::pair<const ScannedFile *, const Macro *>, 1>> Macros;
   StringMap<std::vector<Site>> Mentions;
+  StringMap<Site> Synonyms; ///< Macros that stand for one token.
 };
 
 PastedName nameOf(const Binding &Written, const Binding &Bound) {

@@ -49,8 +49,12 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
       Close = Index = End;
   SmallVector<TokenRange, 4> Declarators = splitAtCommas(Scan, {Close, Whole.End});
   uint32_t FirstName = nameIn(Scan, Declarators.front());
-  if (Type == Whole.First || FirstName == None || FirstName <= Type ||
-      containsAny(Scan, {Type, FirstName}, {"__shared__"}))
+  if (FirstName == None || FirstName <= Type || Scan.is(FirstName - 1, "*"))
+    return false;
+  // The qualifier may also follow the type.
+  bool Trails = Scan.is(FirstName - 1, "__shared__");
+  TokenRange Spelled{Type, FirstName - Trails};
+  if (Spelled.empty() || containsAny(Scan, Spelled, {"__shared__"}))
     return false;
 
   SmallVector<Piece> Pieces;
@@ -62,8 +66,11 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
     std::string Own = Scan.text(Name).str();
     std::string Storage =
         Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
-    Pieces.push_back({Pieces.empty() ? "" : "; ", Scan.span({Whole.First, Type})});
-    Pieces.push_back({" hipshift::Unconstructed<", Scan.span({Type, FirstName})});
+    std::string Qualifiers = (Scan.text({Whole.First, Type}) + (Trails ? " __shared__" : "")).str();
+    Pieces.push_back({((Pieces.empty() ? "" : "; ") + StringRef(Qualifiers).ltrim() +
+                       " hipshift::Unconstructed<")
+                          .str(),
+                      Scan.span(Spelled)});
     if (Name + 1 < Each.End)
       Pieces.push_back({"", Scan.span({Name + 1, Each.End})});
     Pieces.push_back({"> " + Storage + "; auto &" + Own + " = " + Storage + ".value()"});

@@ -18,7 +18,8 @@ static std::optional<TokenRange> labelAround(const RuleContext &Context, const S
     for (const Macro &Defined : Each.Scan.Macros)
       if (Each.Scan.is(Defined.Name, Scan.text(First - 1)) && !Defined.Parameters.empty() &&
           Each.Scan.is(Defined.Body.First, "case") &&
-          Each.Scan.is(Defined.Body.First + 1, Defined.Parameters.front())) {
+          Each.Scan.is(Defined.Body.First + (Each.Scan.is(Defined.Body.First + 2, "##") ? 3 : 1),
+                       Defined.Parameters.front())) {
         uint32_t End = Scan.partner(First) + 1;
         return TokenRange{First - 1, End + Scan.is(End, ";")};
       }
@@ -74,16 +75,15 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
     removeCase(Scan, *Label, Out);
     return true;
   }
-  auto Compares = [&](uint32_t Index) { return Scan.is(Index, "==") || Scan.is(Index, "!="); };
+
   StringRef Name = Use.Row->Name;
-  if (!(Name.starts_with("cudaError") || Name.starts_with("CUDA_ERROR_")) ||
-      !(Compares(Use.Tokens.First - 1) || Compares(Use.Tokens.End)))
+  bool Whole = Scan.text(Use.Tokens) == Name;
+  if (!Whole || !(Name.starts_with("cudaError") || Name.starts_with("CUDA_ERROR_")))
     return false;
   // HIP keeps this code as a marker, and never returns it.
   Out.change("missing-code", ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});
   Out.warning("missing-code", Use.span(),
-              "HIP has no '" + Name +
-                  "', so the port never sees it; the same fault gives another code");
+              "HIP has no '" + Name + "', so a code that HIP never returns stands in for it");
   return true;
 }
 

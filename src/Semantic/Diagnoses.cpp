@@ -171,8 +171,23 @@ private:
       return "other";
     case diag::err_init_conversion_failed:
     case diag::err_typecheck_convert_incompatible:
-    case diag::err_bad_cxx_cast_generic:
+    case diag::err_typecheck_convert_int_pointer:
+    case diag::err_typecheck_convert_pointer_int:
       addConversion(Own);
+      return "other";
+    case diag::err_bad_cxx_cast_generic:
+    case diag::err_bad_static_cast_pointer_nonpointer:
+      if (isDevicePointer(Own))
+        Unit.add(Own.quoted() == "hipDeviceptr_t" ? FactKind::PointerAsInteger
+                                                  : FactKind::IntegerAsPointer,
+                 spelled(Own), "1");
+      return "other";
+    case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
+      Unit.add(FactKind::Repair, spelled(Own, Own.quoted().contains('*') ? 1 : 0).start(),
+               "gnu-extension", "(void *)");
+      return "other";
+    case diag::err_variable_object_no_init:
+      Unit.add(FactKind::Repair, spelled(Own, 0), "zeroed-array");
       return "other";
     default:
       return "other";
@@ -256,7 +271,7 @@ private:
   }
 
   void addConversion(const Report &Own) {
-    if (!isDevicePointer(Own) || Own.Ranges.empty() || Own.Id == diag::err_bad_cxx_cast_generic)
+    if (!isDevicePointer(Own) || Own.Ranges.empty())
       return;
     // Both messages name the type that is wanted first.
     bool ToPointer = Own.quoted() == "hipDeviceptr_t";

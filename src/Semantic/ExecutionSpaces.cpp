@@ -73,7 +73,8 @@ private:
       } else if (sameFunction(Own, *Other)) {
         Merged |= spacesOf(*Other);
         Bodies += Other->doesThisDeclarationHaveABody();
-        Split |= Other->isInvalidDecl() || Other->getCanonicalDecl() != Own.getCanonicalDecl();
+        Split |= Other->isInvalidDecl() || isa<CXXDestructorDecl>(Own) ||
+                 Other->getCanonicalDecl() != Own.getCanonicalDecl();
       }
     }
     // Two bodies are overloads on purpose, written for Clang.
