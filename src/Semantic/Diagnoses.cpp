@@ -229,6 +229,10 @@ private:
 
   StringRef diagnoseCall(const Report &Own) {
     StringRef Category = Own.Id == diag::err_ref_bad_target ? "space" : "other";
+    // In a function for both sides, the call resolves and is rejected only once the host needs it.
+    if (Own.Id == diag::err_ref_bad_target &&
+        StringRef(Own.Message).starts_with("reference to __device__ function"))
+      Unit.add(FactKind::DeviceOnlyName, spelled(Own), Own.quoted());
     for (const Report &Note : llvm::drop_begin(Group)) {
       StringRef Text = Note.Message;
       if (Note.Id == diag::note_ovl_candidate_bad_target)
