@@ -7,14 +7,24 @@ target_compile_options(hipshift-options INTERFACE
   -Wall -Wextra -ffunction-sections -fdata-sections $<$<BOOL:${HIPSHIFT_WERROR}>:-Werror>)
 target_link_libraries(hipshift-options INTERFACE llvm-support)
 
+# Parsing LLVM's headers is most of a clean build, so optimised builds precompile them. The others
+# do not, and so show a missing include.
+set(HIPSHIFT_COMMON_HEADERS deque functional map optional set string vector llvm/ADT/DenseSet.h
+  llvm/ADT/STLExtras.h llvm/ADT/StringExtras.h llvm/ADT/StringSet.h llvm/Support/Error.h
+  llvm/Support/FileSystem.h llvm/Support/Path.h)
+
+function(hipshift_precompile target)
+  if(CMAKE_BUILD_TYPE STREQUAL "Release")
+    list(TRANSFORM ARGN REPLACE ".+" "<\\0>" OUTPUT_VARIABLE headers)
+    target_precompile_headers(${target} PRIVATE ${headers})
+  endif()
+endfunction()
+
 function(hipshift_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
-  if(NOT sources)
-    add_library(hipshift${name} INTERFACE)
-    return()
-  endif()
   add_library(hipshift${name} STATIC ${sources})
   target_link_libraries(hipshift${name} PUBLIC hipshift-options)
+  hipshift_precompile(hipshift${name} ${HIPSHIFT_COMMON_HEADERS})
   foreach(used IN LISTS ARGN)
     if(TARGET hipshift${used})
       set(used hipshift${used})

@@ -11,9 +11,12 @@ hipshift_module(Store Core)
 hipshift_module(Report Core)
 hipshift_module(Driver Build Link Report Rules Semantic Store llvm-object)
 
+hipshift_precompile(hipshiftSemantic clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/DeclTemplate.h
+  clang/AST/DynamicRecursiveASTVisitor.h clang/AST/ExprCXX.h clang/AST/TypeLoc.h
+  clang/Frontend/CompilerInstance.h clang/Lex/Preprocessor.h)
 hipshift_embed(hipshiftCore mappings support)
 set_source_files_properties(Core/Resources.cpp PROPERTIES
   COMPILE_DEFINITIONS HIPSHIFT_VERSION="${PROJECT_VERSION}")
 # dtl 1.20 has an ill-formed member function that we never call, and that Clang would reject.
-set_source_files_properties(Core/LineDiff.cpp PROPERTIES
+set_source_files_properties(Core/LineDiff.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing>)

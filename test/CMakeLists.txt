@@ -18,6 +18,7 @@ foreach(module IN LISTS modules)
     target_compile_options(${module}Tests PRIVATE $<$<CONFIG:Release>:-O0>)
     set_target_properties(${module}Tests PROPERTIES
       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/unit")
+    hipshift_precompile(${module}Tests gtest/gtest.h rapidcheck.h ${HIPSHIFT_COMMON_HEADERS})
     add_dependencies(unit-tests ${module}Tests)
   endif()
 endforeach()
