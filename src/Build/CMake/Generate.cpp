@@ -43,6 +43,8 @@ public:
       Rest.set_subtract(Programs.back());
     }
     writeHead();
+    if (Keeps)
+      Module.Aliases.insert("CMAKE_CUDA_ARCHITECTURES");
     std::string Library = Rest.empty() ? "" : uniqueName("common");
     if (!Rest.empty())
       writeTarget("add_library", Library, Rest, "", Module);
