@@ -67,7 +67,8 @@ static std::optional<StringRef> matchStar(StringRef Pattern, StringRef Text) {
 template <typename Row> static const Row *findPattern(ArrayRef<const Row *> Rows, StringRef Text) {
   const Row *Best = nullptr;
   for (const Row *Each : Rows)
-    if (matchStar(Each->Name, Text) && (!Best || Each->Name.size() >= Best->Name.size()))
+    if ((Each->Name[0] == '*' || Text.starts_with(Each->Name.take_front())) &&
+        matchStar(Each->Name, Text) && (!Best || Each->Name.size() >= Best->Name.size()))
       Best = Each;
   return Best;
 }

@@ -61,7 +61,7 @@ private:
 
   const NameRow *lookUp(StringRef Name) const {
     const NameRow *Row = Tables.findName(Name);
-    if (!Row && StringRef(Finder.PrefixLetters).contains(Name.front()) && In.Visible.size() > 0)
+    if (!Row && StringRef(Finder.PrefixLetters).contains(Name.front()) && !In.Visible.empty())
       Row = Tables.findPrefix(Name);
     return Row && sees(*Row) ? Row : nullptr;
   }
@@ -316,7 +316,7 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
                      [&](const Fact &F) { return F.Detail != "global" || !Own.BesideToolkit; });
   bool Theirs = !Facts.at(FactKind::ToolkitName, Use.span()).empty() ||
                 !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
-  if (Ours && Theirs && Use.Row->Target != Word && !Own.Global)
+  if (Ours && Theirs && Use.Row->Target != Word && !Own.BesideToolkit)
     Result.Found.error("ambiguous-name", Use.span(),
                        "'" + Word +
                            "' is the project's own name in one use of this text and "
@@ -332,8 +332,8 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
   return Each.Declared ? Own.BesideToolkit : !GlobalOwn || Use.In->Visible.contains(Use.Row->Owner);
 }
 
-/// Without a parse, a member is the toolkit's if its object is declared with the row's type.
-static bool objectHasType(const NameUse &Use, StringRef Type) {
+/// The type that the variable before a member is declared with, as far as tokens show.
+static StringRef typeOfObject(const NameUse &Use) {
   const ScannedFile &Scan = Use.scan();
   uint32_t Object = postfixStart(Scan, Use.Tokens.First - 2);
   for (uint32_t Index = Object - 1; Object != None && Index < Object; --Index) {
@@ -341,15 +341,22 @@ static bool objectHasType(const NameUse &Use, StringRef Type) {
       continue;
     while (is_contained({"*", "&", "const"}, Scan.text(--Index)))
       ;
-    return Scan.is(Index, Type);
+    return Scan.text(Index);
   }
-  return false;
+  return {};
 }
 
 void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const {
   ArrayRef<Fact> Accesses = Facts.at(FactKind::MemberAccess, Use.span());
   bool Missing = !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
-  for (const NameRow *Row : Tables.findFields(Use.scan().text(Use.Tokens))) {
+  StringRef Member = Use.scan().text(Use.Tokens);
+  StringRef Declared = typeOfObject(Use);
+  // Several of CUDA's structures may be one in HIP, so the spelling of the type comes first.
+  const NameRow *Spelled = Tables.findName((Declared + "." + Member).str());
+  bool Direct = postfixStart(Use.scan(), Use.Tokens.First - 2) == Use.Tokens.First - 2;
+  for (const NameRow *Row : Tables.findFields(Member)) {
+    if (Spelled && Direct && Row != Spelled)
+      continue;
     StringRef Type = Row->Name.split('.').first;
     const NameRow *Record = Tables.findName(Type);
     // HIP's structures carry suffixes for their layout, as in `hipDeviceProp_tR0600`.
@@ -358,7 +365,7 @@ void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse
              (StringRef(F.Detail).starts_with(Record->Target) || Record->Target == F.Detail + "_t");
     };
     if (any_of(Accesses, Names) || any_of(Facts.at(FactKind::UndeclaredName, Use.span()), Names) ||
-        ((Accesses.empty() || Missing) && objectHasType(Use, Type))) {
+        ((Accesses.empty() || Missing) && Declared == Type)) {
       Use.Row = Row;
       Uses.push_back(Use);
       return;

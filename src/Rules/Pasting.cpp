@@ -9,6 +9,10 @@ namespace {
 struct Site {
   const ScannedFile *Scan = nullptr;
   uint32_t Index = None;
+
+  bool operator<(const Site &Other) const {
+    return std::tie(Scan, Index) < std::tie(Other.Scan, Other.Index);
+  }
 };
 
 /// The word that each parameter contributes to a paste, in one use of a macro.
@@ -32,8 +36,18 @@ public:
   }
 
   /// Follows Words, some of which may be parameters of the macro around them, out to every use.
-  void trace(const Binding &Words, std::vector<Binding> &Found, unsigned Depth = 0) const {
+  std::vector<Binding> trace(const Binding &Words) {
+    Seen.clear();
+    Found.clear();
+    trace(Words, 0);
+    return std::move(Found);
+  }
+
+  void trace(const Binding &Words, unsigned Depth) {
     constexpr unsigned DeepestNesting = 8;
+    constexpr size_t MostBindings = 200000;
+    if (Seen.size() > MostBindings || !Seen.insert(Words).second)
+      return;
     const Site *Open = find_if(Words, [](Site Word) { return parameterAt(Word).has_value(); });
     if (Open == Words.end())
       return Found.push_back(Words);
@@ -53,7 +67,7 @@ public:
           if (Depth > 0 && !parameterAt(Word) && Synonyms.contains(Word.Scan->text(Word.Index)))
             Word = Synonyms.lookup(Word.Scan->text(Word.Index));
         }
-      trace(Bound, Found, Depth + 1);
+      trace(Bound, Depth + 1);
     }
   }
 
@@ -91,6 +105,8 @@ private:
   }
 
   StringMap<SmallVector<std::pair<const ScannedFile *, const Macro *>, 1>> Macros;
+  std::set<Binding> Seen;
+  std::vector<Binding> Found;
   StringMap<std::vector<Site>> Mentions;
   StringMap<Site> Synonyms; ///< Macros that stand for one token.
 };
@@ -122,12 +138,18 @@ std::vector<Paste> findPastes(const RuleContext &Context) {
         Binding Written{{&Scan, Index}};
         for (; Index + 2 < Defined.Body.End && Scan.is(Index + 1, "##"); Index += 2)
           Written.push_back({&Scan, Index + 2});
+        // A paste that starts with a word of its own starts as the toolkit's names do, or is no
+        // matter.
+        StringRef Start = Scan.text(Written.front().Index);
+        if (!Tracer::parameterAt(Written.front()) && !Start.starts_with_insensitive("cu") &&
+            !Start.starts_with_insensitive("n") && !Start.starts_with("_") &&
+            !Start.starts_with("make_"))
+          continue;
         if (!Uses)
           Uses.emplace(Context.Code);
-        std::vector<Binding> Bound;
-        Uses->trace(Written, Bound);
+
         Paste Found{&Each, &Defined, Scan.span(Written.front().Index), {}};
-        for (const Binding &One : Bound)
+        for (const Binding &One : Uses->trace(Written))
           Found.Names.push_back(nameOf(Written, One));
         if (Context.isShared(Found.First) && any_of(Found.Names, [&](const PastedName &Made) {
               const NameRow *Row = Context.Tables.findName(Made.Name);

@@ -134,7 +134,7 @@ static bool continuesDeclaration(const ScannedFile &Scan, uint32_t Index) {
   for (unsigned Steps = 0; Steps < LongestDeclaration; ++Steps) {
     Index = Scan.previous(Index);
     if (Index == None || opensBracket(Scan, Index) || Scan.is(Index, ";") || Scan.is(Index, "}") ||
-        Scan.is(Index, "<"))
+        Scan.is(Index, "<") || !Scan.inCode(Index))
       return false;
     if (Scan.partner(Index) != None)
       Index = Scan.partner(Index);

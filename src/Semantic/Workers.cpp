@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -28,9 +29,14 @@ struct Worker {
 
 [[noreturn]] void serve(int Pipe, unsigned Seconds, function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGALRM, SIGINT, SIGTERM})
+  for (int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGALRM, SIGPROF, SIGINT, SIGTERM})
     std::signal(Signal, SIG_DFL);
-  alarm(Seconds);
+  // The limit counts processor time, so that a busy machine gives the same port. The clock only
+  // ends a worker that waits.
+  constexpr unsigned PatienceFactor = 5;
+  itimerval Limit{{}, {static_cast<time_t>(Seconds), 0}};
+  setitimer(ITIMER_PROF, &Limit, nullptr);
+  alarm(PatienceFactor * Seconds);
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
   Out << Work();
   Out.flush();
@@ -66,7 +72,7 @@ Expected<std::string> finish(Worker &Each, unsigned Seconds) {
   int Status = 0;
   if (sys::RetryAfterSignal(-1, ::waitpid, Each.Process, &Status, 0) < 0)
     return errorCodeToError(errnoAsErrorCode());
-  if (WIFSIGNALED(Status) && WTERMSIG(Status) == SIGALRM)
+  if (WIFSIGNALED(Status) && (WTERMSIG(Status) == SIGALRM || WTERMSIG(Status) == SIGPROF))
     return createStringError("Clang did not finish in " + Twine(Seconds) + " s");
   if (WIFSIGNALED(Status))
     return createStringError(Twine("Clang crashed (") + strsignal(WTERMSIG(Status)) + ")");

@@ -64,9 +64,11 @@ enum class FactKind : uint8_t {
   /// This case label repeats the value of the one at Related.
   DuplicateCase,
   /// A declaration of the overloaded function Name, with the signature Detail under HIP.
-  /// Related: where each parameter's type is spelled. Values holds `body` for a definition.
+  /// Related: where each parameter's type is spelled. Values: `body` for a definition, and `named`
+  /// unless it is a constructor or an operator.
   Overload,
-  /// A call of that function. Related: the type name or API name behind each argument.
+  /// One argument of a call of that function. Values: its position. Related: the type name or API
+  /// name behind it, and the expression at which it gets that type.
   OverloadCall,
   /// This operand is a device pointer, used as the integer that it is in CUDA. Related: the
   /// operator, if there is one.
