@@ -26,7 +26,8 @@ def seconds(commands: Sequence[Command], before: Callable[[], object] = lambda: 
         before()
         start = time.perf_counter()
         for command in commands:
-            subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=command[0] != "clang++-22")
+            # Clang rejects some CUDA files, but has spent its time on them by then.
+            subprocess.run(command, capture_output=True, check=command[0] != "clang++-22")
         times.append(time.perf_counter() - start)
     return min(times)
 
@@ -63,7 +64,8 @@ def main() -> None:
         row("The tree, `port --lexical`", seconds([[*port, "--lexical"]], fresh, runs=3), "hipify-perl",
             seconds([[*perl, "-inplace", *(copy / path.relative_to(tree) for path in files)]], fresh))
         cold = seconds([port], fresh)
-        clang = ["clang++-22", "-fsyntax-only", "--cuda-host-only", "-nocudalib", *(f"-I{each}" for each in options.folders)]
+        clang = ["clang++-22", "-fsyntax-only", "--cuda-host-only", "-nocudalib"]
+        clang += [f"-I{each}" for each in options.folders]
         row("The tree, `port`, cold cache", cold, "One Clang parse of each `.cu` file",
             seconds([[*clang, path] for path in units]))
         small.write_bytes(small.read_bytes() + b"\nint addedForTheBenchmark;\n")

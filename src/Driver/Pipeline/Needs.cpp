@@ -49,9 +49,11 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
   return Context;
 }
 
-std::vector<DeviceLink> linkUnits(const PortInputs &In, FinalSources &Sources, BuildContext &Needs) {
+std::vector<DeviceLink> linkUnits(const PortInputs &In, FinalSources &Sources,
+                                  BuildContext &Needs) {
   LinkInputs Units{In.Files, Sources.Facts, In.Model.Targets, {}, {}, {}, false};
-  Units.GeneratesBuild = In.Options.PortBuildFiles && In.Model.Units.empty() && !hasBuildFile(In.Files);
+  Units.GeneratesBuild =
+      In.Options.PortBuildFiles && In.Model.Units.empty() && !hasBuildFile(In.Files);
   for (const auto &[Id, Each] : Needs.Sources) {
     Units.Units.insert(Id);
     if (Each.Lang == Language::Hip)

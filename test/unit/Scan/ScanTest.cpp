@@ -45,15 +45,19 @@ TEST(Scan, TemplateCommasDoNotSplitArguments) {
 }
 
 TEST(Scan, TellsDeclarationsFromUses) {
-  for (const char *Code : {"int q;", "T *q = 0;", "int a = f(1, 2), q;", "struct q {};", "enum { a, q };"})
+  for (const char *Code :
+       {"int q;", "T *q = 0;", "int a = f(1, 2), q;", "struct q {};", "enum { a, q };"})
     EXPECT_TRUE(isDeclared(Scanned(Code).Scan, Scanned(Code).find("q"))) << Code;
-  for (const char *Code : {"return q;", "a = b * q;", "f(a, q, b);", "const q &r = s;", "struct q *p;"})
+  for (const char *Code :
+       {"return q;", "a = b * q;", "f(a, q, b);", "const q &r = s;", "struct q *p;"})
     EXPECT_FALSE(isDeclared(Scanned(Code).Scan, Scanned(Code).find("q"))) << Code;
 }
 
 TEST(Condition, KnowsWhatItCan) {
   Scanned Text("#if defined(U) && ON < 2\n#elif U || ON * 2 == 4\n#else\n#endif");
-  auto Lookup = [](llvm::StringRef Name) { return Name == "ON" ? MacroState{true, 2} : MacroState(); };
+  auto Lookup = [](llvm::StringRef Name) {
+    return Name == "ON" ? MacroState{true, 2} : MacroState();
+  };
   EXPECT_EQ(armIsTaken(Text.Scan, 0, Lookup), false);
   EXPECT_EQ(armIsTaken(Text.Scan, 1, Lookup), true);
   EXPECT_EQ(armIsTaken(Text.Scan, 2, Lookup), false);
@@ -61,8 +65,9 @@ TEST(Condition, KnowsWhatItCan) {
 }
 
 TEST(Scan, AnyTextScans) {
-  auto Pieces = rc::gen::element<std::string>("#if ", "#else", "#endif", "#define ", "#include ", "\n", "\\\n", "(", ")",
-                                              "{", "}", "<<<", ">", "a", ",", "\"", "/*", "\xff", ";", "!");
+  auto Pieces = rc::gen::element<std::string>("#if ", "#else", "#endif", "#define ", "#include ",
+                                              "\n", "\\\n", "(", ")", "{", "}", "<<<", ">", "a",
+                                              ",", "\"", "/*", "\xff", ";", "!");
   EXPECT_TRUE(rc::check([&] {
     std::string Code;
     for (const std::string &Each : *rc::gen::container<std::vector<std::string>>(Pieces))

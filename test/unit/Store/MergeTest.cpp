@@ -61,8 +61,8 @@ TEST(Merge, OneSideAloneDecides) {
 TEST(Merge, NoNewLineIsLost) {
   EXPECT_TRUE(rc::check([] {
     std::string Base = anyText();
-    std::string Merged = mergeTexts(Base, anyText() + "\nmine\n" + anyText(),
-                                    anyText() + "\ntheirs\n" + anyText());
+    std::string Merged =
+        mergeTexts(Base, anyText() + "\nmine\n" + anyText(), anyText() + "\ntheirs\n" + anyText());
     RC_ASSERT(StringRef(Merged).count("\nmine\n") == 1U);
     RC_ASSERT(StringRef(Merged).count("\ntheirs\n") == 1U);
   }));
