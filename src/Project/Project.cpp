@@ -61,6 +61,7 @@ public:
     for (ProjectUnit &Unit : Code.Units)
       chooseLanguage(Unit);
     markVendorFiles();
+    markPortedByHand();
     for (const ProjectUnit &Unit : Code.Units)
       markClosure(Unit);
     markStrayHeaders();
@@ -189,6 +190,27 @@ private:
       else if (isAlreadyHip(Each, Tables))
         Each.Whole = Region::HipOnly;
     }
+  }
+
+  /// A unit that aliases CUDA's names to HIP's already builds for both, and any edit would only
+  /// disturb it.
+  void markPortedByHand() {
+    DenseSet<FileId> Aliases;
+    for (const Source &Each : Code.Sources)
+      if (aliasesCudaForHip(Each, Tables))
+        Aliases.insert(Each.id());
+    DenseSet<FileId> ByHand;
+    DenseSet<FileId> Unported;
+    for (const ProjectUnit &Unit : Code.Units) {
+      if (any_of(Unit.Closure, [&](FileId Id) { return Aliases.contains(Id); }))
+        ByHand.insert_range(Unit.Closure);
+      else if (!Unit.Libraries.empty())
+        Unported.insert_range(Unit.Closure);
+    }
+    for (Source &Each : Code.Sources)
+      if (Each.Whole == Region::Shared && ByHand.contains(Each.id()) &&
+          !Unported.contains(Each.id()))
+        Each.Whole = Region::HipOnly;
   }
 
   void markClosure(const ProjectUnit &Unit) {

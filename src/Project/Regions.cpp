@@ -126,6 +126,15 @@ void classifyArms(Project &Code) {
     Classifier(Code.HipSwitches).classify(Each);
 }
 
+bool aliasesCudaForHip(const Source &Each, const Mappings &Tables) {
+  const ScannedFile &Scan = Each.Scan;
+  return any_of(Scan.Macros, [&](const Macro &Defined) {
+    const NameRow *Row = Tables.findName(Scan.text(Defined.Name));
+    return Row && Row->Name.starts_with("cuda") && Scan.is(Defined.Body.First, Row->Target) &&
+           Each.regionAt(Scan.Tokens[Defined.Name].Begin) == Region::HipOnly;
+  });
+}
+
 bool isAlreadyHip(const Source &Each, const Mappings &Tables) {
   const ScannedFile &Scan = Each.Scan;
   if (none_of(Scan.Includes, [&](const Include &Line) {
