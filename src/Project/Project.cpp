@@ -192,24 +192,32 @@ private:
     }
   }
 
-  /// A unit that aliases CUDA's names to HIP's already builds for both, and any edit would only
-  /// disturb it.
+  bool alwaysIncludesCuda(const Source &Each) const {
+    return any_of(zip(Each.Scan.Includes, Each.Included), [&](const auto &Pair) {
+      const auto &[Line, Own] = Pair;
+      return Own == NoFile && Each.Scan.conditionAt(Line.Where.Begin) == None &&
+             Tables.findHeader(Line.Name);
+    });
+  }
+
+  /// A project that aliases CUDA's names to HIP's already builds for both, and edits would only
+  /// disturb it. Only units that use CUDA without those aliases are still ported.
   void markPortedByHand() {
     DenseSet<FileId> Aliases;
     for (const Source &Each : Code.Sources)
       if (aliasesCudaForHip(Each, Tables))
         Aliases.insert(Each.id());
-    DenseSet<FileId> ByHand;
+    if (Aliases.empty())
+      return;
     DenseSet<FileId> Unported;
     for (const ProjectUnit &Unit : Code.Units) {
-      if (any_of(Unit.Closure, [&](FileId Id) { return Aliases.contains(Id); }))
-        ByHand.insert_range(Unit.Closure);
-      else if (!Unit.Libraries.empty())
+      bool UsesCuda = Unit.Lang == Language::Hip ||
+                      any_of(Unit.Closure, [&](FileId Id) { return alwaysIncludesCuda(Code[Id]); });
+      if (UsesCuda && none_of(Unit.Closure, [&](FileId Id) { return Aliases.contains(Id); }))
         Unported.insert_range(Unit.Closure);
     }
     for (Source &Each : Code.Sources)
-      if (Each.Whole == Region::Shared && ByHand.contains(Each.id()) &&
-          !Unported.contains(Each.id()))
+      if (Each.Whole == Region::Shared && !Unported.contains(Each.id()))
         Each.Whole = Region::HipOnly;
   }
 
