@@ -1,7 +1,8 @@
 # The target `check` runs every test through lit. Each folder of unit/ is one GoogleTest program.
 
 find_package(GTest REQUIRED)
-find_package(Python3 REQUIRED)
+# The system's own Python, which is the one that has Clang's bindings.
+find_program(HIPSHIFT_PYTHON python3 HINTS /usr/bin REQUIRED)
 find_library(HIPSHIFT_RAPIDCHECK rapidcheck REQUIRED)
 find_program(HIPSHIFT_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 
@@ -25,5 +26,5 @@ endforeach()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
-  COMMAND Python3::Interpreter "${HIPSHIFT_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
+  COMMAND "${HIPSHIFT_PYTHON}" "${HIPSHIFT_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
   DEPENDS hipshift unit-tests USES_TERMINAL)

@@ -159,7 +159,7 @@ bool isDeclared(const ScannedFile &Scan, uint32_t Index) {
     return (Next == "{" || Next == ":" || Next == "final");
   if (Previous == "using")
     return Next == "=";
-  if (!is_contained({"=", ";", ",", ")", "(", "[", "{", ":", ">"}, Next))
+  if (!is_contained({"=", ";", ",", ")", "(", "[", "{", ":", ">", "}"}, Next))
     return false;
   if (uint32_t Around = Scan.scopeAt(Index);
       Around != None && Scan.Scopes[Around].Kind == ScopeKind::Enum)

@@ -187,7 +187,7 @@ private:
                "gnu-extension", "(void *)");
       return "other";
     case diag::err_variable_object_no_init:
-      Unit.add(FactKind::Repair, spelled(Own, 0), "zeroed-array");
+      Unit.add(FactKind::Repair, spelled(Own), "zeroed-array");
       return "other";
     default:
       return "other";
