@@ -45,9 +45,9 @@ const NvccFlag *findFlag(StringRef Spelling) {
 }
 
 /// The row for one value of a flag, or the flag's own.
-const NvccFlag &rowFor(const NvccFlag &Flag, StringRef Value) {
-  const NvccFlag *Own = findFlag((Flag.Name + "=" + Value).str());
-  return Own ? *Own : Flag;
+const NvccFlag *rowFor(const NvccFlag *Flag, StringRef Value) {
+  const NvccFlag *Own = findFlag((Flag->Name + "=" + Value).str());
+  return Own ? Own : Flag;
 }
 
 /// Splits at those Separators that are not escaped, quoted or inside a reference.
@@ -92,7 +92,7 @@ void recognise(ArrayRef<std::string> All, NvccOption &Option) {
     if (Word == "-O" && !(HasValue && isDigit(All[Option.First + 1][0])))
       return;
     if (Word == "-Werror" &&
-        !(HasValue && &rowFor(*Flag, StringRef(All[Option.First + 1]).split(',').first) != Flag))
+        !(HasValue && rowFor(Flag, StringRef(All[Option.First + 1]).split(',').first) != Flag))
       return;
     Option.Deferred = !HasValue;
     if (HasValue)
@@ -141,7 +141,7 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
     });
     if (Hidden && ValueDecides && !Option.is("--std") && !Option.is("--machine"))
       return std::nullopt;
-    fillIn(rowFor(Flag, Option.Value), Option.Value, Result);
+    fillIn(*rowFor(&Flag, Option.Value), Option.Value, Result);
     return Result;
   }
   bool ForLinker = Flag.Role == FlagRole::Linker;
@@ -151,7 +151,7 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
     if (Flag.Role == FlagRole::Library)
       translateLibrary(Item, Tables, Result);
     else
-      fillIn(rowFor(Flag, Item), Item, Result);
+      fillIn(*rowFor(&Flag, Item), Item, Result);
   }
   return Result;
 }
@@ -215,7 +215,7 @@ std::vector<NvccOption> translateNvccFlags(ArrayRef<std::string> All, const Mapp
     if (New && !OnlyJoined && ArrayRef(*New) != Original)
       Option.Replacement = std::move(New);
     if (Option.Flag->Takes == FlagValue::One)
-      Option.Flag = &rowFor(*Option.Flag, Option.Value);
+      Option.Flag = rowFor(Option.Flag, Option.Value);
   }
   return Options;
 }

@@ -21,7 +21,7 @@ std::vector<StringRef> splitLines(StringRef Text) {
 StringRef linesBetween(ArrayRef<StringRef> Lines, size_t Begin, size_t End) {
   if (Begin == End)
     return {};
-  return {Lines[Begin].data(), static_cast<size_t>(Lines[End - 1].end() - Lines[Begin].begin())};
+  return {Lines[Begin].begin(), static_cast<size_t>(Lines[End - 1].end() - Lines[Begin].begin())};
 }
 
 namespace {

@@ -8,11 +8,13 @@ namespace hipshift {
 static Expected<RecipeCondition> parseCondition(StringRef Text) {
   RecipeCondition Condition;
   StringRef Rest = Text.trim();
+  if (Rest == "host")
+    return Condition;
   bool Numbered = Rest.consume_front("$") && !Rest.consumeInteger(10, Condition.Argument);
   Condition.OnType = Rest.consume_front("~");
   if (!Numbered || Condition.Argument == 0 || !(Condition.OnType || Rest.consume_front("=")) ||
       Rest.empty())
-    return createStringError("'" + Text + "' is no condition; write $1=WORD or $1~TYPE");
+    return createStringError("'" + Text + "' is no condition; write $1=WORD, $1~TYPE or host");
   Rest.split(Condition.Choices, '|');
   return Condition;
 }

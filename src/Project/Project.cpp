@@ -169,6 +169,7 @@ private:
   void markVendorFiles() {
     std::map<FileId, Region> Reached;
     std::vector<std::pair<FileId, Region>> Pending;
+    Pending.reserve(Code.Units.size());
     for (const ProjectUnit &Unit : Code.Units)
       Pending.emplace_back(Unit.File, Region::Shared);
     while (!Pending.empty()) {

@@ -96,7 +96,8 @@ void fenceHipChanges(const RuleContext &Context, Findings &Out) {
   });
   for (size_t Index = 0; Index < Fences.size();) {
     Fence &Own = Fences[Index];
-    while (++Index < Fences.size() && !(Own.Lines.finish() < Fences[Index].Lines.start())) {
+    for (++Index; Index < Fences.size() && !(Own.Lines.finish() < Fences[Index].Lines.start());
+         ++Index) {
       Own.Lines.End = std::max(Own.Lines.End, Fences[Index].Lines.End);
       append_range(Own.Merged.Edits, Fences[Index].Merged.Edits);
       append_range(Own.Merged.Headers, Fences[Index].Merged.Headers);

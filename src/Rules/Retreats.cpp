@@ -33,19 +33,17 @@ static bool doesWork(const ScannedFile &Scan, Span Body) {
     return false;
   for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index) {
     // Messages, assertions, unused-parameter marks and bare returns are all that a stub has.
-    if (is_contained({"printf", "fprintf", "assert"}, Scan.text(Index)) &&
-        Scan.partner(Index + 1) != None)
+    StringRef Text = Scan.text(Index);
+    bool Remark = is_contained({"printf", "fprintf", "assert"}, Text) || Text.contains("UNUSED");
+    bool BareMacro = Text == Text.upper() && Scan.is(Index + 1, ";") &&
+                     !Scan.is(Index - 1, "return") && !Scan.is(Index - 1, "=");
+    if (Remark && Scan.partner(Index + 1) != None)
       Index = Scan.partner(Index + 1);
-    else if (Scan.is(Index, "(") && Scan.is(Index + 1, "void"))
+    else if (Text == "(" && Scan.is(Index + 1, "void"))
       Index += 3;
-    else if (Scan.isWord(Index) &&
-             !is_contained({"return", "false", "nullptr", "NULL"}, Scan.text(Index)) &&
-             !(Scan.text(Index) == Scan.text(Index).upper() && Scan.is(Index + 1, ";") &&
-               !Scan.is(Index - 1, "return") && !Scan.is(Index - 1, "=")) &&
-             !Scan.text(Index).contains("UNUSED"))
+    else if (Scan.isWord(Index) && !BareMacro &&
+             !is_contained({"return", "false", "nullptr", "NULL"}, Text))
       return true;
-    else if (Scan.text(Index).contains("UNUSED") && Scan.partner(Index + 1) != None)
-      Index = Scan.partner(Index + 1);
   }
   return false;
 }

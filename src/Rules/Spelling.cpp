@@ -42,6 +42,8 @@ bool namesHip(StringRef Text) {
 
 static bool holds(const RuleContext &Context, const NameUse &Use, const Call &Arguments,
                   const RecipeCondition &Condition) {
+  if (Condition.Argument == 0)
+    return Use.In->InHostUnit || !Use.In->InHipUnit;
   size_t Index = Condition.Argument - 1;
   if (Index >= Arguments.Arguments.size())
     return false;

@@ -13,7 +13,7 @@
 namespace hipshift {
 
 struct RecipeCondition {
-  unsigned Argument = 0; ///< From 1.
+  unsigned Argument = 0; ///< From 1. With 0 it holds in files that a host compiler reads.
   bool OnType = false;   ///< Tests the argument's type, not its spelling.
   llvm::SmallVector<llvm::StringRef, 2> Choices;
 };

@@ -91,7 +91,7 @@ private:
   /// The libraries whose usage requirements reach a target, and the names that are no targets.
   Targets dependencies(const DeclaredTarget &Of, List &Foreign) const {
     Targets Found;
-    auto add = [&](Values Names) {
+    auto Add = [&](Values Names) {
       for (const std::string &Name : evaluated(Names, "CXX")) {
         if (const DeclaredTarget *Linked = target(Name))
           Found.insert(Linked);
@@ -99,9 +99,9 @@ private:
           Foreign.push_back(Name);
       }
     };
-    add(valuesOf(Of.Props, "LINK_LIBRARIES"));
+    Add(valuesOf(Of.Props, "LINK_LIBRARIES"));
     for (size_t Next = 0; Next < Found.size(); ++Next)
-      add(valuesOf(Found[Next]->Props, "INTERFACE_LINK_LIBRARIES"));
+      Add(valuesOf(Found[Next]->Props, "INTERFACE_LINK_LIBRARIES"));
     return Found;
   }
 
@@ -156,7 +156,7 @@ private:
     std::string Name = Lang == Language::C                ? "C"
                        : Lang == Language::Cxx || Wrapper ? "CXX"
                                                           : "CUDA";
-    auto items = [&](const std::string &Property) {
+    auto ItemsOf = [&](const std::string &Property) {
       List Items = gather(Of, Used, Property);
       append_range(Items, valuesOf(Own, Property));
       return evaluated(Items, Name);
@@ -165,14 +165,14 @@ private:
     append_range(Words, shellWords(valueOf(Home.Props, "CMAKE_" + Name + "_FLAGS")));
     if (Lang == Language::Hip)
       append_range(Words, shellWords(valueOf(Home.Props, "CMAKE_HIP_FLAGS").str() + " " +
-                                     join(items("DEVICE_FLAGS"), " ")));
+                                     join(ItemsOf("DEVICE_FLAGS"), " ")));
     append_range(Words, shellWords(standardOf(Of, Used, Lang)));
-    for (const std::string &Folder : items("INCLUDE_DIRECTORIES"))
+    for (const std::string &Folder : ItemsOf("INCLUDE_DIRECTORIES"))
       append_values(Words, "-I", joinPaths(Home.Source, Folder));
-    for (StringRef Definition : items("COMPILE_DEFINITIONS"))
+    for (StringRef Definition : ItemsOf("COMPILE_DEFINITIONS"))
       Words.push_back((Definition.starts_with("-D") ? "" : "-D") + escapeCommas(Definition, Lang));
-    append_range(Words, shellWords(join(items("COMPILE_FLAGS"), " ")));
-    for (StringRef Option : items("COMPILE_OPTIONS")) {
+    append_range(Words, shellWords(join(ItemsOf("COMPILE_FLAGS"), " ")));
+    for (StringRef Option : ItemsOf("COMPILE_OPTIONS")) {
       bool Several = Option.consume_front("SHELL:") || Option.contains(" -");
       append_range(Words, Several ? shellWords(Option) : List{Option.str()});
     }

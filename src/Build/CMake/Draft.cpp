@@ -141,14 +141,14 @@ bool Draft::noneLeft(size_t First, size_t Last) const {
 }
 
 std::string Draft::print() const {
-  auto gapFrom = [&](uint32_t Begin, size_t Next) {
+  auto GapFrom = [&](uint32_t Begin, size_t Next) {
     return textOf(Owner, Begin,
                   Next < Args.size() ? Original.Args[Next].Where.Begin : Original.Where.End);
   };
-  std::string Text = Name + gapFrom(Original.NameSpan.End, 0).str();
+  std::string Text = Name + GapFrom(Original.NameSpan.End, 0).str();
   for (auto [Index, Each] : enumerate(Args)) {
     const Argument &Old = Original.Args[Index];
-    StringRef Gap = gapFrom(Old.Where.End, Index + 1);
+    StringRef Gap = GapFrom(Old.Where.End, Index + 1);
     if (Each.Removed) {
       appendAfterRemoval(Text, Gap);
       continue;

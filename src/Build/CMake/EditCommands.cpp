@@ -59,12 +59,12 @@ private:
       return true;
     if (Name.starts_with("check_"))
       return Index == 0;
-    auto holdsLanguages = [&](const Argument &Arg) {
+    auto HoldsLanguages = [&](const Argument &Arg) {
       return Job.Known.Languages.count(Arg.Text.trim("${}")) > 0;
     };
     if (std::optional<Assignment> Made = assignmentIn(Call); Made && Made->Literal)
-      return holdsLanguages(Call.Args[Made->Variable]);
-    return (Call.isBlockClause() || Name == "list") && any_of(Call.Args, holdsLanguages);
+      return HoldsLanguages(Call.Args[Made->Variable]);
+    return (Call.isBlockClause() || Name == "list") && any_of(Call.Args, HoldsLanguages);
   }
 
   void editLanguages() {

@@ -160,12 +160,12 @@ private:
   void apply(const Change &Next) {
     DraftArgument &Arg = Each.Args[Next.Word.Arg];
     size_t Begin = Next.Word.Begin, End = Next.Word.End;
-    auto separates = [](char C) { return C == ' ' || C == '\t' || C == ';'; };
+    auto Separates = [](char C) { return C == ' ' || C == '\t' || C == ';'; };
     if (Next.Text.empty()) {
       // A blank at the start of a string joins it to what it is appended to.
-      if (End < Arg.Text.size() && separates(Arg.Text[End]))
+      if (End < Arg.Text.size() && Separates(Arg.Text[End]))
         ++End;
-      else if (Begin > 0 && separates(Arg.Text[Begin - 1]))
+      else if (Begin > 0 && Separates(Arg.Text[Begin - 1]))
         --Begin;
     }
     Arg.Text.replace(Begin, End - Begin, Next.Text);

@@ -10,7 +10,7 @@ namespace {
 
 /// Absent for an expression that is no test.
 std::optional<bool> test(StringRef Name, Values Args, StringRef Language) {
-  auto isLanguage = [&](StringRef Each) {
+  auto IsLanguage = [&](StringRef Each) {
     return Each == Language || (Each == "HIP" && Language == "CUDA");
   };
   if (Name == "BOOL" || Name == "NOT")
@@ -20,9 +20,9 @@ std::optional<bool> test(StringRef Name, Values Args, StringRef Language) {
   if (Name == "STREQUAL" || Name == "EQUAL")
     return Args.front() == Args.back();
   if (Name == "COMPILE_LANGUAGE")
-    return any_of(Args, isLanguage);
+    return any_of(Args, IsLanguage);
   if (Name == "COMPILE_LANG_AND_ID")
-    return isLanguage(Args[0]) && is_contained(Args, Language == "CUDA" ? "NVIDIA" : "GNU");
+    return IsLanguage(Args[0]) && is_contained(Args, Language == "CUDA" ? "NVIDIA" : "GNU");
   if (Name.ends_with("_COMPILER_ID"))
     return is_contained(Args, Name.starts_with("CUDA") ? "NVIDIA" : "GNU");
   if (Name == "PLATFORM_ID")
@@ -61,8 +61,10 @@ size_t expressionLength(StringRef Text) {
   for (size_t I = 0; I < Text.size(); ++I) {
     if (Text.substr(I).starts_with("$<"))
       ++Depth;
-    else if (Text[I] == '>' && Depth && --Depth == 0)
+    else if (Text[I] == '>' && Depth == 1)
       return I + 1;
+    else if (Text[I] == '>' && Depth)
+      --Depth;
   }
   return StringRef::npos;
 }

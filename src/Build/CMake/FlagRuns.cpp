@@ -113,7 +113,7 @@ private:
       } else if (Rest.starts_with("SHELL:")) {
         Shell = true;
         Length = strlen("SHELL:");
-      } else if ((Length = wordLength(Rest, Spaced))) {
+      } else if (Length = wordLength(Rest, Spaced); Length) {
         Open.back().Words.push_back(
             {Index, I, I + Length, withoutQuotes(Rest.take_front(Length)), Spaced});
       } else if (Rest[0] == '>' || Rest[0] == ';') {
@@ -154,6 +154,7 @@ void lexProperties(const Command &Call, std::vector<FlagRun> &Runs) {
 
 std::vector<std::string> FlagRun::texts() const {
   std::vector<std::string> Texts;
+  Texts.reserve(Words.size());
   for (const FlagWord &Each : Words)
     Texts.push_back(Each.Text);
   return Texts;

@@ -115,14 +115,14 @@ bool Interpreter::include(StringRef Path) {
     return false;
   Reached.insert(Source->Id);
   std::string Outer = get("CMAKE_CURRENT_LIST_FILE");
-  auto enter = [&](StringRef Script) {
+  auto Enter = [&](StringRef Script) {
     set("CMAKE_CURRENT_LIST_FILE", Script);
     set("CMAKE_CURRENT_LIST_DIR", sys::path::parent_path(Script));
   };
   SaveAndRestore NoMacro(MacroArguments, StringMap<std::string>());
-  enter(Files.absolutePath(Source->Path));
+  Enter(Files.absolutePath(Source->Path));
   run(Found->second, 0, Found->second.Commands.size());
-  enter(Outer);
+  Enter(Outer);
   return true;
 }
 
@@ -235,13 +235,13 @@ Interpreter::Flow Interpreter::runBlock(const Script &Body, size_t Index) {
 List Interpreter::loopItems(Values Args) const {
   List Items;
   if (Args.size() > 1 && Args[0] == "RANGE") {
-    auto number = [&](size_t Index, int Default) {
+    auto Number = [&](size_t Index, int Default) {
       int Value = 0;
       return Index < Args.size() && to_integer(Args[Index], Value, 10) ? Value : Default;
     };
-    int64_t Value = Args.size() > 2 ? number(1, 0) : 0;
-    int Stop = number(Args.size() > 2 ? 2 : 1, -1);
-    for (; Value <= Stop && Items.size() < MaxIterations; Value += number(3, 1))
+    int64_t Value = Args.size() > 2 ? Number(1, 0) : 0;
+    int Stop = Number(Args.size() > 2 ? 2 : 1, -1);
+    for (; Value <= Stop && Items.size() < MaxIterations; Value += Number(3, 1))
       Items.push_back(std::to_string(Value));
     return Items;
   }

@@ -58,7 +58,7 @@ size_t unquotedLength(StringRef Text) {
 }
 
 std::pair<TokenKind, size_t> nextToken(StringRef Text) {
-  auto closed = [&](TokenKind Kind, size_t Length, size_t Before = 0) {
+  auto Closed = [&](TokenKind Kind, size_t Length, size_t Before = 0) {
     return Length == None ? std::pair(TokenKind::Unclosed, Text.size())
                           : std::pair(Kind, Before + Length);
   };
@@ -67,13 +67,13 @@ std::pair<TokenKind, size_t> nextToken(StringRef Text) {
   if (Text[0] == '(' || Text[0] == ')')
     return {Text[0] == '(' ? TokenKind::Open : TokenKind::Close, 1};
   if (Text[0] == '#' && bracketOpening(Text.drop_front()))
-    return closed(TokenKind::Comment, bracketLength(Text.drop_front()), 1);
+    return Closed(TokenKind::Comment, bracketLength(Text.drop_front()), 1);
   if (Text[0] == '#')
     return {TokenKind::Comment, Text.substr(0, Text.find('\n')).rtrim('\r').size()};
   if (Text[0] == '"')
-    return closed(TokenKind::Quoted, quotedLength(Text));
+    return Closed(TokenKind::Quoted, quotedLength(Text));
   if (bracketOpening(Text))
-    return closed(TokenKind::Bracket, bracketLength(Text));
+    return Closed(TokenKind::Bracket, bracketLength(Text));
   return {TokenKind::Unquoted, unquotedLength(Text)};
 }
 

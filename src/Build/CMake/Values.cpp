@@ -93,7 +93,8 @@ std::string sum(StringRef Expression) {
   while (!(Expression = Expression.ltrim(" +")).empty()) {
     bool Negative = Expression.consume_front("-");
     int32_t Term = 0;
-    if ((Expression = Expression.ltrim()).consumeInteger(10, Term))
+    Expression = Expression.ltrim();
+    if (Expression.consumeInteger(10, Term))
       return "";
     Total += Negative ? -int64_t(Term) : Term;
   }
@@ -162,11 +163,11 @@ void Interpreter::computeList(Values Args) {
 
 void Interpreter::computeString(Values Args) {
   StringRef Operation = Args[0];
-  auto from = [&](size_t First) { return join(Args.drop_front(First), ""); };
+  auto From = [&](size_t First) { return join(Args.drop_front(First), ""); };
   if (Operation == "APPEND" || Operation == "CONCAT")
-    return set(Args[1], (Operation == "APPEND" ? get(Args[1]) : "") + from(2));
+    return set(Args[1], (Operation == "APPEND" ? get(Args[1]) : "") + From(2));
   if (Operation == "PREPEND")
-    return set(Args[1], from(2) + get(Args[1]));
+    return set(Args[1], From(2) + get(Args[1]));
   if (Args.size() < 3)
     return;
   StringRef Input = Args[1];
@@ -177,11 +178,11 @@ void Interpreter::computeString(Values Args) {
   else if (Operation == "JOIN")
     set(Args[2], join(Args.drop_front(3), Input));
   else if (Operation == "REPLACE" && Args.size() > 3)
-    set(Args[3], replaceText(from(4), Input, Args[2]));
+    set(Args[3], replaceText(From(4), Input, Args[2]));
   else if (Operation == "REGEX" && Input == "REPLACE" && Args.size() > 4)
-    set(Args[4], replaceRegex(from(5), Args[2], Args[3]));
+    set(Args[4], replaceRegex(From(5), Args[2], Args[3]));
   else if (Operation == "REGEX" && Input == "MATCH" && Args.size() > 3) {
-    std::string Text = from(4);
+    std::string Text = From(4);
     SmallVector<StringRef> Groups;
     set(Args[3], matchRegex(Args[2], Text, Groups) ? Groups[0] : "");
   }
@@ -262,30 +263,30 @@ void Interpreter::parseArguments(Values Args) {
 
 bool Interpreter::compute(const Command &Call, Values Args) {
   StringRef Name = Call.Name;
-  auto is = [&](StringRef Wanted, size_t Count) { return Name == Wanted && Args.size() >= Count; };
-  if (is("set", 1) || is("unset", 1)) {
+  auto Is = [&](StringRef Wanted, size_t Count) { return Name == Wanted && Args.size() >= Count; };
+  if (Is("set", 1) || Is("unset", 1)) {
     assign(Call, Args);
-  } else if (is("option", 1) || is("cmake_dependent_option", 1)) {
+  } else if (Is("option", 1) || Is("cmake_dependent_option", 1)) {
     declareOption(Call, Args);
-  } else if (is("list", 2)) {
+  } else if (Is("list", 2)) {
     computeList(Args);
-  } else if (is("string", 2)) {
+  } else if (Is("string", 2)) {
     computeString(Args);
-  } else if (is("file", 2) && StringRef(Args[0]).starts_with("GLOB")) {
+  } else if (Is("file", 2) && StringRef(Args[0]).starts_with("GLOB")) {
     computeGlob(Args);
-  } else if (is("file", 4) && Args[0] == "RELATIVE_PATH") {
+  } else if (Is("file", 4) && Args[0] == "RELATIVE_PATH") {
     set(Args[1], pathFrom(absolute(Args[2]), absolute(Args[3])));
-  } else if (is("get_filename_component", 3)) {
+  } else if (Is("get_filename_component", 3)) {
     computePath(Args);
-  } else if (is("cmake_path", 4) && Args[0] == "GET") {
+  } else if (Is("cmake_path", 4) && Args[0] == "GET") {
     computePath({Args.back(), get(Args[1]), Args[2]});
-  } else if (is("cmake_parse_arguments", 4)) {
+  } else if (Is("cmake_parse_arguments", 4)) {
     parseArguments(Args);
-  } else if (is("math", 3)) {
+  } else if (Is("math", 3)) {
     set(Args[1], sum(Args[2]));
-  } else if (is("separate_arguments", 1)) {
+  } else if (Is("separate_arguments", 1)) {
     set(Args[0], replaceText(Args.size() > 2 ? Args.back() : get(Args[0]), " ", ";"));
-  } else if (is("aux_source_directory", 2)) {
+  } else if (Is("aux_source_directory", 2)) {
     List Sources = splitList(get(Args[1]));
     for (const std::string &Path : glob(absolute(Args[0]) + "/*", /*Recurse=*/false))
       if (const File *Found = fileAt(Path); Found && Found->Kind < FileKind::Header)

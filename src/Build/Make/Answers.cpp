@@ -50,7 +50,10 @@ public:
         continue;
       }
       Skips = skips(Next, Last.has_value());
-      if (!Skips && (Last = runCommand(Next)) && !Last->empty())
+      if (Skips)
+        continue;
+      Last = runCommand(Next);
+      if (Last && !Last->empty())
         Printed.push_back(*Last);
     }
     return join(Printed, " ");
