@@ -16,7 +16,7 @@ FileId Parse::fileOf(FileID Id) const {
   auto [Entry, IsNew] = Known.try_emplace(Id, NoFile);
   if (IsNew)
     if (std::optional<StringRef> Text = sources().getBufferDataOrNone(Id))
-      Entry->second = Files.fileAt(Text->data());
+      Entry->second = Files.fileAt(Text->begin());
   return Entry->second;
 }
 

@@ -68,7 +68,9 @@ void Parser::State::preparePreambles(ArrayRef<Pass> Passes) {
                [&](size_t Index, Expected<std::string> Bytes) {
                  // Without its preamble a unit is parsed in full, which shows the same fault.
                  std::string Built = expectedToOptional(std::move(Bytes)).value_or("");
-                 if ((Preambles[Missing[Index].first] = Wire::read<Preamble>(Built)))
+                 std::optional<Preamble> &Slot = Preambles[Missing[Index].first];
+                 Slot = Wire::read<Preamble>(Built);
+                 if (Slot)
                    Store.store(Missing[Index].first, Built);
                });
 }

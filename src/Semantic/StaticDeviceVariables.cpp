@@ -44,15 +44,15 @@ private:
   /// The semicolon that ends the definition, or the last token of a macro that holds it.
   Span endOf(const VarDecl &V) const {
     const SourceManager &Sources = Unit.sources();
-    auto after = [&](SourceLocation Token) {
+    auto After = [&](SourceLocation Token) {
       return Lexer::findNextToken(Token, Sources, Unit.context().getLangOpts());
     };
     SourceLocation Last = Sources.getExpansionRange(V.getEndLoc()).getEnd();
-    std::optional<Token> Next = after(Last);
+    std::optional<Token> Next = After(Last);
     if (V.getEndLoc().isMacroID() && Next && !Next->isOneOf(tok::semi, tok::comma))
       return Unit.spelled(Last);
     while (Next && !Next->isOneOf(tok::semi, tok::eof))
-      Next = after(Next->getLocation());
+      Next = After(Next->getLocation());
     return Next ? Unit.spelled(Next->getLocation()) : Span();
   }
 

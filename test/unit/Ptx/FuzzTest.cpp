@@ -99,6 +99,7 @@ private:
                             "|", "(", ".reg .u8 ", "<99999999999>"}));
   }
 
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must be repeatable.
   std::mt19937 Random{1};
 };
 
