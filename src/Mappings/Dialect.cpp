@@ -81,4 +81,14 @@ const ImpliedRow *findImplied(StringRef Name) {
   return find(Rows, Name);
 }
 
+StringRef untypedHandle(StringRef Type) {
+  static const auto Rows = [] {
+    DenseMap<StringRef, StringRef> Read;
+    readEmbeddedTable("mappings/untyped-handles.tsv", {"type", "is"},
+                      [&](Cells Row) { Read[Row[0]] = Row[1]; });
+    return Read;
+  }();
+  return Rows.lookup(Type);
+}
+
 } // namespace hipshift

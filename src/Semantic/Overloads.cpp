@@ -2,6 +2,7 @@
 // and, for each call, where the type of each argument is spelled.
 
 #include "Parse.h"
+#include "hipshift/Mappings/Dialect.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
@@ -15,6 +16,20 @@ struct Origin {
   Span Name;  ///< The type's name, or that of the API function or enumerator that gives the value.
   Span Value; ///< The expression at which the value gets that type.
 };
+
+/// The type as the ROCm release that tells the fewest types apart would print it.
+std::string loosestSpelling(QualType Type) {
+  if (Type->isReferenceType())
+    return loosestSpelling(Type->getPointeeType()) +
+           (Type->getPointeeType().isConstQualified() ? " const &" : " &");
+  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (StringRef Untyped = untypedHandle(Alias->getDecl()->getName()); !Untyped.empty())
+      return Untyped.str();
+  if (Type->isPointerType() && Type->getPointeeType()->isPointerType())
+    return loosestSpelling(Type->getPointeeType()) + "*";
+  return Type.getCanonicalType().getUnqualifiedType().getAsString();
+}
 
 class Collector : public ProjectVisitor {
 public:
@@ -78,7 +93,7 @@ private:
   Fact &add(FactKind Kind, SourceLocation Where, const FunctionDecl &F) {
     std::string Signature;
     for (const ParmVarDecl *Each : F.parameters())
-      Signature += Each->getType().getCanonicalType().getUnqualifiedType().getAsString() + ";";
+      Signature += loosestSpelling(Each->getType()) + ";";
     return Unit.add(Kind, Unit.spelled(Where), F.getQualifiedNameAsString(), Signature);
   }
 

@@ -54,6 +54,9 @@ struct ImpliedRow {
 
 const ImpliedRow *findImplied(llvm::StringRef Name);
 
+/// What mappings/untyped-handles.tsv says a HIP type may be. Empty if it has no row.
+llvm::StringRef untypedHandle(llvm::StringRef Type);
+
 } // namespace hipshift
 
 #endif
