@@ -30,12 +30,14 @@ static void addNeverImplied(const RuleContext &Context, Findings &Out) {
           isDeclared(Scan, Index))
         continue;
       const Scope *Around = Scan.functionAt(Index);
-      bool OnDevice = Around && containsAny(Scan, Around->Head, {"__global__", "__device__"}) &&
+      // HIP declares the device's own memcpy and its like.
+      bool OnDevice = Row->Header == "string.h" && Around &&
+                      containsAny(Scan, Around->Head, {"__global__", "__device__"}) &&
                       !containsAny(Scan, Around->Head, {"__host__"}) && !Scan.is(Index - 1, "::");
       if (!OnDevice && any_of(Units, [&](const ProjectUnit *Unit) {
             return !Unit->ExternalHeaders.count(Row->Header) &&
                    !Unit->ExternalHeaders.count(Row->CxxHeader) &&
-                   !Unit->ExternalHeaders.count("memory.h");
+                   !(Row->Header == "string.h" && Unit->ExternalHeaders.count("memory.h"));
           }))
         include(Scan, Index, *Row, Out);
     }
