@@ -48,7 +48,7 @@ public:
 
 private:
   void use(const Token &Name, const MacroDefinition &Macro) {
-    if (Macro && Name.getLocation().isFileID() && Own.Unit.inProject(Name.getLocation()))
+    if (Macro && Own.Unit.inProject(Own.Unit.sources().getSpellingLoc(Name.getLocation())))
       Own.relyOn(Macro.getMacroInfo()->getDefinitionLoc());
   }
 
