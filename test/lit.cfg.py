@@ -2,12 +2,15 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import lit.formats
+
+find_toolkit = runpy.run_path(os.path.join(config.source_root, "tools/cuda_toolkit.py"))["find_toolkit"]
 
 config.name = "hipshift"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -62,8 +65,9 @@ def runtime_has_device():
 
 release = re.search(r"HIP_VERSION_MAJOR (\d+)", (rocm / "include/hip/hip_version.h").read_text())
 config.available_features.add(f"rocm-{release.group(1)}")
-if shutil.which("nvcc"):
+if toolkit := find_toolkit():
     config.available_features.add("cuda-toolkit")
+    config.substitutions.append(("%cuda", str(toolkit)))
 if shutil.which("chromium"):
     config.available_features.add("chromium")
 if runtime_has_device():
