@@ -7,11 +7,25 @@ using namespace llvm;
 
 namespace hipshift {
 
+static void qualify(Span Where, StringRef Name, Findings &Out) {
+  Out.change("min-max", ChangeKind::Portable, {Edit::replace(Where, "hipshift::" + Name)})
+      .needs("hipshift/minmax.h");
+}
+
+/// A fact with no name is a subscript that is no integer, and stands for the calls in it.
 void portMinMax(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Call : Context.Facts.of(FactKind::MinMaxCall))
-    Out.change("min-max", ChangeKind::Portable,
-               {Edit::replace(Call.Where, "hipshift::" + Call.Name)})
-        .needs("hipshift/minmax.h");
+  for (const Fact &Call : Context.Facts.of(FactKind::MinMaxCall)) {
+    if (!Call.Name.empty()) {
+      qualify(Call.Where, Call.Name, Out);
+      continue;
+    }
+    const ScannedFile &Scan = Context.scan(Call.Where.File);
+    TokenRange Subscript = Scan.tokensIn(Call.Where);
+    for (uint32_t Index = Subscript.First; Index < Subscript.End; ++Index)
+      if (is_contained({"min", "max"}, Scan.text(Index)) && Scan.is(Index + 1, "(") &&
+          !is_contained({".", "->", "::"}, Scan.text(Index - 1)))
+        qualify(Scan.span(Index), Scan.text(Index), Out);
+  }
 }
 
 /// nvcc includes <math.h>, which makes the float overloads global. HIP includes only <cmath>.

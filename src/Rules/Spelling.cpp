@@ -85,6 +85,28 @@ Spelling spell(const RuleContext &Context, const NameUse &Use) {
   return {!isAvailable(Context, Row), forLanguage(*Use.In, Row, Row.Target), std::nullopt};
 }
 
+/// Gives the commas of a recipe's text the line breaks and comments that the call had there. The
+/// text stands between the arguments with these numbers, where 0 is none.
+static std::string withLineBreaks(const ScannedFile &Scan, const Call &Old, std::string Text,
+                                  unsigned Previous, unsigned Next) {
+  auto Restore = [&](size_t Comma, unsigned Argument) {
+    if (Comma == std::string::npos || Argument < 2 || Argument > Old.Arguments.size())
+      return false;
+    StringRef Gap = StringRef(Scan.Source->Text)
+                        .slice(Scan.span(Old.Arguments[Argument - 2]).End,
+                               Scan.span(Old.Arguments[Argument - 1]).Begin);
+    if (!Gap.contains('\n') || Gap.contains('#'))
+      return false;
+    Text.replace(Comma, strlen(", "), Gap);
+    return true;
+  };
+  size_t First = Text.find(", "), Last = Text.rfind(", ");
+  bool Restored = Next > Previous && Restore(Last, Next);
+  if (Previous && (!Restored || (First != Last && Next != Previous + 1)))
+    Restore(First, Previous + 1);
+  return Text;
+}
+
 Edit editFor(const NameUse &Use, const Spelling &New) {
   const ScannedFile &Scan = Use.scan();
   if (!New.Arguments)
@@ -97,7 +119,9 @@ Edit editFor(const NameUse &Use, const Spelling &New) {
     if (Previous && Part.Argument == *Previous + 1 && Part.Text == ", ")
       Pieces.back().Quote.End = Quote.End;
     else
-      Pieces.push_back({Part.Text.str(), Quote});
+      Pieces.push_back({withLineBreaks(Scan, *New.Arguments, Part.Text.str(), Previous.value_or(0),
+                                       Part.Argument.value_or(0)),
+                        Quote});
     Previous = Part.Argument;
   }
   return Edit::replace(Scan.span({Use.Tokens.First, New.Arguments->Close + 1}), Pieces);

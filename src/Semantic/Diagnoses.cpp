@@ -186,6 +186,10 @@ private:
       Unit.add(FactKind::Repair, spelled(Own, Own.quoted().contains('*') ? 1 : 0).start(),
                "gnu-extension", "(void *)");
       return "other";
+    case diag::err_typecheck_subscript_not_integer:
+      // Clang drops the expression, so a min or max that made it a double is not in the AST.
+      Unit.add(FactKind::MinMaxCall, spelled(Own, 0));
+      return "other";
     case diag::err_variable_object_no_init:
       Unit.add(FactKind::Repair, spelled(Own), "zeroed-array");
       return "other";
