@@ -2,6 +2,8 @@
 
 #include "hipshift/Build/Build.h"
 #include "CMake/CMake.h"
+#include "OtherBuilds.h"
+#include "SideBuilds.h"
 #include "hipshift/Build/Make.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -44,7 +46,47 @@ std::string chooseSwitch(const BuildContext &Context, Findings &Out) {
   return Other;
 }
 
+void markPromoted(BuildContext &Context) {
+  std::set<FileId> BuiltForGpu;
+  for (const Unit &Each : Context.Model.Units)
+    if (Each.Lang == Language::Hip)
+      BuiltForGpu.insert(Each.File);
+  for (auto &[Id, Needs] : Context.Sources)
+    Needs.Promoted = Needs.Lang == Language::Hip && !BuiltForGpu.count(Id) &&
+                     Context.Files[Id].Kind != FileKind::CudaSource;
+}
+
+Commands commandsOf(ArrayRef<PortedBuild> Builds) {
+  Commands All;
+  for (const PortedBuild &Each : Builds)
+    append_range(All, Each.Run);
+  return All;
+}
+
 } // namespace
+
+const SourceNeeds &BuildContext::needsOf(FileId Source) const {
+  static const SourceNeeds Nothing;
+  auto Found = Sources.find(Source);
+  return Found == Sources.end() ? Nothing : Found->second;
+}
+
+bool BuildContext::usesLibrary(StringRef Name) const {
+  return any_of(Sources, [&](const auto &Each) { return Each.second.Libraries.count(Name.str()); });
+}
+
+StringRef BuildContext::lowestStandard() const {
+  return usesLibrary("thrust") || usesLibrary("cub") ? "17" : "14";
+}
+
+std::set<StringRef> BuildContext::librariesOf(FileId Source) const {
+  std::set<StringRef> Names;
+  for (const std::string &Name : needsOf(Source).Libraries)
+    if (const Library *Used = Tables.findLibrary(Name))
+      Names.insert(Used->Libs.begin(), Used->Libs.end());
+  Names.erase("amdhip64");
+  return Names;
+}
 
 bool hasBuildFile(const FileSet &Files) {
   // A Makefile that names no compiler, such as that of the documentation, does not count.
@@ -66,11 +108,17 @@ Commands portBuild(const BuildContext &Given, Findings &Out) {
     Options.Switch = chooseSwitch(Given, Out);
   BuildContext Context{Given.Files,   Given.Tables,   Given.Model,     Options,
                        Given.Sources, Given.HipFlags, Given.HostFlags, Given.UsesSupportHeaders};
+  markPromoted(Context);
   reportOtherBuilds(Context, Out);
-  Commands ByCMake = cmake::portCMake(Context, Out);
-  Commands ByMake = portMake(Context, Out);
-  if (!ByCMake.empty() || !ByMake.empty())
-    return ByCMake.empty() ? ByMake : ByCMake;
+  std::vector<PortedBuild> ByCMake = cmake::portCMake(Context, Out);
+  std::vector<PortedBuild> ByMake = portMake(Context, Out);
+  std::vector<PortedBuild *> All;
+  append_range(All, make_pointer_range(ByCMake));
+  append_range(All, make_pointer_range(ByMake));
+  setAsideOtherBuilds(Context, All, Out);
+  for (Commands Found : {commandsOf(ByCMake), commandsOf(ByMake)})
+    if (!Found.empty())
+      return Found;
   return hasBuildFile(Context.Files) ? Commands() : cmake::generateCMake(Context, Out);
 }
 

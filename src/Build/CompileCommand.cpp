@@ -4,7 +4,9 @@
 #include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -109,6 +111,21 @@ private:
 };
 
 } // namespace
+
+std::vector<std::string> shellWords(StringRef Text) {
+  BumpPtrAllocator Arena;
+  StringSaver Saver(Arena);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Text, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+void raiseStandard(Unit &Source) {
+  std::string &Standard = Source.Flags.Standard;
+  if (Source.Lang == Language::Hip &&
+      is_contained({"98", "03", "0x", "11"}, StringRef(Standard).take_back(2)))
+    Standard.replace(Standard.size() - 2, 2, "14");
+}
 
 CompileCommand readCompileCommand(ArrayRef<std::string> Words, FlagDialect Dialect,
                                   StringRef Folder, const Mappings &Tables) {

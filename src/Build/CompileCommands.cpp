@@ -1,16 +1,13 @@
 #include "hipshift/Build/CompileCommands.h"
-#include "Make/Words.h"
+#include "Make/Programs.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Allocator.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 #include <set>
 
 using namespace llvm;
@@ -34,14 +31,6 @@ bool fromJSON(const json::Value &Value, Entry &Result, json::Path Where) {
   if (Result.Command.empty() && Result.Arguments.empty())
     Where.report("expected a command or arguments");
   return !Result.Command.empty() || !Result.Arguments.empty();
-}
-
-std::vector<std::string> tokenize(StringRef Text) {
-  BumpPtrAllocator Arena;
-  StringSaver Saver(Arena);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
 }
 
 /// Appends Words, with the contents of each `@FILE` and `--options-file FILE` in its place.
@@ -70,7 +59,7 @@ Error expandFiles(ArrayRef<std::string> Words, StringRef Folder, unsigned Depth,
       auto Buffer = MemoryBuffer::getFile(Path);
       if (!Buffer)
         return createFileError(Path, Buffer.getError());
-      if (Error Bad = expandFiles(tokenize((*Buffer)->getBuffer()), Folder, Depth + 1, Out))
+      if (Error Bad = expandFiles(shellWords((*Buffer)->getBuffer()), Folder, Depth + 1, Out))
         return Bad;
     }
   }
@@ -88,7 +77,7 @@ std::string projectPath(const FileSet &Files, StringRef Absolute) {
 Expected<Unit> readEntry(const Entry &Each, const File &Source, const FileSet &Files,
                          const Mappings &Tables) {
   std::vector<std::string> Words;
-  if (Error Bad = expandFiles(Each.Arguments.empty() ? tokenize(Each.Command) : Each.Arguments,
+  if (Error Bad = expandFiles(Each.Arguments.empty() ? shellWords(Each.Command) : Each.Arguments,
                               Each.Directory, 0, Words))
     return Bad;
   ArrayRef<std::string> Rest = ArrayRef(Words).drop_while(
@@ -106,6 +95,7 @@ Expected<Unit> readEntry(const Entry &Each, const File &Source, const FileSet &F
   if (Result.Lang == Language::Cxx &&
       (Tool == make::Program::Wrapper || Tool == make::Program::Hipcc))
     Result.Lang = Language::Hip;
+  raiseStandard(Result);
   for (std::string &Path :
        concat<std::string>(Result.Flags.IncludeFolders, Result.Flags.ForcedIncludes))
     Path = projectPath(Files, Path);

@@ -1,8 +1,8 @@
 #include "hipshift/Build/NvccFlags.h"
-#include "hipshift/Mappings/Table.h"
+#include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -14,34 +14,23 @@ using Words = std::vector<std::string>;
 NvccFlag flagFrom(Cells Row) {
   return {Row[0],
           Row[1],
-          StringSwitch<FlagValue>(Row[2])
-              .Case("value", FlagValue::One)
-              .Case("list", FlagValue::List)
-              .Default(FlagValue::None),
-          StringSwitch<Status>(Row[3])
-              .Case("differs", Status::Differs)
-              .Case("unsupported", Status::Unsupported)
-              .Default(Status::Exact),
-          StringSwitch<FlagRole>(Row[4])
-              .Case("arch", FlagRole::Arch)
-              .Case("compiler", FlagRole::Compiler)
-              .Case("file", FlagRole::File)
-              .Case("host", FlagRole::Host)
-              .Case("language", FlagRole::Language)
-              .Case("library", FlagRole::Library)
-              .Case("linker", FlagRole::Linker)
-              .Case("rdc", FlagRole::Rdc)
-              .Case("step", FlagRole::Step)
-              .Default(FlagRole::Plain),
+          enumerator<FlagValue>(Row[2], {"", "value", "list"}),
+          enumerator<Status>(Row[3], {"exact", "renumbered", "differs", "unsupported"}),
+          enumerator<FlagRole>(Row[4], {"", "arch", "compiler", "file", "host", "language",
+                                        "library", "linker", "rdc", "step"}),
           Row[5],
           Row[6]};
 }
 
 const NvccFlag *findFlag(StringRef Spelling) {
-  auto Found = find_if(nvccFlags(), [&](const NvccFlag &Flag) {
-    return Flag.Name == Spelling || Flag.Short == Spelling;
-  });
-  return Found == nvccFlags().end() ? nullptr : Found;
+  static const StringMap<const NvccFlag *> BySpelling = [] {
+    StringMap<const NvccFlag *> Index;
+    for (const NvccFlag &Flag : nvccFlags())
+      for (StringRef Name : {Flag.Name, Flag.Short})
+        Index.try_emplace(Name, &Flag);
+    return Index;
+  }();
+  return BySpelling.lookup(Spelling);
 }
 
 /// The row for one value of a flag, or the flag's own.
@@ -157,30 +146,25 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
 }
 
 StringRef sideOf(StringRef Flag) {
-  static const std::vector<std::pair<StringRef, StringRef>> Rows = [] {
-    std::vector<std::pair<StringRef, StringRef>> All;
-    readEmbeddedTable("mappings/build/host-flags.tsv", {"flag", "side", "note"},
-                      [&](Cells Row) { All.emplace_back(Row[0], Row[1]); });
-    return All;
-  }();
-  // The rows are sorted, so the longest match is the last.
-  for (auto [Pattern, Side] : reverse(Rows))
-    if (Pattern.consume_back("*") ? Flag.starts_with(Pattern) : Flag == Pattern)
-      return Side;
+  for (const HostFlag &Row : reverse(hostFlags()))
+    if (matchesName(Row.Name, Flag))
+      return Row.Side;
   return "both";
 }
 
 } // namespace
 
 ArrayRef<NvccFlag> nvccFlags() {
-  static const std::vector<NvccFlag> Flags = [] {
-    std::vector<NvccFlag> All;
-    readEmbeddedTable("mappings/build/nvcc-flags.tsv",
-                      {"flag", "short", "takes", "status", "role", "hip", "note"},
-                      [&](Cells Row) { All.push_back(flagFrom(Row)); });
-    return All;
-  }();
-  return Flags;
+  static const std::vector<NvccFlag> Rows = readRows(
+      "nvcc-flags.tsv", {"flag", "short", "takes", "status", "role", "hip", "note"}, flagFrom);
+  return Rows;
+}
+
+ArrayRef<HostFlag> hostFlags() {
+  static const std::vector<HostFlag> Rows =
+      readRows("host-flags.tsv", {"flag", "side", "note"},
+               [](Cells Row) { return HostFlag{Row[0], Row[1]}; });
+  return Rows;
 }
 
 std::vector<std::string> translateHostFlags(ArrayRef<std::string> Flags) {

@@ -1,6 +1,5 @@
-// Tells the owners of builds that are not ported what those must pass to the compilers.
-
-#include "hipshift/Build/Make.h"
+#include "OtherBuilds.h"
+#include "PathIndex.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -20,26 +19,21 @@ static bool mentionsCuda(StringRef Text) {
   return false;
 }
 
-static std::string instructions(const BuildContext &Context, ArrayRef<FileId> Sources) {
+static std::string instructions(const BuildContext &Context, const std::set<FileId> &Sources) {
   const BuildOptions &Options = Context.Options;
-  std::vector<std::string> Shared, Libraries;
+  std::vector<std::string> Shared;
+  std::set<std::string> Libraries;
   if (Context.UsesSupportHeaders)
     Shared.emplace_back("-idirafter PORT");
   if (Options.KeepCuda)
     Shared.emplace_back("-I PORT/hipshift/cuda");
   bool Rdc = false;
   for (FileId Source : Sources) {
-    const SourceNeeds &Needs = Context.Sources.at(Source);
-    Rdc |= Needs.NeedsRdc;
-    for (const std::string &Name : Needs.Libraries)
-      if (const Library *Row = Context.Tables.findLibrary(Name))
-        for (StringRef Linked : Row->Libs)
-          if (Linked != "amdhip64" && !is_contained(Libraries, "-l" + Linked.str()))
-            Libraries.push_back("-l" + Linked.str());
+    Rdc |= Context.needsOf(Source).NeedsRdc;
+    for (StringRef Name : Context.librariesOf(Source))
+      Libraries.insert("-l" + Name.str());
   }
-  auto Spaced = [](ArrayRef<std::string> Words) {
-    return Words.empty() ? "" : " " + join(Words, " ");
-  };
+  auto Spaced = [](const auto &Words) { return Words.empty() ? "" : " " + join(Words, " "); };
   std::string Architecture =
       "--offload-arch=" +
       (Options.Architectures.empty() ? "gfx90a" : join(Options.Architectures, ","));
@@ -54,21 +48,37 @@ static std::string instructions(const BuildContext &Context, ArrayRef<FileId> So
          (Shared.empty() ? "" : ", where PORT is the port's top folder");
 }
 
+using FilesByName = std::multimap<StringRef, FileId>;
+
+/// The files below the build file's folder, and those of All that it names.
+static std::set<FileId> filesOf(const File &Build, const FilesByName &All, const PathIndex &Paths) {
+  SmallVector<StringRef> Words;
+  SplitString(Build.Text, Words, " \t\r\n\"'/\\,;:=()[]<>");
+  std::set<FileId> Found;
+  for (StringRef Word : Words)
+    for (const auto &[Name, Id] : make_range(All.equal_range(Word)))
+      Found.insert(Id);
+  for (const File *Each : Paths.under(sys::path::parent_path(Build.Path)))
+    Found.insert(Each->Id);
+  return Found;
+}
+
 void reportOtherBuilds(const BuildContext &Context, Findings &Out) {
   std::set<FileId> Built;
   for (const Unit &Each : Context.Model.Units)
     Built.insert(Each.File);
+  FilesByName ByName;
+  for (const auto &[Id, Needs] : Context.Sources)
+    ByName.emplace(sys::path::filename(Context.Files[Id].Path), Id);
+  PathIndex Paths(Context.Files);
   for (const File &Build : Context.Files) {
     StringRef Text = Build.Text;
     if (Build.Kind != FileKind::OtherBuild || !mentionsCuda(Text))
       continue;
-    StringRef Folder = sys::path::parent_path(Build.Path);
-    std::vector<FileId> Sources;
-    for (const auto &[Source, Needs] : Context.Sources)
-      if (!StringRef(pathFrom(Folder, Context.Files[Source].Path)).starts_with("../") ||
-          Text.contains(sys::path::filename(Context.Files[Source].Path)))
-        if (Needs.UsesHip || Needs.Lang == Language::Hip)
-          Sources.push_back(Source);
+    std::set<FileId> Sources;
+    for (FileId Id : filesOf(Build, ByName, Paths))
+      if (Context.needsOf(Id).UsesHip || Context.needsOf(Id).Lang == Language::Hip)
+        Sources.insert(Id);
     if (Sources.empty() && !Built.empty())
       continue;
     bool IsOnlyBuild = none_of(Sources, [&](FileId Source) { return Built.count(Source); });

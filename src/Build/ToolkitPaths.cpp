@@ -1,5 +1,5 @@
 #include "hipshift/Build/ToolkitPaths.h"
-#include "hipshift/Mappings/Table.h"
+#include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/GlobPattern.h"
@@ -18,13 +18,10 @@ struct PathRow {
 };
 
 const PathRow *findRow(StringRef Kind, StringRef Text) {
-  static const std::vector<PathRow> Rows = [] {
-    std::vector<PathRow> All;
-    readEmbeddedTable("mappings/build/toolkit-paths.tsv", {"name", "kind", "rocm"}, [&](Cells Row) {
-      All.push_back({cantFail(GlobPattern::create(Row[0])), Row[1], Row[2]});
-    });
-    return All;
-  }();
+  static const std::vector<PathRow> Rows =
+      readRows("toolkit-paths.tsv", {"name", "kind", "rocm"}, [](Cells Row) {
+        return PathRow{cantFail(GlobPattern::create(Row[0])), Row[1], Row[2]};
+      });
   auto Found =
       find_if(Rows, [&](const PathRow &Row) { return Row.Kind == Kind && Row.Name.match(Text); });
   return Found == Rows.end() ? nullptr : &*Found;

@@ -13,6 +13,7 @@ namespace {
 struct Crossing {
   const Fact *Need = nullptr;
   const Fact *Definition = nullptr; ///< Null if it is not in the tree.
+  size_t Number = 0;                ///< In the order in which they are found.
 };
 
 std::string describe(const Fact &Symbol) { return Symbol.Detail + " '" + Symbol.Name + "'"; }
@@ -67,10 +68,9 @@ private:
       Pending.pop_back();
       if (!Seen.emplace(Unit, Root, Sure).second)
         continue;
-      for (const Fact *Need : Symbols.needsOf(Unit))
-        if (Need->Values.front() == Root)
-          if (const Fact *Found = resolve(Linked, *Need, Sure); Found && Need->OnDevice)
-            Pending.emplace_back(Found->Unit, Found->Name, Sure);
+      for (const Fact *Need : Symbols.needsOf(Unit, Root))
+        if (const Fact *Found = resolve(Linked, *Need, Sure); Found && Need->OnDevice)
+          Pending.emplace_back(Found->Unit, Found->Name, Sure);
     }
   }
 
@@ -87,11 +87,15 @@ private:
     if (!Found && !Symbols.definitionsOf(Need).empty())
       Found = Symbols.definitionsOf(Need).front();
     if (OfDevice && (Found || (Sure && !Linked.Complete))) {
-      Crossings.push_back({&Need, Found});
-      if (In.HipUnits.count(Need.Unit))
+      Crossing New{&Need, Found, Crossings++};
+      if (In.HipUnits.count(Need.Unit)) {
         Result.NeedsRdc.insert(Need.Unit);
-      if (Found)
+        FirstUses.try_emplace(Need.Unit, New);
+      }
+      if (Found) {
         Result.NeedsRdc.insert(Found->Unit);
+        FirstOffers.try_emplace(Found->Unit, New);
+      }
     }
     return Found;
   }
@@ -149,14 +153,16 @@ private:
 
   /// A use in the target's own code, or else a use of what it defines.
   const Crossing *reasonFor(const Target &Each) const {
-    const Crossing *Offered = nullptr;
-    for (const Crossing &Next : Crossings) {
-      if (In.HipUnits.count(Next.Need->Unit) && is_contained(Each.Sources, Next.Need->Unit))
-        return &Next;
-      if (!Offered && Next.Definition && is_contained(Each.Sources, Next.Definition->Unit))
-        Offered = &Next;
+    const Crossing *First = nullptr;
+    for (const std::map<FileId, Crossing> *ByUnit : {&FirstUses, &FirstOffers}) {
+      for (FileId Unit : Each.Sources)
+        if (auto Found = ByUnit->find(Unit);
+            Found != ByUnit->end() && (!First || Found->second.Number < First->Number))
+          First = &Found->second;
+      if (First)
+        break;
     }
-    return Offered;
+    return First;
   }
 
   void explain(const Target &Each) {
@@ -244,7 +250,9 @@ private:
   SymbolTable Symbols;
   LinkResult Result;
   std::vector<Target> Targets;
-  std::vector<Crossing> Crossings;
+  /// For each unit, the first crossing that starts there, and the first that ends there.
+  std::map<FileId, Crossing> FirstUses, FirstOffers;
+  size_t Crossings = 0;
   UnitSet Relocatable; ///< The units that are compiled with -fgpu-rdc.
   /// The index of the diagnostic about a symbol at a place.
   std::map<std::pair<StringRef, Span>, size_t> Reported;

@@ -8,10 +8,40 @@ using namespace llvm;
 namespace hipshift {
 namespace {
 
-/// The number of steps from the folder of one file to another file.
-size_t distance(const File &From, const File &To) {
-  return StringRef(pathFrom(sys::path::parent_path(From.Path), To.Path)).count('/');
-}
+/// The definitions of one symbol, by the folders that hold their units.
+class Neighbours {
+public:
+  Neighbours(const LinkInputs &In, const FactList &Definitions) : Files(In.Files) {
+    for (const Fact *Each : Definitions)
+      if (!In.Mains.count(Each->Unit))
+        forEachFolder(Each->Unit, [&](StringRef Folder, size_t Steps) {
+          Candidate &Known = Below.try_emplace(Folder, Steps, Each).first->second;
+          Known = std::min(Known, {Steps, Each});
+        });
+  }
+
+  /// The one that the fewest steps through folders lead to. Null if there is none.
+  const Fact *nearestTo(FileId Unit) const {
+    Candidate Best{SIZE_MAX, nullptr};
+    forEachFolder(Unit, [&](StringRef Folder, size_t Steps) {
+      if (auto Found = Below.find(Folder); Found != Below.end())
+        Best = std::min(Best, {Steps + Found->second.first, Found->second.second});
+    });
+    return Best.second;
+  }
+
+private:
+  using Candidate = std::pair<size_t, const Fact *>;
+
+  void forEachFolder(FileId Unit, function_ref<void(StringRef, size_t)> Visit) const {
+    size_t Steps = 0;
+    for (StringRef Path = Files[Unit].Path; !Path.empty();)
+      Visit(Path = sys::path::parent_path(Path), Steps++);
+  }
+
+  const FileSet &Files;
+  std::map<StringRef, Candidate> Below; ///< The shallowest below each folder, with its depth.
+};
 
 std::vector<FileId> closureOf(FileId First, const std::map<FileId, UnitSet> &Calls) {
   SetVector<FileId> Found;
@@ -52,16 +82,13 @@ Program programOf(ArrayRef<Target> Targets, size_t Index) {
 
 std::map<FileId, UnitSet> findCalls(const LinkInputs &In, const SymbolTable &Symbols) {
   std::map<FileId, UnitSet> Calls;
+  std::map<const FactList *, Neighbours> BySymbol;
   for (FileId Unit : In.Units)
     for (const Fact *Need : Symbols.needsOf(Unit)) {
-      FactList Offered = Symbols.definitionsOf(*Need);
-      erase_if(Offered, [&](const Fact *Each) { return In.Mains.count(Each->Unit); });
-      auto Nearest = min_element(Offered, [&](const Fact *A, const Fact *B) {
-        return distance(In.Files[Unit], In.Files[A->Unit]) <
-               distance(In.Files[Unit], In.Files[B->Unit]);
-      });
-      if (Nearest != Offered.end())
-        Calls[Unit].insert((*Nearest)->Unit);
+      const FactList &Offered = Symbols.definitionsOf(*Need);
+      if (const Fact *Nearest =
+              BySymbol.try_emplace(&Offered, In, Offered).first->second.nearestTo(Unit))
+        Calls[Unit].insert(Nearest->Unit);
     }
   return Calls;
 }
@@ -89,15 +116,14 @@ std::vector<Program> programsOf(const LinkInputs &In, ArrayRef<Target> Targets,
       return Symbols.isKnown(Unit) || (In.Units.count(Unit) && !In.HipUnits.count(Unit));
     });
   };
+  bool MayLackUnits = In.GeneratesBuild && !AreKnown(In.Units);
   std::vector<Program> Programs;
   UnitSet Placed;
   for (auto [Index, Each] : enumerate(Targets)) {
     if (Each.Kind != TargetKind::Executable && Each.Kind != TargetKind::SharedLibrary)
       continue;
     Program &New = Programs.emplace_back(programOf(Targets, Index));
-    New.Complete &= AreKnown(New.Units) && AreKnown(New.Shared);
-    if (In.GeneratesBuild)
-      New.Complete &= AreKnown(In.Units);
+    New.Complete &= AreKnown(New.Units) && AreKnown(New.Shared) && !MayLackUnits;
     Placed.insert(New.Units.begin(), New.Units.end());
   }
   for (FileId Unit : In.Units) {

@@ -6,11 +6,14 @@ using namespace llvm;
 namespace hipshift {
 
 SymbolTable::SymbolTable(const FactSet &Facts) {
-  for (const Fact &Each : Facts.of(FactKind::SymbolNeeded))
+  for (const Fact &Each : Facts.of(FactKind::SymbolNeeded)) {
     Needs[Each.Unit].push_back(&Each);
+    NeedsByUser[{Each.Unit, Each.Values.front()}].push_back(&Each);
+  }
   for (const Fact &Each : Facts.of(FactKind::SymbolDefined)) {
     Defines[Each.Unit].push_back(&Each);
     ByName[{Each.OnDevice, Each.Name}].push_back(&Each);
+    ByNameAndUnit[{Each.OnDevice, Each.Name, Each.Unit}].push_back(&Each);
   }
   for (const Fact &Each : Facts.of(FactKind::Compiled))
     Known.insert(Each.Unit);
@@ -24,8 +27,17 @@ const FactList &SymbolTable::definitionsOf(const Fact &Symbol) const {
 }
 
 FactList SymbolTable::definitionsOf(const Fact &Symbol, const UnitSet &Among) const {
-  FactList Found = definitionsOf(Symbol);
-  erase_if(Found, [&](const Fact *Each) { return !Among.count(Each->Unit); });
+  const FactList &All = definitionsOf(Symbol);
+  FactList Found;
+  // Many small programs may each define the name, or one large program may define it once.
+  if (All.size() <= Among.size()) {
+    copy_if(All, std::back_inserter(Found),
+            [&](const Fact *Each) { return Among.count(Each->Unit); });
+    return Found;
+  }
+  for (FileId Unit : Among)
+    append_range(Found, lookUp(ByNameAndUnit, {Symbol.OnDevice, Symbol.Name, Unit}));
+  llvm::sort(Found); // They are all in one array, whose order the other way keeps too.
   return Found;
 }
 

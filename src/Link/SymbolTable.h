@@ -16,6 +16,10 @@ public:
   explicit SymbolTable(const FactSet &Facts);
 
   const FactList &needsOf(FileId Unit) const { return lookUp(Needs, Unit); }
+  /// Those that one function or initialiser of the unit has.
+  const FactList &needsOf(FileId Unit, llvm::StringRef User) const {
+    return lookUp(NeedsByUser, {Unit, User});
+  }
   const FactList &definitionsIn(FileId Unit) const { return lookUp(Defines, Unit); }
   /// The definitions of the symbol that a fact names, for the same side, in the whole tree.
   const FactList &definitionsOf(const Fact &Symbol) const;
@@ -32,8 +36,10 @@ private:
   }
 
   std::map<FileId, FactList> Needs;
+  std::map<std::pair<FileId, llvm::StringRef>, FactList> NeedsByUser;
   std::map<FileId, FactList> Defines;
   std::map<std::pair<bool, llvm::StringRef>, FactList> ByName;
+  std::map<std::tuple<bool, llvm::StringRef, FileId>, FactList> ByNameAndUnit;
   UnitSet Known;
   FactList None;
 };

@@ -2,7 +2,7 @@
 #include "RunTimeSources.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Table.h"
-#include "hipshift/Scan/Condition.h"
+#include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -31,7 +31,7 @@ static SmallVector<StringRef> markerWords(const Source &In, Span Marker) {
 }
 
 Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &Facts)
-    : Code(Code), Facts(Facts) {
+    : Tables(Tables), Code(Code), Facts(Facts) {
   DenseSet<FileId> ParsedUnits;
   for (const Fact &Each : Facts.of(FactKind::Compiled)) {
     ParsedUnits.insert(Each.Unit);
@@ -57,6 +57,34 @@ Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &F
   for (const HeaderRow *Row : Tables.headers())
     for (StringRef Pair : wordsOf(Row->Guards))
       IncludeGuards[Pair.split('=').first] = Row->Owner;
+  findProbedMacros();
+}
+
+static bool followsProbe(const ScannedFile &Scan, uint32_t Offset) {
+  uint32_t Arm = Scan.armAt(Offset);
+  return Arm != None &&
+         containsAny(Scan, Scan.Directives[Scan.Arms[Scan.Arms[Arm].First].Directive].operands(),
+                     {"__has_include"});
+}
+
+void Coverage::findProbedMacros() {
+  DenseMap<StringRef, MacroState> Found;
+  DenseSet<StringRef> Open;
+  for (const Source &In : Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros) {
+      uint32_t Offset = In.Scan.Tokens[Defined.Name].Begin;
+      StringRef Name = In.Scan.text(Defined.Name);
+      if (followsProbe(In.Scan, Offset) && !mayBeCompiled(In, Offset))
+        Found.try_emplace(Name, MacroState::undefined());
+      else if (Defined.Body.size() == 1 && In.Scan.is(Defined.Body.First, "0") &&
+               followsProbe(In.Scan, Offset))
+        Found[Name] = {std::nullopt, 0};
+      else
+        Open.insert(Name);
+    }
+  for (const auto &[Name, State] : Found)
+    if (!Open.contains(Name))
+      Probed[Name] = State;
 }
 
 Region Coverage::regionAt(Span Where) const {
@@ -94,7 +122,11 @@ bool Coverage::mayBeCompiled(const Source &In, uint32_t Offset) const {
       return MacroState::undefined();
     if (const Library *Owner = IncludeGuards.lookup(Macro); Owner && !In.Visible.contains(Owner))
       return MacroState::undefined();
-    return Macro == "__CUDA_ARCH__" ? MacroState{std::nullopt, ReadAs} : MacroState();
+    if (const HeaderRow *Row =
+            Macro.starts_with("<") ? Tables.findHeader(Macro.trim("<>")) : nullptr;
+        Row && (!Row->Owner->Supported || Row->State == Status::Unsupported))
+      return MacroState::undefined();
+    return Macro == "__CUDA_ARCH__" ? MacroState{std::nullopt, ReadAs} : Probed.lookup(Macro);
   };
   for (uint32_t Arm = In.Scan.armAt(Offset); Arm != None; Arm = In.Scan.Arms[Arm].Parent)
     if (armIsTaken(In.Scan, Arm, Lookup) == false)

@@ -4,6 +4,7 @@
 #define HIPSHIFT_RULES_COVERAGE_H
 
 #include "hipshift/Rules/Engine.h"
+#include "hipshift/Scan/Condition.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -20,12 +21,15 @@ public:
   /// Does a comment on its line or the one before say `hipshift: allow RULE`?
   bool isAllowed(Span Where, llvm::StringRef Rule) const;
   bool isCompiled(Span Where) const;
+  /// False in an arm that no setting makes a build for AMD take.
+  bool mayBeCompiled(const Source &In, uint32_t Offset) const;
   /// Did Clang read it, for any unit?
   bool wasParsed(Span Where) const;
 
 private:
-  bool mayBeCompiled(const Source &In, uint32_t Offset) const;
+  void findProbedMacros();
 
+  const Mappings &Tables;
   const Project &Code;
   const FactSet &Facts;
   /// Sorted and disjoint: what the build's units compile, and what any unit does.
@@ -34,6 +38,8 @@ private:
   std::vector<Span> Kept;
   llvm::DenseSet<FileId> Guessed; ///< Files of built units that have no parse.
   llvm::DenseMap<llvm::StringRef, const Library *> IncludeGuards;
+  /// The macros that say whether a `__has_include` found a header that ROCm lacks.
+  llvm::DenseMap<llvm::StringRef, MacroState> Probed;
 };
 
 } // namespace hipshift

@@ -2,6 +2,8 @@
 
 #include "Coverage.h"
 #include "Stages.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -29,6 +31,25 @@ static void summarise(ArrayRef<Diagnostic> Errors, StringRef What, Findings &Out
     Made.note(Each.Where, Each.Message);
 }
 
+/// Takes out those about files that no build could be meant to compile, as the unused parts of a
+/// folder of helpers beside the project: no folder above them holds a build file.
+static void keepToBuildFolders(const FileSet &Files, std::vector<Diagnostic> &Errors) {
+  StringSet<> Folders;
+  for (const File &Each : Files)
+    if (Each.Kind == FileKind::Makefile || Each.Kind == FileKind::OtherBuild ||
+        sys::path::filename(Each.Path) == "CMakeLists.txt")
+      Folders.insert(sys::path::parent_path(Each.Path));
+  erase_if(Errors, [&](const Diagnostic &Each) {
+    StringRef Path = Files[Each.Where.File].Path;
+    // A CUDA source may be one that the build's reader missed.
+    if (Files[Each.Where.File].Kind == FileKind::CudaSource)
+      return false;
+    while (!Path.empty() && !Folders.contains(Path))
+      Path = sys::path::parent_path(Path);
+    return !Folders.empty() && !Folders.contains(Path);
+  });
+}
+
 void softenUnbuilt(const RuleContext &Context, Findings &Out) {
   sortDiagnostics(Out.Diagnostics);
   std::map<FileId, std::vector<Diagnostic>> InArms;
@@ -43,12 +64,15 @@ void softenUnbuilt(const RuleContext &Context, Findings &Out) {
       if (Each.Rule != "unsupported-library" ||
           Libraries.emplace(Each.Where.File, Each.Message).second)
         Out.Diagnostics.push_back(std::move(Each));
-    } else if (Each.Level == Severity::Error) {
+    } else if (Each.Level == Severity::Error &&
+               Context.Covered.mayBeCompiled(*In, Each.Where.Begin)) {
       (In->InBuiltUnit ? InArms[In->id()] : InOtherFiles).push_back(std::move(Each));
     }
   }
   for (const auto &[Id, Errors] : InArms)
     summarise(Errors, "code of this file that the build does not compile", Out);
+  if (!InOtherFiles.empty())
+    keepToBuildFolders(Context.Files, InOtherFiles);
   summarise(InOtherFiles, "files that the build does not compile", Out);
 }
 

@@ -108,6 +108,10 @@ private:
       return true;
     if (const Macro *Around = Scan.macroAt(Index))
       return !is_contained(Around->Parameters, Scan.text(Index));
+    for (uint32_t Probe = Scan.Directives[Line].Tokens.First; Probe < Index; ++Probe)
+      if (Scan.is(Probe, "__has_include") && Scan.is(Probe + 2, "<") &&
+          Index < Scan.partner(Probe + 1))
+        return false;
     return is_contained({DirectiveKind::If, DirectiveKind::Elif, DirectiveKind::Undef},
                         Scan.Directives[Line].Kind);
   }

@@ -86,8 +86,11 @@ private:
     bool IsWord = Scan.isWord(Rest.First);
     StringRef Text = take();
     if (peek() == "(" && Scan.partner(Rest.First) != None) {
-      Rest.First = Scan.partner(Rest.First) + 1;
-      return std::nullopt;
+      TokenRange Operand{Rest.First + 1, Scan.partner(Rest.First)};
+      Rest.First = Operand.End + 1;
+      return Text == "__has_include" && Scan.is(Operand.First, "<") && !Operand.empty()
+                 ? Lookup(Scan.text(Operand)).Value
+                 : std::nullopt;
     }
     int64_t Number = 0;
     if (IsWord)

@@ -21,9 +21,12 @@ struct SourceNeeds {
   bool HasMain = false;
   /// It uses or defines a device symbol that crosses units.
   bool NeedsRdc = false;
+  /// The CUDA build gave it to a host compiler, but only HIP's can compile it.
+  bool Promoted = false;
   std::set<std::string> Libraries;         ///< Names in mappings/libraries.tsv.
   std::vector<std::string> IncludeFolders; ///< The folders of the tree that its includes need.
   std::vector<FileId> Calls;               ///< Other sources that define what it uses.
+  std::vector<FileId> Closure;             ///< Itself, and the project's files that it may include.
 };
 
 struct BuildOptions {
@@ -47,9 +50,24 @@ struct BuildContext {
   std::vector<std::string> HostFlags;
   /// Sources include "hipshift/NAME.h", so those compilers need `-idirafter` of the port's top.
   bool UsesSupportHeaders = false;
+
+  /// Those of a file that is no unit are empty.
+  const SourceNeeds &needsOf(FileId Source) const;
+  bool usesLibrary(llvm::StringRef Name) const;
+  /// The oldest C++ that ROCm's headers take for these sources: 14 or 17.
+  llvm::StringRef lowestStandard() const;
+  /// The names after `-l` of the ROCm libraries that a source calls, the runtime aside.
+  std::set<llvm::StringRef> librariesOf(FileId Source) const;
 };
 
 using Commands = std::vector<std::vector<std::string>>;
+
+/// A build that no other runs.
+struct PortedBuild {
+  std::string Folder;      ///< Empty for the root.
+  std::set<FileId> Inputs; ///< Its build files and the sources that it compiles.
+  Commands Run;
+};
 
 /// Does the top folder have a build of its own? If not, a port makes one.
 bool hasBuildFile(const FileSet &Files);

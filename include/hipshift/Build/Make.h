@@ -10,12 +10,9 @@ namespace hipshift {
 /// Adds the targets of the tree's Makefiles, and those of their units that Model lacks.
 void readMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
 
-/// Ports the Makefiles and the scripts. Returns the commands that run the Makefiles that compile
-/// for the GPU, which are none for a tree with scripts alone.
-Commands portMake(const BuildContext &Context, Findings &Out);
-
-/// Says what each build of a system that is not ported must do by hand.
-void reportOtherBuilds(const BuildContext &Context, Findings &Out);
+/// Ports the Makefiles and the scripts. Returns the Makefiles that compile for the GPU, which are
+/// none for a tree with scripts alone.
+std::vector<PortedBuild> portMake(const BuildContext &Context, Findings &Out);
 
 } // namespace hipshift
 

@@ -61,6 +61,15 @@ llvm::ArrayRef<NvccFlag> nvccFlags();
 std::vector<NvccOption> translateNvccFlags(llvm::ArrayRef<std::string> Words,
                                            const Mappings &Tables);
 
+/// A flag that nvcc hands to its host compiler.
+struct HostFlag {
+  llvm::StringRef Name; ///< A final `*` matches any text.
+  llvm::StringRef Side; ///< Which of Clang's passes get it: `both`, `host` or `none`.
+};
+
+/// They are sorted, so the longest match is the last.
+llvm::ArrayRef<HostFlag> hostFlags();
+
 /// Clang's words for flags that nvcc handed to the host compiler, by mappings/build/host-flags.tsv.
 std::vector<std::string> translateHostFlags(llvm::ArrayRef<std::string> Flags);
 
@@ -80,6 +89,13 @@ struct CompileCommand {
   bool DeviceLinkOnly = false;
   bool Rdc = false;
 };
+
+/// Splits a command line as GCC splits a response file.
+std::vector<std::string> shellWords(llvm::StringRef Text);
+
+/// HIP's and the support headers need C++14, which a ported build gives a source that asks for
+/// less.
+void raiseStandard(Unit &Source);
 
 enum class FlagDialect : uint8_t { Nvcc, Gcc };
 

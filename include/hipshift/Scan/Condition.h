@@ -17,6 +17,7 @@ struct MacroState {
   static MacroState undefined() { return {false, 0}; }
 };
 
+/// It is also asked for `<NAME>`, whose value is that of `__has_include(<NAME>)`.
 using MacroLookup = llvm::function_ref<MacroState(llvm::StringRef)>;
 
 /// Does the arm's own condition hold? Absent if that depends on something unknown.

@@ -34,12 +34,20 @@ std::pair<const Command *, const Command *> statementOf(const Script &In, const 
 class Porter {
 public:
   Porter(const BuildContext &Context, Findings &Out)
-      : Context(Context), Files(Context.Files), Out(Out), All(parseAll(Files)),
-        Projects(readProjects(Files, All, Context.Tables)) {}
+      : Context(Context), Files(Context.Files), Out(Out), Tree(Files),
+        Projects(readProjects(Tree, Context.Tables)) {
+    for (const Project &Each : Projects) {
+      Reached.insert(Each.Declared.Reached.begin(), Each.Declared.Reached.end());
+      if (Each.HasOwnHipBuild)
+        OwnHipBuilds.insert(folderOf(Each.Top->Path));
+    }
+  }
 
-  Commands run() {
+  std::vector<PortedBuild> run() {
     std::vector<const Script *> Editable = editableScripts();
     Survey Known = survey(Editable, Files, Context.Tables);
+    for (const Target &Each : Context.Model.Targets)
+      Known.Targets.insert(Each.Name);
     Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
     for (const Project &Each : Projects)
       Job.EarlySearches.insert(Each.Declared.EarlySearches.begin(),
@@ -56,24 +64,33 @@ public:
     // A full port of a port has nothing to add to its module.
     if (Included && (Context.Options.KeepCuda || !Edited.empty() || !Files.find(EntryModule)))
       addModule(Context, Needs, Out);
-    return commands();
+    return builds();
   }
 
 private:
-  static bool under(const File &Each, const File &Top) {
-    return StringRef(Each.Path).starts_with(folderOf(Top.Path));
+  ArrayRef<const File *> filesOf(const File &Top) const {
+    return Tree.Paths.under(folderOf(Top.Path));
   }
 
   bool inOwnHipBuild(const File &Each) const {
-    return any_of(Projects,
-                  [&](const Project &P) { return P.HasOwnHipBuild && under(Each, *P.Top); });
+    return any_of(foldersAbove(Each.Path),
+                  [&](StringRef Folder) { return OwnHipBuilds.count(Folder); });
+  }
+
+  /// A toolchain file for another machine describes that machine's CUDA, not this one's ROCm.
+  bool isCrossToolchain(const Script &Each) const {
+    return !isListsFile(*Each.Source) && !Reached.count(Each.Source->Id) &&
+           any_of(Each.Commands, [](const Command &Call) {
+             return Call.Name == "set" && Call.text(0) == "CMAKE_SYSTEM_NAME";
+           });
   }
 
   std::vector<const Script *> editableScripts() {
     std::vector<const Script *> Editable;
-    for (const auto &[Id, Each] : All) {
+    for (const auto &[Id, Each] : Tree.All) {
       const File &Source = *Each.Source;
-      if (isModulePart(Source) || isVendoredModule(Source) || inOwnHipBuild(Source))
+      if (isModulePart(Source) || isVendoredModule(Source) || inOwnHipBuild(Source) ||
+          isCrossToolchain(Each))
         continue;
       // Files of other kinds are called *.cmake too, when they are templates for configure_file.
       if (!Each.Error)
@@ -136,6 +153,8 @@ private:
     }
     for (auto [Each, Own] : zip(Editable, Drafts)) {
       for (Draft &Next : Own) {
+        editSearches(Next, Job);
+        editPrograms(Next, Job);
         editCommand(Next, Job);
         editNames(Next, Job);
       }
@@ -194,30 +213,32 @@ private:
   }
 
   bool anySourceUnder(const File &Top, function_ref<bool(const SourceNeeds &)> Test) const {
-    return any_of(Context.Sources, [&](const auto &Source) {
-      return under(Files[Source.first], Top) && Test(Source.second);
-    });
+    return any_of(filesOf(Top), [&](const File *Each) { return Test(Context.needsOf(Each->Id)); });
+  }
+
+  BuildModel modelOf(const Project &Each) const {
+    BuildModel Model;
+    describe(Each.Declared, Files, Context.Tables, Model);
+    return Model;
   }
 
   /// Does a target of the project compile device code?
   bool compilesDeviceCode(const Project &Each) const {
-    BuildModel Model;
-    describe(Each.Declared, Files, Context.Tables, Model);
-    return any_of(Model.Targets, [&](const Target &Made) {
-      return any_of(Made.Sources, [&](FileId Id) {
-        auto Found = Context.Sources.find(Id);
-        return Found != Context.Sources.end() && Found->second.Lang == Language::Hip;
-      });
+    return any_of(modelOf(Each).Targets, [&](const Target &Made) {
+      return any_of(Made.Sources,
+                    [&](FileId Id) { return Context.needsOf(Id).Lang == Language::Hip; });
     });
   }
 
-  bool needsModule(const File &Top, const std::set<FileId> &Reached) const {
-    return any_of(UsesModule,
-                  [&](FileId Id) { return Reached.count(Id) || under(Files[Id], Top); });
+  bool needsModule(const File &Top, const std::set<FileId> &Included) const {
+    return any_of(Included, [&](FileId Id) { return UsesModule.count(Id); }) ||
+           any_of(filesOf(Top), [&](const File *Each) { return UsesModule.count(Each->Id); });
   }
 
   bool includeModuleIn(const Project &Each, bool MendsHip) {
     const File &Top = *Each.Top;
+    if (!Each.HasOwnHipBuild && inOwnHipBuild(Top))
+      return false;
     bool UsesHip = anySourceUnder(Top, [](const SourceNeeds &Source) { return Source.UsesHip; });
     bool WorksAlready = Each.Declared.UsesHip && !Each.Declared.UsesCuda && !MendsHip &&
                         !Context.UsesSupportHeaders;
@@ -229,10 +250,11 @@ private:
     // Where the reader found no device code, a file that it did not follow may still add some.
     Device |= Each.Declared.NvccCommands.empty() &&
               anySourceUnder(Top, [](const SourceNeeds &Source) { return Source.HasKernels; });
-    insertInclude(All.at(Top.Id), Device && !Each.Declared.EnabledAtTop && !Each.HasOwnHipBuild);
+    insertInclude(Tree.All.at(Top.Id),
+                  Device && !Each.Declared.EnabledAtTop && !Each.HasOwnHipBuild);
     // A project inside it can be a top too.
     for (FileId Id : Each.Declared.Reached)
-      if (const Script &Inner = All.at(Id);
+      if (const Script &Inner = Tree.All.at(Id);
           Id != Top.Id && isListsFile(Files[Id]) && findCommand(Inner, "project") &&
           findCommand(Inner, "cmake_minimum_required") && needsModule(Files[Id], {}))
         insertInclude(Inner, Needs.Commands);
@@ -273,19 +295,21 @@ private:
       insertLine(Top, lineAfter(Top, *statementOf(Top, *Named).second), "hipshift_enable_hip()");
   }
 
-  Commands commands() const {
-    Commands Result;
+  std::vector<PortedBuild> builds() const {
+    std::vector<PortedBuild> Result;
     for (const Project &Each : Projects) {
-      StringRef Folder = folderOf(Each.Top->Path);
-      bool Gpu = Each.Declared.UsesCuda || Each.Declared.UsesHip || Including.count(Each.Top->Id);
-      if (!Gpu)
+      if (!Each.Declared.UsesCuda && !Each.Declared.UsesHip && !Including.count(Each.Top->Id))
         continue;
+      PortedBuild New{folderOf(Each.Top->Path).str(), Each.Declared.Reached, {}};
+      for (const Unit &Source : modelOf(Each).Units)
+        New.Inputs.insert(Source.File);
       List Settings;
       for (const Setting &Next : Each.Settings)
         Settings.push_back(Next.Name + "=" + Next.Value);
-      append_range(Result, cmakeCommands(Folder.rtrim('/'), Settings, Context.Options));
-      if (Folder.empty())
-        break;
+      // The project at the root comes first, and stands for the tree.
+      if (Result.empty() || !Result.front().Folder.empty())
+        New.Run = cmakeCommands(New.Folder, Settings, Context.Options);
+      Result.push_back(std::move(New));
     }
     return Result;
   }
@@ -293,8 +317,10 @@ private:
   const BuildContext &Context;
   const FileSet &Files;
   Findings &Out;
-  Scripts All;
+  Workspace Tree;
   std::vector<Project> Projects;
+  std::set<FileId> Reached;
+  std::set<StringRef> OwnHipBuilds; ///< Their folders.
   ModuleNeeds Needs;
   std::set<FileId> Edited;
   std::set<FileId> UsesModule;
@@ -304,12 +330,12 @@ private:
 } // namespace
 
 void readCMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
-  Scripts All = parseAll(Files);
-  for (const Project &Each : readProjects(Files, All, Tables))
+  Workspace Tree(Files);
+  for (const Project &Each : readProjects(Tree, Tables))
     describe(Each.Declared, Files, Tables, Model);
 }
 
-Commands portCMake(const BuildContext &Context, Findings &Out) {
+std::vector<PortedBuild> portCMake(const BuildContext &Context, Findings &Out) {
   return Porter(Context, Out).run();
 }
 

@@ -9,8 +9,8 @@ namespace hipshift::cmake {
 
 void readCMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
 
-/// Edits every CMake file of the tree. Gives no commands if it has no CMake project.
-Commands portCMake(const BuildContext &Context, Findings &Out);
+/// Edits every CMake file of the tree. Gives its projects that build for the GPU.
+std::vector<PortedBuild> portCMake(const BuildContext &Context, Findings &Out);
 
 /// Writes a CMakeLists.txt with one program for each `main`.
 Commands generateCMake(const BuildContext &Context, Findings &Out);

@@ -51,11 +51,15 @@ struct Configuration {
   bool UsesHip = false;
   /// The top folder enables CUDA or HIP as a language, so all folders have it.
   bool EnabledAtTop = false;
+
+  DeclaredTarget *target(llvm::StringRef Name);
 };
 
 /// Reads the project whose top CMakeLists.txt is Top, with these settings in the cache.
-Configuration configure(const FileSet &Files, const Scripts &All, const File &Top,
-                        llvm::ArrayRef<Setting> Settings);
+Configuration configure(const Workspace &Tree, const File &Top, llvm::ArrayRef<Setting> Settings);
+
+/// Handles a command that declares a target or sets properties, in the folder at index Home.
+void declare(const Command &Call, Values Args, Interpreter &State, size_t Home, Configuration &Out);
 
 /// Adds the configuration's units and targets to Model.
 void describe(const Configuration &Declared, const FileSet &Files, const Mappings &Tables,

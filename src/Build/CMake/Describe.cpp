@@ -6,22 +6,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
 namespace hipshift::cmake {
 namespace {
-
-List shellWords(StringRef Text) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Text, Saver, Words);
-  return {Words.begin(), Words.end()};
-}
 
 Values valuesOf(const Properties &Props, StringRef Name) {
   auto Found = Props.find(Name);
@@ -36,12 +26,6 @@ StringRef valueOf(const Properties &Props, StringRef Name) {
 List evaluated(Values Items, StringRef Language) {
   bool Known = true;
   return splitList(evaluateExpressions(joinList(Items), Language, Known));
-}
-
-/// HIP's and the support headers need C++14, which the ported build sees to.
-void raiseStandard(std::string &Standard) {
-  if (is_contained({"98", "03", "0x", "11"}, StringRef(Standard).take_back(2)))
-    Standard.replace(Standard.size() - 2, 2, "14");
 }
 
 class Describer {
@@ -142,15 +126,18 @@ private:
   }
 
   /// The flags of a C++ compiler that is really nvcc or hipcc.
-  std::optional<List> cxxAsDevice(const Folder &Home) const {
+  std::optional<List> cxxAsDevice(const Folder &Home) {
     StringRef Ported = valueOf(Home.Props, "HIPSHIFT_CXX_AS_HIP");
     if (!Ported.empty())
       return shellWords(Ported);
-    return wrapperFlags(valueOf(Home.Props, "CMAKE_CXX_COMPILER"), Files);
+    auto [Known, IsNew] = Wrappers.try_emplace(valueOf(Home.Props, "CMAKE_CXX_COMPILER"));
+    if (IsNew)
+      Known->second = wrapperFlags(Known->first, Files);
+    return Known->second;
   }
 
   List wordsFor(const DeclaredTarget &Of, const Targets &Used, const Properties &Own,
-                Language Lang) const {
+                Language Lang) {
     const Folder &Home = Declared.Folders[Of.Home];
     std::optional<List> Wrapper = Lang == Language::Hip ? cxxAsDevice(Home) : std::nullopt;
     std::string Name = Lang == Language::C                ? "C"
@@ -185,7 +172,7 @@ private:
   }
 
   std::optional<Language> languageOf(const File &Source, const Properties &Own, const Folder &Home,
-                                     const List &Foreign) const {
+                                     const List &Foreign) {
     StringRef Named = valueOf(Own, "LANGUAGE");
     if (!isOff(valueOf(Own, "HEADER_FILE_ONLY")))
       return std::nullopt;
@@ -207,10 +194,8 @@ private:
       for (std::string &Path : *Paths)
         Path = Files.relativePath(Path).value_or(Path);
     }
-    if (Lang == Language::Hip)
-      raiseStandard(Flags.Standard);
     if (Seen.emplace(Source.Id, Lang, Flags.Defines, Flags.IncludeFolders).second)
-      Model.Units.push_back({Source.Id, Lang, std::move(Flags)});
+      raiseStandard(Model.Units.emplace_back(Unit{Source.Id, Lang, std::move(Flags)}));
   }
 
   void addSource(const DeclaredTarget &Of, const Targets &Used, const List &Foreign,
@@ -227,7 +212,7 @@ private:
     auto Marked = Declared.Sources.find(Path);
     Properties Own = Marked == Declared.Sources.end() ? Properties() : Marked->second;
     std::optional<Language> Lang = languageOf(*Source, Own, Home, Foreign);
-    if (!Lang || !Source->isCode() || is_contained(Out.Sources, Source->Id))
+    if (!Lang || !Source->isCode() || !Listed.emplace(&Of, Source->Id).second)
       return;
     bool Device = Lang == Language::Hip;
     CompileCommand Call =
@@ -273,6 +258,8 @@ private:
   BuildModel &Model;
   std::map<const DeclaredTarget *, size_t> Indices;
   std::set<std::tuple<FileId, Language, List, List>> Seen;
+  std::set<std::pair<const DeclaredTarget *, FileId>> Listed;
+  std::map<StringRef, std::optional<List>> Wrappers; ///< By the C++ compiler's path.
 };
 
 } // namespace

@@ -1,14 +1,10 @@
-// The edits that depend on which command an argument belongs to.
+// Edits languages, properties, assignments and FindCUDA's commands.
 
-#include "../Make/Words.h"
 #include "Configuration.h"
 #include "Editor.h"
 #include "FlagRuns.h"
 #include "Names.h"
-#include "Projects.h"
-#include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -16,30 +12,18 @@ using namespace llvm;
 namespace hipshift::cmake {
 namespace {
 
-class CommandEditor {
+class CommandEditor : CommandPass {
 public:
-  CommandEditor(Draft &Each, Editing &Job)
-      : Each(Each), Call(Each.Original), Name(Call.Name), Count(Call.Args.size()), Job(Job),
-        Aliased(Job.aliased(Each)) {}
+  using CommandPass::CommandPass;
 
   void run() {
     editLanguages();
-    if (Name == "find_package" || Name == "find_dependency" || Name == "include")
-      editPackage();
-    else if (Name == "find_library" || Name == "find_path" || Name == "find_file" ||
-             Name == "find_program")
-      editSearch();
-    else if (Name.contains("propert"))
+    if (Name.contains("propert"))
       editProperties();
-    else if (Name.starts_with("add_custom_") || Name == "execute_process")
-      editCustomCommands();
-    else if (Name == "try_run" || Name == "try_compile")
-      editProbe();
-    else if (Name == "file")
-      reportWrittenCode();
     else if (!Job.Known.Routines.count(Name))
       editModuleCommand();
     editAssignment();
+    keepEmptyValues();
   }
 
 private:
@@ -82,104 +66,6 @@ private:
     }
   }
 
-  /// The packages for the libraries that are linked where this file's imported targets are seen.
-  NameSet packages() const {
-    const File &Here = *Each.Owner.Source;
-    bool ForAll = !isListsFile(Here) || Job.Known.Finders.size() == 1;
-    NameSet Names;
-    for (const auto &[User, Used] : Job.Known.Packages)
-      if (ForAll || !isListsFile(*User->Source) ||
-          StringRef(User->Source->Path).starts_with(folderOf(Here.Path)))
-        Names.insert(Used.begin(), Used.end());
-    return Names;
-  }
-
-  void findHip(StringRef Package) {
-    std::string Found = (Package + "_FOUND").str();
-    if (Aliased)
-      return Each.replaceBy("set(" + Found + " TRUE)");
-    if (Name == "include") {
-      Each.replaceBy("find_package(hip)");
-    } else {
-      Each.Args[0].Text = "hip";
-      for (size_t Index = 1; Index < Count; ++Index)
-        Each.Args[Index].Removed = Call.text(Index) != "REQUIRED" && Call.text(Index) != "QUIET";
-    }
-    // ROCm's packages need a host language.
-    if (Job.EarlySearches.count(Call.Where)) {
-      std::string Search = Each.print();
-      Each.replaceBy("enable_language(CXX)");
-      Each.After.push_back(std::move(Search));
-    }
-    for (const std::string &Other : packages())
-      Each.After.push_back((Name == "include" ? "find_package" : Each.Name) + "(" + Other +
-                           (Call.has("QUIET") ? " QUIET)" : ")"));
-    if (Package == "HIP" ? Job.Known.Tested.count(Found) : Job.Known.Pinned.count(Found))
-      Each.After.push_back("set(" + Found + " ${hip_FOUND})");
-  }
-
-  void editPackage() {
-    StringRef Package = Call.text(0);
-    if (Name == "include") {
-      Package = Package.substr(Package.rfind('/') + 1);
-      Package.consume_back(".cmake");
-      if (Call.text(0).contains("FindCUDA/"))
-        Each.Removed = true;
-      if (!Package.consume_front("Find"))
-        return;
-    }
-    const BuildName *Row = findBuildName(Package, BuildNameKind::Package);
-    if (Row && Row->Action == BuildAction::Drop)
-      Each.replaceBy(("set(" + Package + "_FOUND TRUE)").str());
-    else if (Row || (Job.MendsHip && Package == "HIP" && !Call.has("CONFIG")))
-      findHip(Package);
-  }
-
-  /// What to look for in ROCm instead, if this is a part of the toolkit.
-  std::optional<std::string> counterpartOf(StringRef Wanted) const {
-    const Mappings &Tables = Job.Context.Tables;
-    if (Name == "find_library") {
-      Wanted = Wanted.split('.').first;
-      const Library *Linked = Tables.findLinkedLibrary(Wanted);
-      if (!Linked && Wanted.consume_front("lib"))
-        Linked = Tables.findLinkedLibrary(Wanted);
-      return Linked && !Linked->Libs.empty() ? std::optional(Linked->Libs[0].str()) : std::nullopt;
-    }
-    if (Wanted == "nvcc" || Wanted == "bin/nvcc")
-      return Wanted.drop_back(strlen("nvcc")).str() + "hipcc";
-    StringRef Folder = Wanted.starts_with("include/") ? "include/" : "";
-    const HeaderRow *Row = Tables.findHeader(Wanted.drop_front(Folder.size()));
-    if (!Row || Row->State == Status::Unsupported)
-      return std::nullopt;
-    List Headers = Row->targetsFor(Wanted.drop_front(Folder.size()));
-    erase_if(Headers, [](StringRef Header) { return Header.starts_with(SupportFolder); });
-    return Folder.str() + (Headers.empty() ? "hip/hip_runtime.h" : Headers[0]);
-  }
-
-  void editSearch() {
-    for (size_t Index = 1; Index < Count; ++Index) {
-      StringRef Wanted = Call.text(Index);
-      if (is_contained({"HINTS", "PATHS", "PATH_SUFFIXES", "DOC"}, Wanted))
-        return;
-      std::string Variable = Call.text(0).str();
-      if (Name == "find_program" && Wanted == "nvcc") {
-        if (Variable == "CMAKE_CUDA_COMPILER" && !Aliased)
-          return Each.replaceBy("set(CMAKE_HIP_COMPILER \"${HIPSHIFT_COMPILER}\")");
-        Job.Needs.Nvcc = true;
-        return Each.replaceBy("set(" + Variable + " \"${HIPSHIFT_NVCC}\")");
-      }
-      std::optional<std::string> New =
-          Name == "find_program" ? std::nullopt : counterpartOf(Wanted);
-      if (!New)
-        continue;
-      bool FromRoot =
-          StringRef(*New).starts_with("include/") || StringRef(*New).starts_with("bin/");
-      return Each.replaceBy(Each.Name + "(" + Variable + " " + *New +
-                            (FromRoot ? " HINTS \"${HIPSHIFT_ROCM}\"" : "") +
-                            (Call.has("REQUIRED") ? " REQUIRED)" : ")"));
-    }
-  }
-
   void editProperties() {
     size_t Keyword = std::min(Call.find("PROPERTIES"), Call.find("PROPERTY"));
     bool Sets = Name.starts_with("set_");
@@ -200,108 +86,6 @@ private:
         Each.Removed = Each.noneLeft(Keyword + 1, Count);
       }
     }
-  }
-
-  void runNvcc(size_t First, size_t Last) {
-    bool CompilesOnly = any_of(seq(First, Last), [&](size_t Index) {
-      return is_contained({"fatbin", "cubin", "ptx", "c", "dc"}, Call.text(Index).ltrim('-'));
-    });
-    if (CompilesOnly && !Job.Needs.Translator && !Aliased && Name != "execute_process") {
-      Each.Args[First] = {"${HIPSHIFT_COMPILE} -x hip"};
-      return;
-    }
-    Job.Needs.Nvcc = true;
-    if (!Aliased || !Call.text(First).ends_with("}"))
-      Each.Args[First] = {"${HIPSHIFT_NVCC}"};
-  }
-
-  void askGpu(size_t First, size_t Last) {
-    if (none_of(seq(First, Last), [&](size_t I) { return Call.text(I).contains("compute_cap"); })) {
-      Job.Out.warning("cmake-probe", Call.Args[First].Where,
-                      "an AMD machine has no 'nvidia-smi', so this command fails there");
-      return;
-    }
-    bool Heading =
-        none_of(seq(First, Last), [&](size_t I) { return Call.text(I).contains("noheader"); });
-    Each.Args[First] = {Heading ? "printf \"compute_cap\\\\n8.0\\\\n\""
-                                : "${CMAKE_COMMAND} -E echo 8.0"};
-    Each.removeArguments(First + 1, Last);
-  }
-
-  bool isToolkitFile(StringRef Path) const {
-    if (!Path.consume_front("${"))
-      return toolkitPart(Path).has_value();
-    auto [Variable, Rest] = Path.split('}');
-    return !Rest.empty() && (Job.Known.ToolkitFolders.count(Variable) ||
-                             findBuildName(Variable, BuildNameKind::Folder));
-  }
-
-  /// Programs that use NVRTC ship some of the toolkit's headers, which hipRTC has built in.
-  void dropToolkitCopies(size_t First, size_t Last) {
-    if (Call.text(First + 1) != "-E" || !Call.text(First + 2).starts_with("copy"))
-      return;
-    for (size_t Index = First + 3; Index + 1 < Last; ++Index) {
-      if (!isToolkitFile(Call.text(Index)))
-        continue;
-      Each.Args[Index].Removed = true;
-      Job.Out.warning("cmake-toolkit-file", Call.Args[Index].Where,
-                      "ROCm has no such file, so the build no longer copies it");
-      if (Each.noneLeft(First + 3, Last - 1)) {
-        Each.Args[First + 2].Text = "true";
-        Each.removeArguments(First + 3, Last);
-        Each.Removed =
-            Call.text(0) == "TARGET" && Call.find("COMMAND") + 1 == First &&
-            none_of(seq(Last, Count), [&](size_t I) { return Call.text(I) == "COMMAND"; });
-      }
-    }
-  }
-
-  void reportProgram(const Argument &Program) {
-    Diagnostic &New =
-        Job.Out.error("nvidia-program", Program.Where,
-                      "'" + Program.Text + "' is NVIDIA's: " + make::adviceFor(Program.Text));
-    if (Name != "add_custom_command" && !Call.has("ALL"))
-      New.Level = Severity::Warning;
-  }
-
-  void editCustomCommands() {
-    for (size_t First = 1; First < Count; ++First) {
-      if (Call.text(First - 1) != "COMMAND" && Call.text(First - 1) != "&&")
-        continue;
-      size_t Last = endOfCommand(Call, First);
-      if (namesNvcc(Call.text(First)))
-        runNvcc(First, Last);
-      else if (Call.text(First).ends_with("nvidia-smi"))
-        askGpu(First, Last);
-      else if (make::programNamed(Call.text(First)) == make::Program::Nvidia)
-        reportProgram(Call.Args[First]);
-      else
-        dropToolkitCopies(First, Last);
-    }
-  }
-
-  void editProbe() {
-    if (none_of(Call.Args, [](const Argument &Arg) { return Arg.Text.ends_with(".cu"); }))
-      return;
-    bool Runs = Name == "try_run";
-    Each.replaceBy(("set(" + Call.text(Runs) + " FALSE)").str());
-    if (Runs)
-      Each.After.push_back(("set(" + Call.text(0) + " FAILED_TO_RUN)").str());
-    Job.Out.warning("cmake-probe", Call.NameSpan,
-                    "CMake cannot try a .cu file without CUDA, so this probe now fails; if the "
-                    "build needs what it tests for, set its result by hand");
-  }
-
-  void reportWrittenCode() {
-    if (!is_contained({"WRITE", "APPEND", "GENERATE", "CONFIGURE"}, Call.text(0)) || Aliased)
-      return;
-    const auto *Code = find_if(ArrayRef(Call.Args), [](const Argument &Arg) {
-      return Arg.Text.contains("<cuda") || Arg.Text.contains("__global__");
-    });
-    if (Code != Call.Args.data() + Count)
-      Job.Out.warning("cmake-probe", Code->Where.start(),
-                      "the CUDA code that this command writes is not ported; if a target compiles "
-                      "it, move it to a template for configure_file");
   }
 
   void editModuleCommand() {
@@ -365,7 +149,7 @@ private:
       Each.After.push_back("hipshift_translate_flags(" + Row->targetFor(Variable) + ")");
     else if (Made->Literal && !Aliased && namesNvcc(Call.text(Made->First)) &&
              Made->First < Made->Last)
-      runNvcc(Made->First, Made->First);
+      Each.Args[Made->First] = Job.Needs.nvcc();
   }
 
   bool mayHoldNvccFlags(StringRef Variable) const {
@@ -377,12 +161,24 @@ private:
     });
   }
 
-  Draft &Each;
-  const Command &Call;
-  StringRef Name;
-  size_t Count;
-  Editing &Job;
-  bool Aliased;
+  /// A variable with no value gives no argument, which these commands need.
+  void keepEmptyValues() {
+    auto MayVanish = [&](size_t Index) {
+      StringRef Text = Call.text(Index);
+      return Text.consume_front("${") && Text.consume_back("}") && Job.Emptied.count(Text) &&
+             Call.Args[Index].Kind == TokenKind::Unquoted;
+    };
+    for (size_t Index = Call.find("PROPERTIES") + 2; Index < Count; Index += 2)
+      Each.Args[Index].Quoted |= MayVanish(Index);
+    std::optional<Assignment> Made = assignmentIn(Call);
+    if (Name != "string" || !Made || Made->Literal)
+      return;
+    // Where the input comes last it may be several arguments, which quotes would join.
+    if (Made->Variable + 2 == Count && MayVanish(Count - 1))
+      Each.Args.back().Text += " \"\"";
+    else if (Count == 3)
+      Each.Args[1].Quoted |= MayVanish(1);
+  }
 };
 
 } // namespace

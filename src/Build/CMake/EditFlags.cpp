@@ -66,9 +66,13 @@ void removeEmptyParts(std::string &Text) {
   }
 }
 
-class FlagEditor {
+bool isSeveral(const DraftArgument &Arg) {
+  return !Arg.Quoted && Arg.Text.find_first_of(" \"") != std::string::npos;
+}
+
+class FlagEditor : CommandPass {
 public:
-  FlagEditor(Draft &Each, Editing &Job) : Each(Each), Call(Each.Original), Job(Job) {}
+  using CommandPass::CommandPass;
 
   void run() {
     std::vector<FlagRun> Runs = flagRunsIn(Call, Job.Known);
@@ -76,7 +80,7 @@ public:
       return Run.For == Reach::AnyCompiler && any_of(translate(Run), isOnlyNvccs);
     });
     // The module cannot translate the C++ compiler's flags before CMake tries them out.
-    Edits = !Job.aliased(Each) || Call.has("CMAKE_CXX_FLAGS");
+    Edits = !Aliased || Call.has("CMAKE_CXX_FLAGS");
     for (const FlagRun &Run : Runs)
       if (Run.For == Reach::Nvcc || (Run.For == Reach::AnyCompiler && Telling))
         for (const NvccOption &Option : translate(Run))
@@ -87,6 +91,7 @@ public:
     if (!Changes.empty())
       finish();
     noteLeftovers();
+    noteEmptied();
   }
 
 private:
@@ -97,7 +102,7 @@ private:
   };
 
   std::vector<NvccOption> translate(const FlagRun &Run) const {
-    return translateNvccFlags(Run.texts(), Job.Context.Tables);
+    return translateNvccFlags(Run.texts(), Tables);
   }
 
   void report(const NvccOption &Option, const FlagWord &Word) {
@@ -184,26 +189,34 @@ private:
       removeEmptyParts(Arg.Text);
       Arg.Removed = StringRef(Arg.Text).trim().empty();
     }
-    removeEmptyConditions();
+    mendConditions();
     removeIfIdle();
   }
 
-  /// For a condition that is spread over several arguments.
-  void removeEmptyConditions() {
+  /// Where a condition was spread over several arguments, joins the ends that have lost their
+  /// flags.
+  void mendConditions() {
     DraftArgument *Previous = nullptr;
     for (DraftArgument &Arg : Each.Args) {
       if (Arg.Removed)
         continue;
-      if (Previous && Arg.Text == ">" && StringRef(Previous->Text).starts_with("$<") &&
-          StringRef(Previous->Text).ends_with(":") &&
-          expressionLength(Previous->Text + ">") == Previous->Text.size() + 1)
-        Previous->Removed = Arg.Removed = true;
-      Previous = &Arg;
+      bool Joins = Previous && (StringRef(Arg.Text).starts_with(">") ||
+                                (StringRef(Previous->Text).starts_with("$<") &&
+                                 StringRef(Previous->Text).ends_with(":")));
+      if (!Joins || isSeveral(*Previous) || isSeveral(Arg)) {
+        Previous = &Arg;
+        continue;
+      }
+      Previous->Text += Arg.Text;
+      Previous->Quoted |= Arg.Quoted;
+      removeEmptyParts(Previous->Text);
+      Arg.Removed = true;
+      if (Previous->Text.empty())
+        std::exchange(Previous, nullptr)->Removed = true;
     }
   }
 
   void removeIfIdle() {
-    size_t Count = Each.Args.size();
     if (std::optional<Assignment> Made = assignmentIn(Call))
       return removeIdleAssignment(*Made);
     if (Call.has("PROPERTIES")) {
@@ -239,6 +252,23 @@ private:
       Each.Args[Made.First] = {"", true};
   }
 
+  void noteEmptied() {
+    auto MayBeEmpty = [&](const DraftArgument &Arg) {
+      StringRef Text = Arg.Text;
+      return Arg.Removed || Text.empty() ||
+             (Text.consume_front("${") && Text.consume_back("}") && Job.Emptied.count(Text));
+    };
+    std::optional<Assignment> Made = assignmentIn(Call);
+    if (Name == "cuda_select_nvcc_arch_flags" && !Aliased)
+      Job.Emptied.emplace(Call.text(0));
+    if (!Made || !Made->Literal)
+      return;
+    auto Value = ArrayRef(Each.Args).slice(Made->First, Made->Last - Made->First);
+    bool WasEmpty = Made->Last <= Made->First + 1 && Call.text(Made->First).empty();
+    if (Each.Removed || (!Value.empty() && !WasEmpty && all_of(Value, MayBeEmpty)))
+      Job.Emptied.emplace(Call.text(Made->Variable));
+  }
+
   /// Flags in other places, such as the arguments of a function, may still reach the compiler.
   void noteLeftovers() {
     if (Each.Removed || Call.Name == "message" || Call.Name == "option" || Call.isBlockClause())
@@ -248,14 +278,10 @@ private:
       SplitString(Arg.Text, Words, " \t\r\n;:,>\"");
       for (StringRef Word : Words)
         if (!Arg.Removed && Word.starts_with("-"))
-          Job.Needs.Translator |=
-              isOnlyNvccs(translateNvccFlags(Word.str(), Job.Context.Tables)[0]);
+          Job.Needs.Translator |= isOnlyNvccs(translateNvccFlags(Word.str(), Tables)[0]);
     }
   }
 
-  Draft &Each;
-  const Command &Call;
-  Editing &Job;
   bool Edits = true;
   std::vector<Change> Changes;
 };

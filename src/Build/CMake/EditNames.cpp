@@ -28,11 +28,9 @@ void replaceMatches(std::string &Text, const Regex &Pattern,
   Text = Result + Rest.str();
 }
 
-class NameEditor {
+class NameEditor : CommandPass {
 public:
-  NameEditor(Draft &Each, Editing &Job)
-      : Each(Each), Call(Each.Original), Job(Job), Tables(Job.Context.Tables),
-        Aliased(Job.aliased(Each)), Installed(Editing::isInstalled(Each)) {}
+  using CommandPass::CommandPass;
 
   void run() {
     std::optional<Assignment> Made = assignmentIn(Call);
@@ -76,7 +74,6 @@ private:
   }
 
   bool namesVariable(size_t Index) const {
-    StringRef Name = Call.Name;
     if (Name.contains("propert"))
       return Index == 1 && Call.text(0) == "CACHE";
     return Name != "message" && !Name.ends_with("definitions") && !Name.ends_with("_options") &&
@@ -159,11 +156,8 @@ private:
   }
 
   const Library *foreignLibrary(StringRef Name) const {
-    return Job.Known.Targets.count(Name) ||
-                   any_of(Job.Context.Model.Targets,
-                          [&](const Target &Own) { return Own.Name == Name; })
-               ? nullptr
-               : Tables.findLinkedLibrary(Name);
+    const Library *Linked = Tables.findLinkedLibrary(Name);
+    return Linked && !Job.Known.Targets.count(Name) ? Linked : nullptr;
   }
 
   void editLibraries(std::string &Text, size_t Index) {
@@ -197,16 +191,14 @@ private:
 
   /// A path in the toolkit as one in ROCm, where Root stands for its folder.
   std::string inRocm(StringRef Root, StringRef Part) {
-    if (Part == "bin/nvcc") {
-      Job.Needs.Nvcc = true;
-      return "${HIPSHIFT_NVCC}";
-    }
+    if (Part == "bin/nvcc")
+      return Job.Needs.nvcc().Text;
     return Part.empty() ? Root.str() : (Root + "/" + rocmPart(Part).value_or(Part)).str();
   }
 
   void editToolkitPaths(std::string &Text) {
     static const Regex Absolute(
-        "(^|[ ;:=,]|-[IL])(/(usr|opt)/[-A-Za-z0-9_./]*(\\$\\{[A-Za-z_]*\\})?[-A-Za-z0-9_./]*)");
+        "(^|[ ;:=,]|-[IL])(/(usr|opt)/([-A-Za-z0-9_./]|\\$\\{[A-Za-z0-9_]*\\})*)");
     static const Regex FromVariable("\\$(ENV)?\\{([A-Za-z_]+)\\}((/[-A-Za-z0-9_.]+)*)");
     if (Installed || !StringRef(Text).contains_insensitive("cuda"))
       return;
@@ -225,19 +217,16 @@ private:
     });
     replaceMatches(Text, Absolute, [&](Groups Found) -> Replacement {
       std::optional<std::string> Part = toolkitPart(Found[2]);
-      return Part ? Replacement(Found[1].str() + inRocm(Rocm, *Part)) : std::nullopt;
+      if (!Part)
+        return std::nullopt;
+      return Found[1].str() + inRocm(Rocm, *Part) + (Found[2].ends_with("/") ? "/" : "");
     });
     StringRef Name = Text;
     if (Call.isBlockClause() && Name.consume_front("ENV{") && isToolkitVariable(Name.rtrim('}')))
       Text = "HIPSHIFT_ROCM";
   }
 
-  Draft &Each;
-  const Command &Call;
-  Editing &Job;
-  const Mappings &Tables;
-  bool Aliased;
-  bool Installed;
+  bool Installed = Editing::isInstalled(Each);
   bool Links = false; ///< Its arguments are link items.
 };
 

@@ -21,6 +21,12 @@ struct ModuleNeeds {
   bool Nvcc = false;             ///< The stand-in for nvcc itself.
   std::vector<std::string> Architectures;  ///< Those that a FindHIP build named.
   std::vector<std::string> ExpectsKernels; ///< The tops that compile device code into a target.
+
+  /// The argument that runs the stand-in for nvcc.
+  DraftArgument nvcc() {
+    Nvcc = true;
+    return {"${HIPSHIFT_NVCC}"};
+  }
 };
 
 struct Editing {
@@ -32,6 +38,8 @@ struct Editing {
   bool MendsHip = false;
   /// The commands that look for the toolkit before C or C++ is enabled.
   std::set<Span> EarlySearches = {};
+  /// Variables that may have no value now, because their flags are gone.
+  NameSet Emptied = {};
 
   /// An installed package's configuration, which runs where there is no module.
   static bool isInstalled(const Draft &Each);
@@ -39,9 +47,30 @@ struct Editing {
   bool aliased(const Draft &Each) const { return Context.Options.KeepCuda && !isInstalled(Each); }
 };
 
+/// What each pass has at hand for the command that it edits.
+class CommandPass {
+public:
+  CommandPass(Draft &Each, Editing &Job)
+      : Each(Each), Call(Each.Original), Name(Call.Name), Count(Call.Args.size()), Job(Job),
+        Tables(Job.Context.Tables), Aliased(Job.aliased(Each)) {}
+
+protected:
+  Draft &Each;
+  const Command &Call;
+  llvm::StringRef Name;
+  size_t Count; ///< Of its arguments.
+  Editing &Job;
+  const Mappings &Tables;
+  bool Aliased;
+};
+
 /// Translates nvcc's flags. It must be the first pass, and have seen every command before the next.
 void editFlags(Draft &Each, Editing &Job);
-/// Edits what only one command means: languages, packages, properties, searches, custom commands.
+/// Edits the commands that look for the toolkit or a part of it.
+void editSearches(Draft &Each, Editing &Job);
+/// Edits the commands that run programs: custom steps and probes.
+void editPrograms(Draft &Each, Editing &Job);
+/// Edits languages, properties, assignments and FindCUDA's commands.
 void editCommand(Draft &Each, Editing &Job);
 /// Edits what any argument may hold: variables, targets, toolkit paths and libraries.
 void editNames(Draft &Each, Editing &Job);

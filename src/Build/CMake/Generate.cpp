@@ -37,11 +37,11 @@ public:
 
   std::string run(ModuleNeeds &Module) {
     std::vector<Sources> Programs;
+    Sources Placed;
+    for (FileId Main : Mains)
+      Placed.insert_range(Programs.emplace_back(programOf(Main)));
     Sources Rest = Others;
-    for (FileId Main : Mains) {
-      Programs.push_back(programOf(Main));
-      Rest.set_subtract(Programs.back());
-    }
+    Rest.remove_if([&](FileId Id) { return Placed.contains(Id); });
     writeHead();
     if (Keeps)
       Module.Aliases.insert("CMAKE_CUDA_ARCHITECTURES");
@@ -81,8 +81,8 @@ private:
     std::string Stem = Wanted.empty() ? "program" : Wanted.str();
     std::replace_if(Stem.begin(), Stem.end(), [](char C) { return !isAlnum(C) && C != '-'; }, '_');
     std::string Name = Stem;
-    for (unsigned Number = 2; !Taken.insert(Name).second; ++Number)
-      Name = Stem + "_" + std::to_string(Number);
+    while (!Taken.insert(Name).second)
+      Name = Stem + "_" + std::to_string(++Repeats[Stem] + 1);
     return Name;
   }
 
@@ -160,6 +160,7 @@ private:
   Sources Others;
   /// It starts with the names that CMake keeps for itself.
   std::set<std::string> Taken{"all", "clean", "help", "install", "hipshift", "CMakeFiles"};
+  std::map<std::string, unsigned> Repeats;
   std::string Text;
 };
 

@@ -37,8 +37,8 @@ bool matchRegex(StringRef Pattern, StringRef Text, SmallVectorImpl<StringRef> &G
   return Regex(Pattern).match(Text, &Groups);
 }
 
-Interpreter::Interpreter(const FileSet &Files, const Scripts &All, Handler Unknown)
-    : Files(Files), All(All), Unknown(std::move(Unknown)), Scopes(1) {}
+Interpreter::Interpreter(const Workspace &Tree, Handler Unknown)
+    : Tree(Tree), Files(Tree.Files), Unknown(std::move(Unknown)), Scopes(1) {}
 
 const std::string *Interpreter::lookup(StringRef Name) const {
   for (const auto &Scope : reverse(Scopes)) {
@@ -62,6 +62,14 @@ void Interpreter::set(StringRef Name, StringRef Value) {
   Scopes.back()[Name] = Value.take_front(MaxValueBytes).str();
 }
 
+void Interpreter::append(StringRef Name, StringRef Separator, StringRef Value) {
+  if (auto Own = Scopes.back().find(Name); Own == Scopes.back().end() || !Own->second)
+    set(Name, get(Name));
+  std::string &Text = *Scopes.back()[Name];
+  if (!Value.empty() && Text.size() < MaxValueBytes)
+    Text += ((Text.empty() ? "" : Separator) + Value).str();
+}
+
 std::string Interpreter::absolute(StringRef Path) const {
   return joinPaths(get("CMAKE_CURRENT_SOURCE_DIR"), Path);
 }
@@ -73,11 +81,7 @@ const File *Interpreter::fileAt(StringRef Absolute) const {
 
 bool Interpreter::exists(StringRef Absolute) const {
   std::optional<std::string> Path = Files.relativePath(joinPaths("", Absolute));
-  if (!Path)
-    return false;
-  std::string Folder = *Path + "/";
-  return Path->empty() || Files.find(*Path) ||
-         any_of(Files, [&](const File &Each) { return StringRef(Each.Path).starts_with(Folder); });
+  return Path && (Path->empty() || Files.find(*Path) || !Tree.Paths.under(*Path).empty());
 }
 
 List Interpreter::glob(StringRef Pattern, bool Recurse) const {
@@ -94,7 +98,9 @@ List Interpreter::glob(StringRef Pattern, bool Recurse) const {
     Parts.push_back(std::move(*Compiled));
   }
   std::set<std::string> Found;
-  for (const File &Each : Files) {
+  StringRef Fixed = StringRef(*Inside).take_front(Inside->find_first_of("*?[\\"));
+  for (const File &Each :
+       make_pointee_range(Tree.Paths.under(Fixed.take_front(Fixed.rfind('/') + 1)))) {
     SmallVector<StringRef> Names;
     StringRef(Each.Path).split(Names, '/');
     size_t Last = Parts.size() - 1;
@@ -110,8 +116,8 @@ List Interpreter::glob(StringRef Pattern, bool Recurse) const {
 
 bool Interpreter::include(StringRef Path) {
   const File *Source = fileAt(Path);
-  auto Found = Source ? All.find(Source->Id) : All.end();
-  if (Found == All.end())
+  auto Found = Source ? Tree.All.find(Source->Id) : Tree.All.end();
+  if (Found == Tree.All.end())
     return false;
   Reached.insert(Source->Id);
   std::string Outer = get("CMAKE_CURRENT_LIST_FILE");

@@ -6,6 +6,7 @@
 #ifndef HIPSHIFT_BUILD_CMAKE_INTERPRETER_H
 #define HIPSHIFT_BUILD_CMAKE_INTERPRETER_H
 
+#include "../PathIndex.h"
 #include "Syntax.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
@@ -32,12 +33,21 @@ struct Setting {
   Span Default = {}; ///< The argument that holds its default, if there is one.
 };
 
+/// A tree with its CMake files parsed.
+struct Workspace {
+  explicit Workspace(const FileSet &Files) : Files(Files), All(parseAll(Files)), Paths(Files) {}
+
+  const FileSet &Files;
+  Scripts All;
+  PathIndex Paths;
+};
+
 class Interpreter {
 public:
   /// Receives each command that the interpreter does not handle, with its expanded arguments.
   using Handler = std::function<void(const Command &, Values)>;
 
-  Interpreter(const FileSet &Files, const Scripts &All, Handler Unknown);
+  Interpreter(const Workspace &Tree, Handler Unknown);
 
   /// Runs the script at an absolute path, if the project has one there.
   bool include(llvm::StringRef Path);
@@ -48,6 +58,7 @@ public:
   const std::string *lookup(llvm::StringRef Name) const;
   std::string get(llvm::StringRef Name) const;
   void set(llvm::StringRef Name, llvm::StringRef Value);
+  void append(llvm::StringRef Name, llvm::StringRef Separator, llvm::StringRef Value);
   void setCache(llvm::StringRef Name, llvm::StringRef Value) { Cache[Name] = Value.str(); }
 
   /// Path as seen from the current source folder.
@@ -102,8 +113,8 @@ private:
   void computePath(Values Args);
   void parseArguments(Values Args);
 
+  const Workspace &Tree;
   const FileSet &Files;
-  const Scripts &All;
   Handler Unknown;
   std::vector<llvm::StringMap<std::optional<std::string>>> Scopes;
   llvm::StringMap<std::string> Cache;

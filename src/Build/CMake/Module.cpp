@@ -60,11 +60,10 @@ std::string flagTable(const Mappings &Tables) {
       Text += command("_hipshift_flag", quoted("", Cells));
     }
   Text += "\nset_property(GLOBAL PROPERTY hipshift-host-flags";
-  readEmbeddedTable("mappings/build/host-flags.tsv", {"flag", "side", "note"}, [&](Cells Row) {
-    StringRef Flag = Row[0];
+  for (auto [Flag, Side] : hostFlags()) {
     bool Prefix = Flag.consume_back("*");
-    Text += "\n  " + quote("^" + Regex::escape(Flag) + (Prefix ? "" : "$")) + " " + Row[1].str();
-  });
+    Text += "\n  " + quote("^" + Regex::escape(Flag) + (Prefix ? "" : "$")) + " " + Side.str();
+  }
   return Text + ")\n";
 }
 
@@ -120,10 +119,7 @@ private:
         Context.Options.Architectures.empty() ? Needs.Architectures : Context.Options.Architectures;
     if (!Gpus.empty())
       Text += command("set", quoted("HIPSHIFT_DEFAULT_ARCHITECTURES", Gpus));
-    bool UsesRocPrim = any_of(Context.Sources, [](const auto &Source) {
-      return Source.second.Libraries.count("thrust") || Source.second.Libraries.count("cub");
-    });
-    Text += command("set", {"HIPSHIFT_MINIMUM_STANDARD", UsesRocPrim ? "17" : "14"});
+    Text += command("set", {"HIPSHIFT_MINIMUM_STANDARD", Context.lowestStandard().str()});
     writeFlags("HIPSHIFT_HIP_FLAGS", Context.HipFlags, /*ForDevice=*/true);
     writeFlags("HIPSHIFT_HOST_FLAGS", Context.HostFlags, /*ForDevice=*/false);
   }
@@ -175,29 +171,25 @@ private:
     return Names;
   }
 
-  std::set<std::string> needsOf(const File &Source, const SourceNeeds &Wanted) const {
-    std::set<std::string> Names;
-    bool Device = Wanted.Lang == Language::Hip;
-    bool BuildKnows =
-        Source.Kind == FileKind::CudaSource || any_of(Context.Model.Units, [&](const Unit &Each) {
-          return Each.File == Source.Id && Each.Lang == Language::Hip;
-        });
-    if (Device && !BuildKnows)
+  std::set<StringRef> needsOf(FileId Source, const SourceNeeds &Wanted) const {
+    std::set<StringRef> Names = Context.librariesOf(Source);
+    if (Wanted.Promoted)
       Names.insert("HIP");
     if (Wanted.NeedsRdc)
       Names.insert("RDC");
-    for (const std::string &Name : Wanted.Libraries)
-      if (const Library *Used = Context.Tables.findLibrary(Name))
-        for (StringRef Lib : Used->Libs)
-          if (!Device || Lib != "amdhip64")
-            Names.insert(Lib.str());
+    // The module gives the runtime to all that holds device code.
+    if (Wanted.Lang != Language::Hip && any_of(Wanted.Libraries, [&](StringRef Name) {
+          const Library *Used = Context.Tables.findLibrary(Name);
+          return Used && is_contained(Used->Libs, "amdhip64");
+        }))
+      Names.insert("amdhip64");
     return Names;
   }
 
   void writeSources() {
-    std::map<std::string, std::set<std::string>> ByNeed;
+    std::map<StringRef, std::set<std::string>> ByNeed;
     for (const auto &[Id, Wanted] : Context.Sources)
-      for (const std::string &Need : needsOf(Context.Files[Id], Wanted))
+      for (StringRef Need : needsOf(Id, Wanted))
         for (const std::string &Name : namesOf(Context.Files[Id]))
           ByNeed[Need].insert(Name);
     if (!ByNeed.empty() || !Needs.ExpectsKernels.empty())

@@ -1,8 +1,7 @@
 #include "Names.h"
-#include "hipshift/Mappings/Table.h"
+#include "../Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -11,24 +10,10 @@ namespace {
 
 BuildName rowFrom(Cells Row) {
   return {Row[0],
-          StringSwitch<BuildNameKind>(Row[1])
-              .Case("variable", BuildNameKind::Variable)
-              .Case("compiler", BuildNameKind::Compiler)
-              .Case("folder", BuildNameKind::Folder)
-              .Case("flag-string", BuildNameKind::FlagString)
-              .Case("flag-list", BuildNameKind::FlagList)
-              .Case("property", BuildNameKind::Property)
-              .Case("command", BuildNameKind::Command)
-              .Case("hip-command", BuildNameKind::HipCommand)
-              .Case("package", BuildNameKind::Package)
-              .Case("target", BuildNameKind::Target)
-              .Case("flag", BuildNameKind::Flag),
-          StringSwitch<BuildAction>(Row[2])
-              .Case("keep", BuildAction::Keep)
-              .Case("rename", BuildAction::Rename)
-              .Case("differs", BuildAction::Differs)
-              .Case("drop", BuildAction::Drop)
-              .Case("unsupported", BuildAction::Unsupported),
+          enumerator<BuildNameKind>(Row[1], {"variable", "compiler", "folder", "flag-string",
+                                             "flag-list", "property", "command", "hip-command",
+                                             "package", "target", "flag"}),
+          enumerator<BuildAction>(Row[2], {"keep", "rename", "differs", "drop", "unsupported"}),
           Row[3],
           Row[4],
           Row[5]};
@@ -36,9 +21,7 @@ BuildName rowFrom(Cells Row) {
 
 const BuildName *findRow(StringRef Name, BuildNameKind First, BuildNameKind Last) {
   const auto *Found = find_if(buildNames(), [&](const BuildName &Row) {
-    StringRef Pattern = Row.Name;
-    return First <= Row.Kind && Row.Kind <= Last &&
-           (Pattern.consume_back("*") ? Name.starts_with(Pattern) : Name == Pattern);
+    return First <= Row.Kind && Row.Kind <= Last && matchesName(Row.Name, Name);
   });
   return Found == buildNames().end() ? nullptr : Found;
 }
@@ -51,13 +34,8 @@ std::string BuildName::targetFor(StringRef Matched) const {
 }
 
 ArrayRef<BuildName> buildNames() {
-  static const std::vector<BuildName> Rows = [] {
-    std::vector<BuildName> All;
-    readEmbeddedTable("mappings/build/cmake-names.tsv",
-                      {"name", "kind", "action", "target", "value", "note"},
-                      [&](Cells Row) { All.push_back(rowFrom(Row)); });
-    return All;
-  }();
+  static const std::vector<BuildName> Rows =
+      readRows("cmake-names.tsv", {"name", "kind", "action", "target", "value", "note"}, rowFrom);
   return Rows;
 }
 

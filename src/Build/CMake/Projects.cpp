@@ -19,15 +19,17 @@ bool hasWord(StringRef Name, ArrayRef<StringRef> Words) {
 
 /// The choices that speak of one of these words, the likeliest first.
 std::vector<Setting> choicesAbout(const Configuration &Declared, ArrayRef<StringRef> Words) {
+  StringMap<Span> Defaults;
+  for (const Setting &Each : Declared.Choices)
+    if (Each.Default.valid())
+      Defaults[Each.Name] = Each.Default;
   std::map<std::pair<size_t, std::string>, Setting> Ranked;
   for (Setting Each : Declared.Choices) {
     StringRef Name = Each.Name;
     if (!hasWord(Each.Value == "ON" ? Each.Name : Each.Value, Words) || Name.ends_with("_FOUND") ||
         Name.starts_with("CMAKE_") || Name.starts_with("HIPSHIFT_"))
       continue;
-    for (const Setting &Declaration : Declared.Choices)
-      if (Declaration.Name == Name && Declaration.Default.valid())
-        Each.Default = Declaration.Default;
+    Each.Default = Defaults.lookup(Name);
     Ranked.emplace(std::pair(Name.size(), Each.Name), Each);
   }
   std::vector<Setting> Result;
@@ -39,16 +41,16 @@ std::vector<Setting> choicesAbout(const Configuration &Declared, ArrayRef<String
 
 class ProjectReader {
 public:
-  ProjectReader(const FileSet &Files, const Scripts &All, const Mappings &Tables, const File &Top)
-      : Files(Files), All(All), Tables(Tables) {
+  ProjectReader(const Workspace &Tree, const Mappings &Tables, const File &Top)
+      : Tree(Tree), Tables(Tables) {
     Result.Top = &Top;
-    Result.Declared = configure(Files, All, Top, {});
+    Result.Declared = configure(Tree, Top, {});
   }
 
   Project run() && {
     Result.CudaIsDefault = Result.Declared.UsesCuda;
     std::vector<Setting> ForCuda = choicesAbout(Result.Declared, {"CUDA", "GPU", "NVIDIA"});
-    if (!Files.find(EntryModule) && tryOwnHipBuild(ForCuda))
+    if (!Tree.Files.find(EntryModule) && tryOwnHipBuild(ForCuda))
       return std::move(Result);
     if (!compilesDeviceCode(Result.Declared) &&
         none_of(ForCuda, [&](const Setting &Each) { return adopt({Each}, /*HipOnly=*/false); }) &&
@@ -60,12 +62,12 @@ public:
 private:
   bool compilesDeviceCode(const Configuration &Declared) const {
     BuildModel Model;
-    describe(Declared, Files, Tables, Model);
+    describe(Declared, Tree.Files, Tables, Model);
     return any_of(Model.Units, [](const Unit &Each) { return Each.Lang == Language::Hip; });
   }
 
   bool adopt(const std::vector<Setting> &Settings, bool HipOnly) {
-    Configuration Declared = configure(Files, All, *Result.Top, Settings);
+    Configuration Declared = configure(Tree, *Result.Top, Settings);
     if ((HipOnly && (Declared.UsesCuda || !Declared.UsesHip)) || !compilesDeviceCode(Declared))
       return false;
     Result.Declared = std::move(Declared);
@@ -90,13 +92,11 @@ private:
   }
 
   bool switchesToCuda(ArrayRef<Setting> ForCuda) const {
-    return any_of(ForCuda, [&](const Setting &Each) {
-      return configure(Files, All, *Result.Top, Each).UsesCuda;
-    });
+    return any_of(ForCuda,
+                  [&](const Setting &Each) { return configure(Tree, *Result.Top, Each).UsesCuda; });
   }
 
-  const FileSet &Files;
-  const Scripts &All;
+  const Workspace &Tree;
   const Mappings &Tables;
   Project Result;
 };
@@ -107,29 +107,30 @@ bool isListsFile(const File &Each) {
   return Each.Kind == FileKind::CMake && sys::path::filename(Each.Path) == "CMakeLists.txt";
 }
 
-StringRef folderOf(StringRef Path) { return Path.take_front(Path.rfind('/') + 1); }
+StringRef folderOf(StringRef Path) { return sys::path::parent_path(Path); }
 
-std::vector<Project> readProjects(const FileSet &Files, const Scripts &All,
-                                  const Mappings &Tables) {
+std::vector<Project> readProjects(const Workspace &Tree, const Mappings &Tables) {
   std::map<std::pair<size_t, StringRef>, const Script *> ByDepth;
-  for (const auto &[Id, Each] : All)
+  for (const auto &[Id, Each] : Tree.All)
     if (StringRef Path = Each.Source->Path; isListsFile(*Each.Source))
       ByDepth[{Path.count('/'), Path}] = &Each;
   std::vector<Project> Projects;
+  std::set<FileId> Reached;
+  std::set<StringRef> Folders;
   for (const auto &[Key, Each] : ByDepth) {
     const File &Top = *Each->Source;
-    bool Reached = any_of(
-        Projects, [&](const Project &Outer) { return Outer.Declared.Reached.count(Top.Id); });
-    bool Nested = any_of(Projects, [&](const Project &Outer) {
-      return StringRef(Top.Path).starts_with(folderOf(Outer.Top->Path));
-    });
+    bool Nested =
+        any_of(foldersAbove(Top.Path), [&](StringRef Above) { return Folders.count(Above); });
     bool Named = any_of(Each->Commands, [](const Command &Call) { return Call.Name == "project"; });
-    if (Reached || (Nested && !Named))
+    if (Reached.count(Top.Id) || (Nested && !Named))
       continue;
-    Project Next = ProjectReader(Files, All, Tables, Top).run();
+    Project Next = ProjectReader(Tree, Tables, Top).run();
     // With neither a name nor a target, it is a fragment of a project that is not in the tree.
-    if (Named || !Next.Declared.Targets.empty() || Next.Declared.UsesCuda)
-      Projects.push_back(std::move(Next));
+    if (!Named && Next.Declared.Targets.empty() && !Next.Declared.UsesCuda)
+      continue;
+    Reached.insert(Next.Declared.Reached.begin(), Next.Declared.Reached.end());
+    Folders.insert(folderOf(Top.Path));
+    Projects.push_back(std::move(Next));
   }
   return Projects;
 }

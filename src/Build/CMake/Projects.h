@@ -18,11 +18,11 @@ struct Project {
 };
 
 bool isListsFile(const File &Each);
-/// The folder of a path in the tree, with its final slash. Empty for the root.
+/// The folder of a path in the tree. Empty for the root.
 llvm::StringRef folderOf(llvm::StringRef Path);
 
 /// Every CMakeLists.txt that can be a top and that no other reaches, the outermost first.
-std::vector<Project> readProjects(const FileSet &Files, const Scripts &All, const Mappings &Tables);
+std::vector<Project> readProjects(const Workspace &Tree, const Mappings &Tables);
 
 } // namespace hipshift::cmake
 

@@ -1,6 +1,7 @@
 #include "Survey.h"
 #include "FlagRuns.h"
 #include "Names.h"
+#include "Projects.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -69,8 +70,12 @@ private:
   }
 
   void notePackage(const Script &Owner, const Library *Linked) {
-    if (Linked && !Linked->Package.empty() && Linked->Package != "hip")
-      add(Result.Packages[&Owner], Linked->Package);
+    if (!Linked || Linked->Package.empty() || Linked->Package == "hip")
+      return;
+    if (!isListsFile(*Owner.Source))
+      return add(Result.PackagesAnywhere, Linked->Package);
+    for (StringRef Folder : foldersAbove(Owner.Source->Path))
+      add(Result.PackagesBelow[Folder], Linked->Package);
   }
 
   void noteUses(const Script &Owner, const Command &Call) {

@@ -50,8 +50,10 @@ struct Survey {
   NameSet LinkItems;
   NameSet ToolkitFolders;
   std::map<std::string, FlagVariable, std::less<>> Flags;
-  /// ROCm's packages for the libraries that each file names.
-  std::map<const Script *, NameSet> Packages;
+  /// ROCm's packages for the libraries that the CMakeLists.txt files in and below each folder name.
+  std::map<llvm::StringRef, NameSet> PackagesBelow;
+  /// Those that other CMake files name, which may be included anywhere.
+  NameSet PackagesAnywhere;
   /// The files that look for the toolkit.
   std::set<const Script *> Finders;
 };

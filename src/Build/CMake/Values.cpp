@@ -62,9 +62,7 @@ void transformItems(List &Items, Values How) {
 
 /// The operations that change a list in place.
 void changeList(List &Items, StringRef Operation, Values Rest) {
-  if (Operation == "APPEND") {
-    append_range(Items, Rest);
-  } else if (Operation == "PREPEND") {
+  if (Operation == "PREPEND") {
     Items.insert(Items.begin(), Rest.begin(), Rest.end());
   } else if (Operation == "INSERT" && !Rest.empty()) {
     Items.insert(Items.begin() + position(Rest[0], Items.size()).value_or(Items.size()),
@@ -135,6 +133,8 @@ void Interpreter::declareOption(const Command &Call, Values Args) {
 
 void Interpreter::computeList(Values Args) {
   const std::string &Operation = Args[0];
+  if (Operation == "APPEND")
+    return append(Args[1], ";", joinList(Args.drop_front(2)));
   List Items = splitList(get(Args[1]));
   Budget -= Items.size();
   Values Rest = Args.drop_front(2);
@@ -164,8 +164,10 @@ void Interpreter::computeList(Values Args) {
 void Interpreter::computeString(Values Args) {
   StringRef Operation = Args[0];
   auto From = [&](size_t First) { return join(Args.drop_front(First), ""); };
-  if (Operation == "APPEND" || Operation == "CONCAT")
-    return set(Args[1], (Operation == "APPEND" ? get(Args[1]) : "") + From(2));
+  if (Operation == "APPEND")
+    return append(Args[1], "", From(2));
+  if (Operation == "CONCAT")
+    return set(Args[1], From(2));
   if (Operation == "PREPEND")
     return set(Args[1], From(2) + get(Args[1]));
   if (Args.size() < 3)

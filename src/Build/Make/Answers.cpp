@@ -149,12 +149,12 @@ private:
       if (sys::path::is_absolute(Prefix) && Project.exists(Prefix) && !Patterns.empty())
         Found.push_back(joinPaths(Start, Patterns.front())); // A toolkit has all of its files.
       Prefix += Prefix.empty() ? "" : "/";
-      for (const File &Each : Project.files()) {
+      for (const File &Each : make_pointee_range(Project.index().under(Prefix))) {
         std::string Name = sys::path::filename(Each.Path).str();
         auto Matches = [&](const std::string &Pattern) {
           return fnmatch(Pattern.c_str(), Name.c_str(), 0) == 0;
         };
-        if (StringRef(Each.Path).starts_with(Prefix) && any_of(Patterns, Matches))
+        if (any_of(Patterns, Matches))
           Found.push_back((Start.rtrim('/') + "/" + Each.Path.substr(Prefix.size())).str());
       }
     }

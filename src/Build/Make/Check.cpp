@@ -41,17 +41,13 @@ static std::string faultOf(const BuildContext &Context, const Evaluation &Ported
 
 /// The first test that goes another way than it did.
 static Span turningPoint(const Evaluation &Original, const Evaluation &Ported) {
-  for (auto [Where, Held] : Original.Decisions) {
-    auto IsSame = [Where = Where](const std::pair<Span, bool> &Other) {
-      return Other.first.File == Where.File && Other.first.End == Where.End;
-    };
-    bool Differs = any_of(Ported.Decisions, IsSame) &&
-                   none_of(Ported.Decisions, [&, Held = Held](const std::pair<Span, bool> &Other) {
-                     return IsSame(Other) && Other.second == Held;
-                   });
-    if (Differs)
+  std::set<std::tuple<FileId, uint32_t, bool>> Outcomes;
+  for (auto [Where, Held] : Ported.Decisions)
+    Outcomes.emplace(Where.File, Where.End, Held);
+  for (auto [Where, Held] : Original.Decisions)
+    if (Outcomes.count({Where.File, Where.End, !Held}) &&
+        !Outcomes.count({Where.File, Where.End, Held}))
       return Where;
-  }
   return {};
 }
 

@@ -41,16 +41,18 @@ StringRef withSeparator(StringRef Run, const Word *Before, const Word *After) {
 
 std::vector<TextEdit> editsInside(StringRef Text, ArrayRef<TextEdit> Edits) {
   std::vector<TextEdit> Own;
-  copy_if(Edits, std::back_inserter(Own),
-          [&](const TextEdit &Each) { return isInside(Each.Old, Text); });
+  auto StartsBefore = [&](const TextEdit &Each) {
+    return std::less<>()(Each.Old.begin(), Text.begin());
+  };
+  for (const TextEdit *Next = partition_point(Edits, StartsBefore);
+       Next != Edits.end() && isInside(Next->Old.take_front(0), Text); ++Next)
+    if (isInside(Next->Old, Text))
+      Own.push_back(*Next);
   return Own;
 }
 
 std::string applyEdits(StringRef Text, std::vector<TextEdit> Edits) {
-  llvm::sort(Edits, [](const TextEdit &A, const TextEdit &B) {
-    return std::tuple(A.Old.begin(), A.Old.end(), A.New) <
-           std::tuple(B.Old.begin(), B.Old.end(), B.New);
-  });
+  llvm::sort(Edits);
   std::string Result;
   const char *Done = Text.begin();
   for (const TextEdit &Next : Edits) {

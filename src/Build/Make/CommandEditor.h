@@ -16,6 +16,12 @@ namespace hipshift::make {
 struct TextEdit {
   llvm::StringRef Old;
   std::string New;
+
+  /// By their places, within one text.
+  friend bool operator<(const TextEdit &A, const TextEdit &B) {
+    return std::tuple(A.Old.begin(), A.Old.end(), llvm::StringRef(A.New)) <
+           std::tuple(B.Old.begin(), B.Old.end(), llvm::StringRef(B.New));
+  }
 };
 
 /// A diagnostic about a part of a file's text.
@@ -82,6 +88,7 @@ private:
   TextChanges &Out;
 };
 
+/// Edits must be in the order of their starts.
 std::vector<TextEdit> editsInside(llvm::StringRef Text, llvm::ArrayRef<TextEdit> Edits);
 /// Text with the Edits, which lie inside it and do not overlap, applied.
 std::string applyEdits(llvm::StringRef Text, std::vector<TextEdit> Edits);

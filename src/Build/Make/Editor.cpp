@@ -71,8 +71,8 @@ public:
     return !Edits.empty();
   }
 
-  Commands commands() const {
-    Commands All;
+  std::vector<PortedBuild> builds() const {
+    std::vector<PortedBuild> All;
     bool HasGpuRun = any_of(Runs, compilesForGpu);
     for (const Evaluation &Run : Runs) {
       StringRef Path = Context.Files[Run.Entry].Path;
@@ -83,9 +83,14 @@ public:
       });
       if (!Builds || (!IsUsual && !All.empty()))
         continue;
-      std::vector<std::string> &Words = All.emplace_back(std::vector<std::string>{"make"});
+      PortedBuild &New = All.emplace_back(
+          PortedBuild{sys::path::parent_path(Path).str(), Run.Makefiles, {{"make"}}});
+      for (const Invocation &Each : Run.Invocations)
+        for (const Unit &Source : Each.Units)
+          New.Inputs.insert(Source.File);
+      std::vector<std::string> &Words = New.Run.front();
       if (Path != Name)
-        Words.insert(Words.end(), {"-C", sys::path::parent_path(Path).str()});
+        Words.insert(Words.end(), {"-C", New.Folder});
       if (!IsUsual)
         Words.insert(Words.end(), {"-f", Name.str()});
       append_range(Words, settingsFor(Run));
@@ -202,7 +207,7 @@ private:
 
 } // namespace
 
-Commands portMake(const BuildContext &Context, Findings &Out) {
+std::vector<PortedBuild> portMake(const BuildContext &Context, Findings &Out) {
   Porter Makefiles(Context, Out);
   bool Edited = Makefiles.port();
   Edited |= portScripts(Context, Out);
@@ -215,7 +220,7 @@ Commands portMake(const BuildContext &Context, Findings &Out) {
   // settings.
   if (Edited || (IsCalled && (Context.Options.KeepCuda || !Context.Files.find(SupportMakefile))))
     addSupportFiles(Context, Out);
-  return Makefiles.commands();
+  return Makefiles.builds();
 }
 
 } // namespace hipshift

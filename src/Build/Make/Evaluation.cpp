@@ -160,10 +160,7 @@ std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &T
   for (const CompileCommand::Input &Input : New.Line.Inputs)
     if (const File *Source = Project.find(Input.Path); Source && Source->isCode() && Input.Lang)
       New.Units.push_back({Source->Id, languageFor(Name, New.Tool, *Input.Lang), New.Line.Flags});
-  for (Unit &Each : New.Units)
-    if (StringRef Year = StringRef(Each.Flags.Standard).take_back(2);
-        Each.Lang == Language::Hip && is_contained({"98", "03", "0x", "11"}, Year))
-      Each.Flags.Standard = "c++14"; // As hip-cc raises it, for the support headers.
+  for_each(New.Units, raiseStandard);
   return New;
 }
 
@@ -177,15 +174,19 @@ std::vector<Evaluation> evaluateAll(const Tree &Project, const Mappings &Tables)
   }
   llvm::sort(Order);
   std::vector<Evaluation> Runs;
-  std::set<FileId> Covered;
+  std::set<FileId> Covered, Included;
   for (auto [Unusual, Depth, Id] : Order) {
     if (Covered.count(Id))
       continue;
     Evaluation Run = evaluateWithCuda(Project, Tables, Id);
-    erase_if(Runs, [&](const Evaluation &Earlier) { return Run.Included.count(Earlier.Entry); });
+    Included.insert(Run.Included.begin(), Run.Included.end());
     Covered.insert(Run.Makefiles.begin(), Run.Makefiles.end());
     Runs.push_back(std::move(Run));
   }
+  // A file that turns out to be a part of another, and not of itself, is no start.
+  erase_if(Runs, [&](const Evaluation &Run) {
+    return Included.count(Run.Entry) && !Run.Included.count(Run.Entry);
+  });
   return Runs;
 }
 

@@ -1,5 +1,6 @@
 #include "Family.h"
 #include "Variables.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -10,23 +11,19 @@ namespace hipshift::make {
 
 std::vector<Family> Family::group(const Tree &Project, const Mappings &Tables,
                                   ArrayRef<Evaluation> Runs) {
-  std::vector<std::vector<const Evaluation *>> Groups;
-  std::map<FileId, size_t> GroupOf;
-  for (const Evaluation &Run : Runs) {
-    std::vector<const Evaluation *> Joined;
+  IntEqClasses Related(Runs.size());
+  std::map<FileId, size_t> FirstReader;
+  for (auto [Index, Run] : enumerate(Runs))
     for (FileId Id : Run.Makefiles)
-      if (GroupOf.count(Id))
-        append_range(Joined, std::exchange(Groups[GroupOf[Id]], {}));
-    Joined.push_back(&Run);
-    for (const Evaluation *Member : Joined)
-      for (FileId Id : Member->Makefiles)
-        GroupOf[Id] = Groups.size();
-    Groups.push_back(std::move(Joined));
-  }
+      Related.join(FirstReader.emplace(Id, Index).first->second, Index);
+  Related.compress();
+  std::vector<std::vector<const Evaluation *>> Groups(Related.getNumClasses());
+  for (auto [Index, Run] : enumerate(Runs))
+    Groups[Related[Index]].push_back(&Run);
   std::vector<Family> Families;
+  Families.reserve(Groups.size());
   for (std::vector<const Evaluation *> &Members : Groups)
-    if (!Members.empty())
-      Families.emplace_back(Project, Tables, std::move(Members));
+    Families.emplace_back(Project, Tables, std::move(Members));
   return Families;
 }
 

@@ -5,29 +5,8 @@ using namespace llvm;
 
 namespace hipshift::make {
 
-static SourceNeeds needsOf(const BuildContext &Context, FileId Source) {
-  auto Found = Context.Sources.find(Source);
-  return Found == Context.Sources.end() ? SourceNeeds() : Found->second;
-}
-
-static bool isPromoted(const BuildContext &Context, FileId Source) {
-  return needsOf(Context, Source).Lang == Language::Hip &&
-         Context.Files[Source].Kind != FileKind::CudaSource &&
-         none_of(Context.Model.Units, [&](const Unit &Each) {
-           return Each.File == Source && Each.Lang == Language::Hip;
-         });
-}
-
-std::set<FileId> promotedSources(const BuildContext &Context) {
-  std::set<FileId> Promoted;
-  for (const auto &[Source, Needs] : Context.Sources)
-    if (isPromoted(Context, Source))
-      Promoted.insert(Source);
-  return Promoted;
-}
-
 static bool isHip(const BuildContext &Context, const Unit &Source) {
-  return Source.Lang == Language::Hip || isPromoted(Context, Source.File);
+  return Source.Lang == Language::Hip || Context.needsOf(Source.File).Promoted;
 }
 
 static void addLinkLacks(const BuildContext &Context, const Evaluation &Run, size_t Index,
@@ -41,7 +20,7 @@ static void addLinkLacks(const BuildContext &Context, const Evaluation &Run, siz
     HasRuntime |= is_contained(Part.Line.Libraries, "amdhip64") || IsComplete;
     for (const Unit &Source : Part.Units) {
       HasHip |= isHip(Context, Source);
-      HasRdc |= isHip(Context, Source) && (Part.Line.Rdc || needsOf(Context, Source.File).NeedsRdc);
+      HasRdc |= isHip(Context, Source) && (Part.Line.Rdc || Context.needsOf(Source.File).NeedsRdc);
     }
   });
   if (Link.Tool == Program::Hipcc)
@@ -57,7 +36,7 @@ Lacks lacksOf(const BuildContext &Context, const Evaluation &Run, size_t Index) 
   bool HasFlags = is_contained(Each.Line.Flags.Defines, PlatformMacro);
   Lacks Result;
   for (const Unit &Source : Each.Units) {
-    SourceNeeds Needs = needsOf(Context, Source.File);
+    const SourceNeeds &Needs = Context.needsOf(Source.File);
     Result.Rdc |= isHip(Context, Source) && Needs.NeedsRdc && !Each.Line.Rdc;
     if (Each.Tool != Program::Host)
       continue;

@@ -19,9 +19,6 @@ struct Lacks {
 
 Lacks lacksOf(const BuildContext &Context, const Evaluation &Run, size_t Index);
 
-/// The sources that every CUDA build gave to a host compiler, and that only HIP's can compile.
-std::set<FileId> promotedSources(const BuildContext &Context);
-
 /// Adds hip-cc and the files that go with it to the port.
 void addSupportFiles(const BuildContext &Context, Findings &Out);
 

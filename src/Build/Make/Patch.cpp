@@ -137,7 +137,8 @@ std::vector<Change> Patch::changes(const Tree &Project, StringRef Switch) const 
     return Lines.count(Id) ? Lines.at(Id) : std::set<std::string>();
   };
   std::vector<Change> Changes;
-  for (const auto &[Id, Own] : ByFile) {
+  for (auto &[Id, Own] : ByFile) {
+    llvm::sort(Own);
     FileWriter Writer(Project, Id, Switch);
     bool NeedsSupport = !Switch.empty() || Opening.count(Id) || Closing.count(Id) ||
                         any_of(Own, [](const TextEdit &Each) {

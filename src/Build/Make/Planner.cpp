@@ -1,10 +1,12 @@
 // The second phase of `make`: finds the rule for each target, and expands its recipe.
 
 #include "Database.h"
+#include "ShellLoops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <fnmatch.h>
 
 using namespace llvm;
 
@@ -13,7 +15,7 @@ namespace {
 
 constexpr unsigned MaxChain = 2;
 constexpr unsigned MaxDepth = 200;
-constexpr size_t MostSubMakes = 1000;
+constexpr size_t MostSubMakes = 20'000;
 
 using Names = std::vector<std::string>;
 
@@ -34,7 +36,8 @@ struct Session {
   const Mappings &Tables;
   Evaluation &Result;
   std::set<std::string> Started;
-  std::map<std::string, std::vector<size_t>> Makers; ///< By the path that they write.
+  std::map<std::string, std::vector<size_t>> Makers;  ///< By the path that they write.
+  std::map<std::string, std::vector<size_t>> Linkers; ///< By that path's stem, as `libNAME`.
 };
 
 struct Choice {
@@ -78,6 +81,8 @@ public:
           Explicit[Target].push_back(&Each);
     }
     append_range(Patterns, make_pointer_range(builtInRules()));
+    for (const TargetVariable &Each : Data.TargetVariables)
+      OwnVariables[StringRef(Each.Target).contains('%') ? "%" : Each.Target].push_back(&Each);
     WordList Folders;
     std::string Listed = Vars.valueOf("VPATH");
     SplitString(Listed, Folders, " \t:");
@@ -174,10 +179,12 @@ private:
     if (Depth > MaxDepth || !Built.insert(Target).second)
       return;
     Variables::Scope Own(Vars);
-    for (const TargetVariable &Each : Data.TargetVariables) {
-      if (matchStem(Each.Target, Target)) {
-        Own.save(Each.Name);
-        Vars.assign(Each.Name, Each.Operator, Each.Value, Each.From);
+    // As in Make, those for a pattern come before the target's own.
+    for (const TargetVariable *Each :
+         concat<const TargetVariable *>(OwnVariables["%"], OwnVariables[Target])) {
+      if (matchStem(Each->Target, Target)) {
+        Own.save(Each->Name);
+        Vars.assign(Each->Name, Each->Operator, Each->Value, Each->From);
       }
     }
     Names OrderOnly, Found;
@@ -203,25 +210,35 @@ private:
     std::string Folder = Asked.Folder;
     if (!Line.Cause.valid())
       Shared.Result.BuiltInRecipes.insert(Line.Text);
+    std::deque<std::string> Texts;
+    std::vector<Command> Steps;
+    std::vector<std::pair<Span, Written>> Places;
     for (const Command &Spelled : splitCommands(Line.Text, Reader::Make)) {
-      std::string Expanded = Shared.Project.substitute(Folder, Vars.expand(Spelled.text()));
-      std::vector<Command> Commands = splitCommands(Expanded, Reader::Shell);
       Span Where = Shared.Project.locate(Spelled.text());
-      for (const Command &Next : Commands) {
-        // Words that are added to the recipe reach only the last of its commands.
-        bool Direct = Where.valid() && &Next == &Commands.back();
-        run(Next, Folder, Where.valid() ? Where : Line.Cause,
-            Direct               ? Written::InRecipe
-            : Line.Cause.valid() ? Written::InTemplate
-                                 : Written::BuiltIn);
-      }
+      size_t Before = Steps.size();
+      append_range(Steps,
+                   splitCommands(Texts.emplace_back(Vars.expand(Spelled.text())), Reader::Shell));
+      Places.resize(Steps.size(), {Where.valid() ? Where : Line.Cause,
+                                   Line.Cause.valid() ? Written::InTemplate : Written::BuiltIn});
+      // Words that are added to the recipe reach only the last of its commands.
+      if (Where.valid() && Steps.size() > Before)
+        Places.back().second = Written::InRecipe;
     }
+    auto ItemsOf = [&](StringRef Words) {
+      return globbedWords(Shared.Project, Folder, Shared.Project.substitute(Folder, Words));
+    };
+    auto Run = [&](size_t Index, StringRef Text) {
+      std::string Expanded = Shared.Project.substitute(Folder, Text);
+      for (const Command &Next : splitCommands(Expanded, Reader::Shell))
+        run(Next, Folder, Places[Index].first, Places[Index].second);
+    };
+    LoopUnroller(Steps, ItemsOf, Run).run();
   }
 
   void run(const Command &Next, std::string &Folder, Span Where, Written How) {
     Names Words = Next.texts(programIndex(Next.Words));
     if (Words.size() == 2 && StringRef(Words[0]).ltrim("@+-") == "cd")
-      Folder = Tree::resolve(Folder, Words[1]);
+      Folder = changeFolder(Shared.Project, Asked.Folder, Folder, Words[1]);
     if (!Words.empty() && programNamed(Words[0]) == Program::Make)
       return startSubMake(ArrayRef(Words).drop_front(), Folder);
     std::optional<Invocation> New = describeCommand(Shared.Project, Shared.Tables, Folder, Next);
@@ -234,19 +251,32 @@ private:
     record(std::move(*New));
   }
 
+  /// The invocations that made the files that a path or a pattern names.
+  std::vector<size_t> makersOf(const std::string &Pattern) const {
+    std::string Fixed = Pattern.substr(0, Pattern.find_first_of("*?"));
+    std::vector<size_t> Found;
+    for (auto Next = Shared.Makers.lower_bound(Fixed);
+         Next != Shared.Makers.end() && StringRef(Next->first).starts_with(Fixed); ++Next) {
+      if (Fixed == Pattern)
+        return Next->first == Pattern ? Next->second : Found;
+      if (fnmatch(Pattern.c_str(), Next->first.c_str(), FNM_PATHNAME) == 0)
+        append_range(Found, Next->second);
+    }
+    return Found;
+  }
+
   void record(Invocation New) {
     std::vector<Invocation> &All = Shared.Result.Invocations;
     for (const CompileCommand::Input &Input : New.Line.Inputs) {
-      auto Found = Shared.Makers.find(Input.Path);
-      if (Found != Shared.Makers.end())
-        append_range(New.Inputs, Found->second);
+      std::vector<size_t> Makers = makersOf(Input.Path);
+      append_range(New.Inputs, Makers);
       New.InputsAreKnown &=
-          Input.Lang ? Shared.Project.find(Input.Path) != nullptr : Found != Shared.Makers.end();
+          Input.Lang ? Shared.Project.find(Input.Path) != nullptr : !Makers.empty();
     }
     for (const std::string &Name : New.Line.Libraries)
-      for (auto [Index, Earlier] : enumerate(All))
-        if (Earlier.Line.Links && sys::path::stem(Earlier.Line.Output) == "lib" + Name)
-          New.Inputs.push_back(Index);
+      append_range(New.Inputs, Shared.Linkers["lib" + Name]);
+    if (New.Line.Links)
+      Shared.Linkers[sys::path::stem(New.Line.Output).str()].push_back(All.size());
     if (New.Tool != Program::Archiver)
       Shared.Makers.erase(New.Line.Output);
     Shared.Makers[New.Line.Output].push_back(All.size());
@@ -256,18 +286,24 @@ private:
   void startSubMake(ArrayRef<std::string> Words, StringRef Folder) {
     Request Sub{Folder.str(), {}, Asked.Given, {}, Asked.Environment, InDefaultGoal, Depth + 10};
     while (!Words.empty()) {
-      StringRef Word = Words.consume_front();
+      StringRef Given = Words.consume_front();
+      StringRef Word = Given;
+      // Flags with no value may share a dash with the one that has, as in `-sC`.
+      if (Word.starts_with("-") && !Word.starts_with("--"))
+        Word = Word.drop_front().ltrim("Bikrsw");
+      bool IsShort = Word != Given && !Word.empty();
       auto Takes = [&](StringRef Short, StringRef Long) {
-        if (!Word.consume_front(Short) && !Word.consume_front(Long))
+        if (!Word.consume_front(IsShort ? Short : Long))
           return false;
+        Word.consume_front("=");
         Word = Word.empty() && !Words.empty() ? StringRef(Words.consume_front()) : Word;
         return true;
       };
-      if (Takes("-C", "--directory="))
+      if (Takes("C", "--directory"))
         Sub.Folder = Tree::resolve(Sub.Folder, Word);
-      else if (Takes("-f", "--file="))
+      else if (Takes("f", "--file") || Takes("f", "--makefile"))
         Sub.Makefile = Word;
-      else if (!Word.starts_with("-") && !all_of(Word, isDigit))
+      else if (!Given.starts_with("-") && !all_of(Word, isDigit))
         (Word.contains('=') ? Sub.Given : Sub.Goals).push_back(Word.str());
     }
     for (const std::string &Name : to_vector_of<std::string>(make_first_range(Vars.Table)))
@@ -286,6 +322,7 @@ private:
   Variables &Vars;
   std::map<std::string, std::vector<const Rule *>> Explicit;
   std::vector<const Rule *> Patterns;
+  std::map<std::string, std::vector<const TargetVariable *>> OwnVariables; ///< `%` for patterns.
   std::set<std::string> Built;
   bool InDefaultGoal;
   unsigned Depth;
@@ -326,7 +363,7 @@ Evaluation evaluate(const Tree &Project, const Mappings &Tables, FileId Entry, S
   Result.Entry = Entry;
   Result.Given = std::move(Given);
   StringRef Path = Project.files()[Entry].Path;
-  Session Shared{Project, Tables, Result, {}, {}};
+  Session Shared{Project, Tables, Result, {}, {}, {}};
   start(
       Shared,
       {sys::path::parent_path(Path).str(), sys::path::filename(Path).str(), Result.Given, {}, {}});

@@ -84,8 +84,7 @@ static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Mod
         continue;
       }
       for (const Unit &Source : Part.Units)
-        if (!is_contained(New.Sources, Source.File))
-          New.Sources.push_back(Source.File);
+        New.Sources.push_back(Source.File);
       New.AsksForRdc |= Part.Line.Rdc;
       // An archive that several commands fill is known only in part.
       New.Complete &= Part.InputsAreKnown && !(Next != Index && Part.Tool == Program::Archiver);
@@ -93,6 +92,7 @@ static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Mod
     }
     New.Complete &= !HidesSources;
     llvm::sort(New.Sources);
+    New.Sources.erase(llvm::unique(New.Sources), New.Sources.end());
     TargetOf[Index] = Model.Targets.size();
     Model.Targets.push_back(std::move(New));
   }

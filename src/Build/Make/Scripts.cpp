@@ -2,6 +2,7 @@
 #include "Check.h"
 #include "CommandEditor.h"
 #include "Needs.h"
+#include "ShellLoops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -77,29 +78,34 @@ public:
       : Context(Context), Script(Script), Commands(splitCommands(Script.Text, Reader::Shell)) {
     Rules.KeepCuda = Context.Options.KeepCuda;
     Rules.KeepFlags = !Rules.KeepCuda && StringRef(Script.Text).contains(Compiler);
-    for (const Command &Line : Commands)
+    for (const Command &Line : Commands) {
       for (const Assignment &Each : assignmentsIn(Line))
         note(Each, Values, /*Accumulates=*/true);
+      if (size_t Index = programIndex(Line.Words); Index < Line.Words.size())
+        Programs.insert(Line.Words[Index].Text);
+    }
   }
 
   void edit(const Evaluation &Run) {
-    for (const Command &Line : Commands)
+    // By the end of the command, which a loop may run several times.
+    std::set<std::pair<uint32_t, std::string>> Written;
+    for (const Command &Line : Commands) {
+      size_t Known = Changes.Edits.size();
       editCommand(Line, Unquoted, ToShell, 0);
+      for (const TextEdit &New : ArrayRef(Changes.Edits).drop_front(Known))
+        Written.emplace(locate(Line.text()).End, New.New);
+    }
     for (auto [Index, Each] : enumerate(Run.Invocations)) {
       Lacks Missing = lacksOf(Context, Run, Index);
       StringRef Text = Context.Files.text(Each.Where);
-      auto Add = [&](StringRef Words) {
-        bool Has = Text.contains(Words) || any_of(Changes.Edits, [&](const TextEdit &Other) {
-                     return isInside(Other.Old, Text) && Other.New == Words;
-                   });
-        if (!Has)
-          Changes.Edits.push_back({Text.take_back(0), (" " + Words).str()});
+      auto Lacking = [&, End = Each.Where.End](StringRef Words) {
+        return !Text.contains(Words) && Written.emplace(End, Words).second;
       };
-      if (Missing.HostFlags)
-        Add(Unquoted.HostFlags);
-      if (Missing.Rdc)
-        Add("-fgpu-rdc");
-      if (Missing.HipCompiler)
+      if (Missing.HostFlags && Lacking(Unquoted.HostFlags))
+        Changes.Edits.push_back({Text.take_back(0), (" " + Unquoted.HostFlags).str()});
+      if (Missing.Rdc && Lacking("-fgpu-rdc"))
+        Changes.Edits.push_back({Text.take_back(0), " -fgpu-rdc"});
+      if (Missing.HipCompiler && Lacking(Unquoted.Compiler))
         Changes.Edits.push_back({Text.take_front(0), (Unquoted.Compiler + " -ccbin ").str()});
     }
   }
@@ -189,10 +195,7 @@ private:
 
   void editValue(const Assignment &Each, unsigned Depth) {
     size_t Known = Changes.Edits.size();
-    bool IsRun = any_of(Commands, [&](const Command &Line) {
-      size_t Index = programIndex(Line.Words);
-      return Index < Line.Words.size() && StringRef(Line.Words[Index].Text).contains(Each.Name);
-    });
+    bool IsRun = any_of(Programs, [&](StringRef Name) { return Name.contains(Each.Name); });
     bool NamesCompiler = Each.Name.contains_insensitive("nvcc") || Each.Name.ends_with("CC") ||
                          Each.Name.ends_with("CXX") || Each.Name.contains_insensitive("compiler");
     editText(Each.Value, InQuotes, {false, true, IsRun || NamesCompiler}, Depth + 1);
@@ -204,6 +207,7 @@ private:
   const BuildContext &Context;
   const File &Script;
   std::vector<Command> Commands;
+  std::set<StringRef> Programs; ///< The words that are run.
   PossibleValues Values{Reader::Shell};
   CommandEditor::Policy Rules;
   TextChanges Changes;
@@ -218,16 +222,24 @@ std::vector<Invocation> readScript(const Tree &Project, const Mappings &Tables,
   if (!mayCompile(Script))
     return Found;
   PossibleValues Values(Reader::Shell);
-  std::string Folder = sys::path::parent_path(Script.Path).str();
-  for (const Command &Line : splitCommands(Script.Text, Reader::Shell)) {
+  StringRef Start = sys::path::parent_path(Script.Path);
+  std::string Folder = Start.str();
+  std::vector<Command> Lines = splitCommands(Script.Text, Reader::Shell);
+  auto ItemsOf = [&](StringRef Words) {
+    return globbedWords(Project, Folder, Project.substitute(Folder, Values.of(Words).front()));
+  };
+  auto Read = [&](size_t At, StringRef Filled) {
+    const Command &Line = Lines[At];
     for (const Assignment &Each : assignmentsIn(Line))
       note(Each, Values, /*Accumulates=*/false);
     Values.Table["HIPSHIFT_CC"] = {"hip-cc"};
-    if (Line.Words.size() == 2 && Line.Words[0].Text == "cd" &&
-        Project.exists(Tree::resolve(Folder, Line.Words[1].Text)))
-      Folder = Tree::resolve(Folder, Line.Words[1].Text);
-    std::string Expanded = Values.of(Line.text()).front();
+    std::string Expanded = Values.of(Filled).front();
     for (const Command &Next : splitCommands(Expanded, Reader::Shell)) {
+      std::vector<std::string> Words = Next.texts(programIndex(Next.Words));
+      if (Words.size() == 2 && Words[0] == "cd")
+        if (std::string Other = changeFolder(Project, Start, Folder, Words[1]);
+            Project.exists(Other))
+          Folder = Other;
       std::optional<Invocation> New = describeCommand(Project, Tables, Folder, Next);
       if (New && New->Units.empty()) // Scripts are as often started at the top of the project.
         New = describeCommand(Project, Tables, "", Next);
@@ -240,7 +252,8 @@ std::vector<Invocation> readScript(const Tree &Project, const Mappings &Tables,
       New->Where = {Script.Id, Begin, static_cast<uint32_t>(Begin + Text.size())};
       Found.push_back(std::move(*New));
     }
-  }
+  };
+  LoopUnroller(Lines, ItemsOf, Read).run();
   return Found;
 }
 

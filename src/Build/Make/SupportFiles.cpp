@@ -29,19 +29,6 @@ static void setLine(std::string &Text, StringRef Start, const std::string &Rest)
   Text.replace(At, Text.find('\n', At) - At, Rest);
 }
 
-/// CUDA keeps some libraries in headers or in its runtime, so that no build names them.
-static std::vector<std::string> unnamedLibraries(const BuildContext &Context,
-                                                 const std::set<std::string> &Used) {
-  std::vector<std::string> Names;
-  for (const std::string &Name : Used) {
-    const Library *Row = Context.Tables.findLibrary(Name);
-    for (StringRef Linked : Row ? ArrayRef(Row->Libs) : ArrayRef<StringRef>())
-      if (Linked != "amdhip64" && !is_contained(Names, Linked))
-        Names.push_back(Linked.str());
-  }
-  return Names;
-}
-
 static std::string libraryTable(const Mappings &Tables) {
   std::string Table = "(\n";
   for (const Library *Row : Tables.libraries()) {
@@ -54,25 +41,25 @@ static std::string libraryTable(const Mappings &Tables) {
 }
 
 static std::string settings(const BuildContext &Context) {
-  std::set<std::string> Used;
-  for (const auto &[Source, Needs] : Context.Sources)
-    Used.insert(Needs.Libraries.begin(), Needs.Libraries.end());
-  std::vector<std::string> Promoted, HipFlags;
-  for (FileId Source : promotedSources(Context))
-    Promoted.push_back(Context.Files[Source].Path);
-  copy_if(Context.HipFlags, std::back_inserter(HipFlags),
-          [](StringRef Flag) { return !Flag.starts_with("-std="); });
-  bool NeedsCxx17 = Used.count("cub") || Used.count("thrust") || HipFlags != Context.HipFlags;
+  // CUDA keeps some libraries in headers or in its runtime, so that no build names them.
+  std::set<std::string> Libraries;
+  std::vector<std::string> Promoted;
+  for (const auto &[Source, Needs] : Context.Sources) {
+    for (StringRef Name : Context.librariesOf(Source))
+      Libraries.emplace(Name);
+    if (Needs.Promoted)
+      Promoted.push_back(Context.Files[Source].Path);
+  }
 
   std::string Text = resource("support/make/hip-settings.sh").str();
   if (!Context.Options.Architectures.empty())
     setLine(Text, "default_architectures=", quoted(join(Context.Options.Architectures, ",")));
-  setLine(Text, "project_hip_flags=", list(HipFlags));
+  setLine(Text, "project_hip_flags=", list(Context.HipFlags));
   setLine(Text, "project_host_flags=", list(Context.HostFlags));
-  setLine(Text, "lowest_standard=", NeedsCxx17 ? "17" : "14");
+  setLine(Text, "lowest_standard=", Context.lowestStandard().str());
   setLine(Text, "hip_sources=", list(Promoted));
-  setLine(Text, "extra_libraries=", list(unnamedLibraries(Context, Used)));
-  setLine(Text, "needs_compiler_rt=", Used.count("bf16") ? "yes" : "");
+  setLine(Text, "extra_libraries=", list(to_vector(Libraries)));
+  setLine(Text, "needs_compiler_rt=", Context.usesLibrary("bf16") ? "yes" : "");
   setLine(Text, "uses_support_headers=", Context.UsesSupportHeaders ? "yes" : "");
   setLine(Text, "keeps_cuda=", Context.Options.KeepCuda ? "yes" : "");
   setLine(Text, "declare -A rocm_libraries=", libraryTable(Context.Tables));

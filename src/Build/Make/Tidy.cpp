@@ -18,38 +18,46 @@ static bool isReadImplicitly(StringRef Name) {
                       Name);
 }
 
-Tidy::Tidy(const Family &Group, bool KeepCuda, std::set<const Statement *> CudaOnly,
+Tidy::Tidy(const Family &Group, bool KeepCuda, const std::set<const Statement *> &CudaOnly,
            TextChanges &Changes)
-    : Group(Group), KeepCuda(KeepCuda), Changes(Changes), Removed(std::move(CudaOnly)) {
-  dropNestedEdits();
-  if (Changes.Edits.empty())
+    : Group(Group), KeepCuda(KeepCuda) {
+  for (const Statement *Each : CudaOnly)
+    Removed.emplace(Each->Text.begin(), Each->Text);
+  takeOutermost(std::exchange(Changes.Edits, {}));
+  if (Edits.empty())
     return;
   for (const Site &Each : KeepCuda ? ArrayRef<Site>() : ArrayRef(Group.Sites)) {
     unrollLoops(Each);
     removeEmptyAddition(Each);
   }
-  while (Group.IsClosed && removeUnusedVariable()) {
+  while (Group.IsClosed && removeUnusedVariables()) {
   }
-}
-
-std::string Tidy::edited(StringRef Text) const {
-  return applyEdits(Text, editsInside(Text, Changes.Edits));
-}
-
-void Tidy::replace(StringRef Old, std::string New) {
-  erase_if(Changes.Edits, [&](const TextEdit &Each) { return isInside(Each.Old, Old); });
-  Changes.Edits.push_back({Old, std::move(New)});
+  append_range(Changes.Edits, make_second_range(Edits));
+  erase_if(Changes.Remarks, [&](const Remark &Each) { return isRemoved(Each.Where); });
 }
 
 /// An edit of a whole word or reference stands for those inside it.
-void Tidy::dropNestedEdits() {
-  llvm::sort(Changes.Edits, [](const TextEdit &A, const TextEdit &B) {
+void Tidy::takeOutermost(std::vector<TextEdit> All) {
+  llvm::sort(All, [](const TextEdit &A, const TextEdit &B) {
     return std::tuple(A.Old.begin(), B.Old.end(), A.New) <
            std::tuple(B.Old.begin(), A.Old.end(), B.New);
   });
-  for (TextEdit &Next : std::exchange(Changes.Edits, {}))
-    if (Changes.Edits.empty() || Changes.Edits.back().Old.end() <= Next.Old.begin())
-      Changes.Edits.push_back(std::move(Next));
+  for (const TextEdit &Next : All)
+    if (Edits.empty() || Edits.rbegin()->second.Old.end() <= Next.Old.begin())
+      Edits.emplace(Next.Old.begin(), Next);
+}
+
+std::string Tidy::edited(StringRef Text) const {
+  std::vector<TextEdit> Near;
+  append_range(Near, make_second_range(make_range(Edits.lower_bound(Text.begin()),
+                                                  Edits.upper_bound(Text.end()))));
+  return applyEdits(Text, editsInside(Text, Near));
+}
+
+void Tidy::dropEditsInside(StringRef Text) {
+  for (auto Next = Edits.lower_bound(Text.begin()), End = Edits.upper_bound(Text.end());
+       Next != End;)
+    Next = isInside(Next->second.Old, Text) ? Edits.erase(Next) : std::next(Next);
 }
 
 /// A loop over NVIDIA's architectures now gives the same flag each time round.
@@ -67,7 +75,8 @@ void Tidy::unrollLoops(const Site &Each) {
         Each.Owner->Kind == StatementKind::Expression && Each.Owner->Value == Loop.Text;
     if (IsStatement && Inner && Inner->Function == "eval" && !StringRef(Body).contains("$$"))
       Body = Inner->Arguments.front().str();
-    replace(Loop.Text, Body);
+    dropEditsInside(Loop.Text);
+    Edits.emplace(Loop.Text.begin(), TextEdit{Loop.Text, Body});
   });
 }
 
@@ -78,45 +87,46 @@ void Tidy::removeEmptyAddition(const Site &Each) {
     remove(Own);
 }
 
-bool Tidy::isGone(StringRef Mention, StringRef Name) const {
-  auto Replaces = [&](const TextEdit &Each) {
-    return isInside(Mention, Each.Old) && !refersTo(Each.New, Name);
-  };
-  return any_of(Changes.Edits, Replaces) ||
-         any_of(Removed, [&](const Statement *Each) { return isInside(Mention, Each->Text); });
+bool Tidy::isRemoved(StringRef Part) const {
+  auto After = Removed.upper_bound(Part.begin());
+  return After != Removed.begin() && isInside(Part, std::prev(After)->second);
 }
 
-/// Takes out one variable that only the edited words read, such as a list of architectures.
-bool Tidy::removeUnusedVariable() {
+bool Tidy::isGone(StringRef Mention, StringRef Name) const {
+  auto After = Edits.upper_bound(Mention.begin());
+  const TextEdit *Around = After == Edits.begin() ? nullptr : &std::prev(After)->second;
+  return (Around && isInside(Mention, Around->Old) && !refersTo(Around->New, Name)) ||
+         isRemoved(Mention);
+}
+
+/// Takes out the variables that only edited words read, such as a list of architectures. Returns
+/// whether there were any, as they may have been the last to read others.
+bool Tidy::removeUnusedVariables() {
+  std::map<StringRef, std::vector<const Statement *>> Assignments;
+  for (const Site &Each : Group.Sites)
+    if (Each.Owner->Kind == StatementKind::Assignment && !isRemoved(Each.Owner->Text))
+      Assignments[Each.Owner->Name].push_back(Each.Owner);
+  size_t Before = Removed.size();
   for (const auto &Entry : Group.Mentions) {
     StringRef Name = Entry.first;
+    ArrayRef<const Statement *> Own = Assignments[Name];
     auto IsGone = [&](StringRef Mention) { return isGone(Mention, Name); };
-    if (isReadImplicitly(Name) || none_of(Entry.second, IsGone))
-      continue;
-    std::vector<const Statement *> Own;
-    for (const Site &Each : Group.Sites)
-      if (Each.Owner->Kind == StatementKind::Assignment && Each.Owner->Name == Name &&
-          !Removed.count(Each.Owner))
-        Own.push_back(Each.Owner);
     auto IsUnneeded = [&](StringRef Mention) {
       return IsGone(Mention) ||
              any_of(Own, [&](const Statement *Each) { return isInside(Mention, Each->Value); });
     };
-    if (Own.empty() || !all_of(Entry.second, IsUnneeded))
-      continue;
-    for (const Statement *Each : Own)
-      remove(*Each);
-    return true;
+    if (!isReadImplicitly(Name) && any_of(Entry.second, IsGone) && all_of(Entry.second, IsUnneeded))
+      for (const Statement *Each : Own)
+        remove(*Each);
   }
-  return false;
+  return Removed.size() > Before;
 }
 
 void Tidy::remove(const Statement &Unused) {
-  Removed.insert(&Unused);
-  erase_if(Changes.Remarks, [&](const Remark &Each) { return isInside(Each.Where, Unused.Text); });
-  replace(Unused.Text, "");
-  if (KeepCuda)
-    Changes.Edits.pop_back();
+  Removed.emplace(Unused.Text.begin(), Unused.Text);
+  dropEditsInside(Unused.Text);
+  if (!KeepCuda)
+    Edits.emplace(Unused.Text.begin(), TextEdit{Unused.Text, ""});
 }
 
 } // namespace hipshift::make

@@ -11,25 +11,26 @@ class Tidy {
 public:
   /// Afterwards no two of the edits overlap. Under KeepCuda, a statement that only the CUDA build
   /// needs stays as it is, as those in CudaOnly did.
-  Tidy(const Family &Group, bool KeepCuda, std::set<const Statement *> CudaOnly,
+  Tidy(const Family &Group, bool KeepCuda, const std::set<const Statement *> &CudaOnly,
        TextChanges &Changes);
 
   /// Is this mention of a variable edited away?
   bool isGone(llvm::StringRef Mention, llvm::StringRef Name) const;
 
 private:
+  void takeOutermost(std::vector<TextEdit> All);
   std::string edited(llvm::StringRef Text) const;
-  void replace(llvm::StringRef Old, std::string New);
-  void dropNestedEdits();
+  void dropEditsInside(llvm::StringRef Text);
   void unrollLoops(const Site &Each);
   void removeEmptyAddition(const Site &Each);
-  bool removeUnusedVariable();
+  bool removeUnusedVariables();
+  bool isRemoved(llvm::StringRef Part) const;
   void remove(const Statement &Unused);
 
   const Family &Group;
   bool KeepCuda;
-  TextChanges &Changes;
-  std::set<const Statement *> Removed;
+  std::multimap<const char *, TextEdit> Edits;     ///< By their starts.
+  std::map<const char *, llvm::StringRef> Removed; ///< The texts of statements, likewise.
 };
 
 } // namespace hipshift::make

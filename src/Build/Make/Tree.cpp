@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace hipshift::make {
 
-Tree::Tree(const FileSet &Files, const Rewrite *Ported) : Files(Files), Ported(Ported) {
+Tree::Tree(const FileSet &Files, const Rewrite *Ported)
+    : Files(Files), Ported(Ported), Index(Files) {
   for (const File &Each : Files) {
     for (StringRef Path = Each.Path; !Path.empty() && Paths.insert(Path.str()).second;)
       Path = sys::path::parent_path(Path);

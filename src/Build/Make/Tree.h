@@ -5,6 +5,7 @@
 #ifndef HIPSHIFT_BUILD_MAKE_TREE_H
 #define HIPSHIFT_BUILD_MAKE_TREE_H
 
+#include "../PathIndex.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Core/Rewrite.h"
 #include <map>
@@ -24,6 +25,7 @@ public:
   Tree(const FileSet &Files, const Rewrite *Ported);
 
   const FileSet &files() const { return Files; }
+  const PathIndex &index() const { return Index; }
   const std::map<FileId, Syntax> &makefiles() const { return Makefiles; }
   bool hasToolkit() const { return !Ported; }
 
@@ -50,6 +52,7 @@ private:
 
   const FileSet &Files;
   const Rewrite *Ported;
+  PathIndex Index;
   std::map<FileId, Syntax> Makefiles;
   std::map<const char *, FileId> ByText;
   std::set<std::string> Paths; ///< Of files and folders.

@@ -44,7 +44,8 @@ std::vector<std::string> PossibleValues::of(StringRef Text) const {
     if (Use && isToolkitRoot(Use->Name))
       Parts = {UsualToolkitRoot.str()};
     else if (auto Found = Use ? Table.find(Use->Name) : Table.end(); Found != Table.end())
-      Parts = Found->second;
+      Parts = {Found->second.begin(),
+               std::next(Found->second.begin(), std::min(Found->second.size(), MostValues))};
     else if (Use && Use->Name == "NVCC")
       Parts = {"nvcc"};
     for (const std::string &Start : std::exchange(Values, {}))

@@ -39,7 +39,6 @@ public:
   }
 
   WordEdits edit() {
-
     for (const Site &Each : Group.Sites)
       if (!ForHip.count(Each.Owner) && !ForCuda.count(Each.Owner))
         editSite(Each);
@@ -119,9 +118,10 @@ private:
     bool AboutNvidia = Each.Text.contains_insensitive("cuda") ||
                        Each.Text.contains_insensitive("nvidia") ||
                        Each.Text.contains("deviceQuery");
-    erase_if(Result.Remarks, [&](const Remark &New) {
-      return New.Rule == "toolkit-probe" && isInside(New.Where, Each.Text) && !AboutNvidia;
-    });
+    auto IsIdle = [&](const Remark &New) { return New.Rule == "toolkit-probe" && !AboutNvidia; };
+    Result.Remarks.erase(
+        std::remove_if(Result.Remarks.begin() + KnownRemarks, Result.Remarks.end(), IsIdle),
+        Result.Remarks.end());
   }
 
   void editTest(const Site &Test) {
@@ -135,6 +135,8 @@ private:
   /// Keeps a test of the compiler's name true, now that the variable holds another.
   void editComparison(StringRef Literal, StringRef Other) {
     StringRef Name = trimBlanks(Literal).trim('"');
+    if (Name.contains('$') || !isNvcc(programNamed(Name)))
+      return;
     bool NamesCompiler = false;
     forAllReferences(Other, [&](const Reference &Ref) {
       NamesCompiler |= any_of(Group.Sites, [&](const Site &Each) {
@@ -143,7 +145,7 @@ private:
                Group.Values.mayRun({Each.Text, Each.Text.str()}, isNvcc);
       });
     });
-    if (NamesCompiler && !Name.contains('$') && isNvcc(programNamed(Name)))
+    if (NamesCompiler)
       Result.Edits.push_back(
           {Name, Other.contains("notdir") ? "hip-cc" : MakeSpellings.Compiler.str()});
   }

@@ -1,10 +1,7 @@
 #include "Words.h"
 #include "hipshift/Build/MakeSyntax.h"
-#include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
 
@@ -127,43 +124,6 @@ private:
   bool InCommand = false;
 };
 
-struct ProgramRow {
-  GlobPattern Name;
-  Program Kind;
-  StringRef Note;
-};
-
-const ProgramRow *findProgram(StringRef Path) {
-  static const std::vector<ProgramRow> Rows = [] {
-    std::vector<ProgramRow> All;
-    readEmbeddedTable("mappings/build/programs.tsv", {"name", "kind", "note"}, [&](Cells Row) {
-      Program Kind = StringSwitch<Program>(Row[1])
-                         .Case("nvcc", Program::Nvcc)
-                         .Case("wrapper", Program::Wrapper)
-                         .Case("driver", Program::Driver)
-                         .Case("hipcc", Program::Hipcc)
-                         .Case("host", Program::Host)
-                         .Case("archiver", Program::Archiver)
-                         .Case("make", Program::Make)
-                         .Case("launcher", Program::Launcher)
-                         .Case("printer", Program::Printer)
-                         .Case("finder", Program::Finder)
-                         .Case("gpu-query", Program::GpuQuery)
-                         .Case("system-query", Program::SystemQuery)
-                         .Case("nvidia", Program::Nvidia);
-      All.push_back({cantFail(GlobPattern::create(Row[0], /*MaxSubPatterns=*/64)), Kind, Row[2]});
-    });
-    return All;
-  }();
-  // A folder that a reference stands for may bring its own slash.
-  StringRef Name = Path.ltrim("@+");
-  Name = Name.substr(Name.find_last_of("/)}") + 1);
-  if (Name.empty() || Name.starts_with("-") || Name.contains('='))
-    return nullptr;
-  auto Found = find_if(Rows, [&](const ProgramRow &Row) { return Row.Name.match(Name); });
-  return Found == Rows.end() ? nullptr : &*Found;
-}
-
 } // namespace
 
 StringRef Command::text() const {
@@ -196,16 +156,6 @@ size_t assignedNameSize(StringRef Word) {
   if (Rest.size() == Word.size() || !(Rest.consume_front("=") || Rest.consume_front("+=")))
     return 0;
   return Word.size() - Rest.size();
-}
-
-Program programNamed(StringRef Path) {
-  const ProgramRow *Row = findProgram(Path);
-  return Row ? Row->Kind : Program::Unknown;
-}
-
-StringRef adviceFor(StringRef Path) {
-  const ProgramRow *Row = findProgram(Path);
-  return Row ? Row->Note : "";
 }
 
 size_t programIndex(ArrayRef<Word> Words) {

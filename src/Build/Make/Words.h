@@ -1,4 +1,4 @@
-// Splits shell text into simple commands and words, and tells which program a command runs.
+// Splits shell text into simple commands and words.
 //
 // This is as much of the shell's syntax as finding a compiler's command line needs. Any text can
 // be split; what is unbalanced runs to the end.
@@ -6,6 +6,7 @@
 #ifndef HIPSHIFT_BUILD_MAKE_WORDS_H
 #define HIPSHIFT_BUILD_MAKE_WORDS_H
 
+#include "Programs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -38,34 +39,6 @@ std::vector<llvm::StringRef> substitutedCommands(llvm::StringRef Raw);
 
 /// The length of `NAME=` if the word starts so, or zero.
 size_t assignedNameSize(llvm::StringRef Word);
-
-/// The kinds of mappings/build/programs.tsv.
-enum class Program : uint8_t {
-  Unknown,
-  Nvcc,
-  Wrapper, ///< A script that hands all C++ to nvcc.
-  Driver,  ///< The port's own hip-cc.
-  Hipcc,
-  Host,
-  Archiver,
-  Make,
-  Launcher, ///< Runs the command that follows it.
-  Printer,
-  Finder,
-  GpuQuery,
-  SystemQuery,
-  Nvidia, ///< A program of NVIDIA's that a port cannot stand in for.
-};
-
-Program programNamed(llvm::StringRef Path);
-/// What to do about a query, or a program of NVIDIA's.
-llvm::StringRef adviceFor(llvm::StringRef Path);
-
-inline bool isNvcc(Program Kind) { return Kind == Program::Nvcc; }
-
-inline bool takesNvccFlags(Program Kind) {
-  return Kind == Program::Nvcc || Kind == Program::Wrapper || Kind == Program::Driver;
-}
 
 /// The index of the word that names the program, after assignments and launchers.
 size_t programIndex(llvm::ArrayRef<Word> Words);

@@ -32,6 +32,7 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
                        any_of(Unit.Closure, [&](FileId Id) { return HasKernel[Id]; });
     Needs.HasMain = definesMain(In.Code[Unit.File].Scan);
     Needs.IncludeFolders = Unit.InferredFolders;
+    Needs.Closure = Unit.Closure;
     for (const Library *Each : Uses.Libraries)
       if (Unit.Libraries.contains(Each) || In.Code[Unit.File].Whole == Region::HipOnly ||
           !In.Code.HipSwitches.empty())

@@ -1,0 +1,14 @@
+// Tells the owners of builds that are not ported what those must pass to the compilers.
+
+#ifndef HIPSHIFT_BUILD_OTHERBUILDS_H
+#define HIPSHIFT_BUILD_OTHERBUILDS_H
+
+#include "hipshift/Build/Build.h"
+
+namespace hipshift {
+
+void reportOtherBuilds(const BuildContext &Context, Findings &Out);
+
+} // namespace hipshift
+
+#endif

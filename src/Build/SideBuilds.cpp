@@ -1,0 +1,75 @@
+#include "SideBuilds.h"
+#include "PathIndex.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+/// All that the builds at the root read.
+class RootBuild {
+public:
+  RootBuild(const BuildContext &Context, ArrayRef<PortedBuild *> Builds) {
+    for (const PortedBuild *Each : Builds)
+      if (Each->Folder.empty())
+        for (FileId Id : Each->Inputs)
+          add(Context, Context.Files[Id]);
+  }
+
+  /// Might it run the build in this folder in a way that its reader could not follow?
+  bool names(StringRef Folder) const {
+    return any_of(foldersAbove(Folder), [&](StringRef Above) {
+      return any_of(BuildFiles.lookup(Above),
+                    [&](StringRef Text) { return Text.contains(pathFrom(Above, Folder)); });
+    });
+  }
+
+  std::set<FileId> Reads;
+  bool HasKernels = false;
+
+private:
+  void add(const BuildContext &Context, const File &Input) {
+    Reads.insert(Input.Id);
+    if (!Input.isCode())
+      BuildFiles[sys::path::parent_path(Input.Path)].push_back(Input.Text);
+    if (auto Found = Context.Sources.find(Input.Id); Found != Context.Sources.end()) {
+      Reads.insert(Found->second.Closure.begin(), Found->second.Closure.end());
+      HasKernels |= Found->second.HasKernels;
+    }
+  }
+
+  StringMap<SmallVector<StringRef, 2>> BuildFiles; ///< Their texts, by folder.
+};
+
+} // namespace
+
+void setAsideOtherBuilds(const BuildContext &Context, ArrayRef<PortedBuild *> Builds,
+                         Findings &Out) {
+  RootBuild Root(Context, Builds);
+  if (!Root.HasKernels)
+    return;
+  StringMap<bool> IsAside;
+  for (PortedBuild *Each : Builds) {
+    IsAside[Each->Folder] = !Each->Folder.empty() && !Root.names(Each->Folder);
+    if (IsAside[Each->Folder])
+      Each->Run.clear();
+  }
+  for (Diagnostic &Each : Out.Diagnostics) {
+    if (Each.Level != Severity::Error || !Each.Where.valid() || Root.Reads.count(Each.Where.File))
+      continue;
+    SmallVector<StringRef> Folders = foldersAbove(Context.Files[Each.Where.File].Path);
+    // The root is among the builds, so there is one.
+    StringRef Folder = *find_if(Folders, [&](StringRef Above) { return IsAside.contains(Above); });
+    if (!IsAside[Folder])
+      continue;
+    Each.Level = Severity::Warning;
+    Each.Rule = "unbuilt-code";
+    Each.Message =
+        ("the separate build in '" + Folder + "' would need manual work: " + Each.Message).str();
+  }
+}
+
+} // namespace hipshift
