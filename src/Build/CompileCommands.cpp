@@ -134,7 +134,8 @@ Error readCompileCommands(StringRef Named, const FileSet &Files, const Mappings 
     Covered.insert(Source->Id);
     Units.push_back(std::move(*New));
   }
-  if (Units.empty())
+  // Files that are given one by one may all be headers.
+  if (Units.empty() && Files.root() != "/")
     return createFileError(Path,
                            createStringError("no command compiles a file in " + Files.root()));
   erase_if(Model.Units, [&](const Unit &Each) { return Covered.count(Each.File); });

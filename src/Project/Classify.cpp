@@ -4,7 +4,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include <array>
 
 using namespace llvm;
 
@@ -101,69 +100,6 @@ FileKind classifyScript(StringRef FirstLine) {
       return FileKind::Makefile;
   }
   return FileKind::Other;
-}
-
-std::optional<Diagnostic> refuseSize(StringRef DisplayPath, uint64_t Bytes) {
-  if (Bytes <= MaxFileBytes)
-    return std::nullopt;
-  return Diagnostic::about(Severity::Failure, "file-limit", DisplayPath,
-                           "the file is larger than " + Twine(MaxFileBytes >> 20) +
-                               " MiB and is not ported; split it, or --exclude it if it holds no "
-                               "CUDA");
-}
-
-static bool nestsTooDeep(StringRef Text) {
-  enum { Round, Square, Curly, Conditional };
-  std::array<unsigned, 4> Depth = {};
-  auto Close = [&](int Kind) { Depth[Kind] -= Depth[Kind] != 0; };
-  for (const char &Byte : Text) {
-    int Opened = -1;
-    if (Byte == '(' || Byte == '[' || Byte == '{') {
-      Opened = Byte == '(' ? Round : Byte == '[' ? Square : Curly;
-    } else if (Byte == ')' || Byte == ']' || Byte == '}') {
-      Close(Byte == ')' ? Round : Byte == ']' ? Square : Curly);
-    } else if (Byte == '#') {
-      StringRef Directive = Text.drop_front(&Byte - Text.data() + 1).ltrim(" \t");
-      if (Directive.starts_with("if"))
-        Opened = Conditional;
-      else if (Directive.starts_with("endif"))
-        Close(Conditional);
-    }
-    if (Opened >= 0 && ++Depth[Opened] > MaxNesting)
-      return true;
-  }
-  return false;
-}
-
-std::optional<Diagnostic> refuseText(const File &Candidate) {
-  StringRef Text = Candidate.Text;
-  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF") ||
-      Text.take_front(4).contains('\0'))
-    return Diagnostic::about(Severity::Error, "file-encoding", Candidate.DisplayPath,
-                             "the file is UTF-16, UTF-32 or binary, which Clang cannot read, and "
-                             "is not ported; save it as UTF-8");
-  if (nestsTooDeep(Text))
-    return Diagnostic::about(Severity::Failure, "file-limit", Candidate.DisplayPath,
-                             "brackets or #if blocks nest more than " + Twine(MaxNesting) +
-                                 " deep, and the file is not ported; flatten them, or --exclude it "
-                                 "if it holds no CUDA");
-  return refuseSize(Candidate.DisplayPath, Text.size());
-}
-
-void reportMergeMarkers(const File &Loaded, std::vector<Diagnostic> &Diagnostics) {
-  constexpr StringLiteral Opening = "<<<<<<< ";
-  StringRef Text = Loaded.Text;
-  for (size_t At = Text.find(Opening); At != StringRef::npos; At = Text.find(Opening, At + 1)) {
-    if (At != 0 && Text[At - 1] != '\n')
-      continue;
-    size_t Closing = Text.find("\n>>>>>>> ", At);
-    if (Closing == StringRef::npos)
-      return;
-    auto Begin = static_cast<uint32_t>(At);
-    Diagnostics.push_back(Diagnostic::error("merge-marker", {Loaded.Id, Begin, Begin + 7},
-                                            "a merge left a conflict here; resolve it"));
-    At = Closing;
-  }
 }
 
 } // namespace hipshift

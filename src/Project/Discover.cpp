@@ -1,5 +1,6 @@
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Core/Findings.h"
+#include "hipshift/Project/Load.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,7 +27,8 @@ struct Entry {
 
 class Walker {
 public:
-  Walker(StringRef Named, std::string Root, StringRef Output) : Named(Named), Output(Output) {
+  Walker(StringRef Named, std::string Root, const DiscoverOptions &Options)
+      : Named(Named), Options(Options) {
     Result.Files = FileSet(std::move(Root));
   }
 
@@ -50,7 +52,7 @@ private:
   }
 
   StringRef Named;
-  StringRef Output;
+  const DiscoverOptions &Options;
   std::deque<std::string> GlobTexts; ///< A pattern refers to its text.
   std::vector<GlobPattern> Globs;
   std::vector<Entry> Entries;
@@ -74,9 +76,13 @@ static bool isCMakeLeftover(const std::string &Path) {
   StringRef Name = sys::path::filename(Path);
   if (Name == "CMakeFiles" || Name == "CMakeCache.txt")
     return true;
-  return is_contained({"Makefile", "build.ninja", "cmake_install.cmake", "CTestTestfile.cmake"},
-                      Name) &&
-         sys::fs::exists(sys::path::parent_path(Path) + "/CMakeFiles");
+  if (!is_contained({"Makefile", "build.ninja", "cmake_install.cmake", "CTestTestfile.cmake"},
+                    Name) ||
+      !sys::fs::exists(sys::path::parent_path(Path) + "/CMakeFiles"))
+    return false;
+  // A build with Ninja leaves the project's own Makefile alone.
+  auto Buffer = MemoryBuffer::getFile(Path);
+  return Name != "Makefile" || (Buffer && (*Buffer)->getBuffer().starts_with("# CMAKE generated"));
 }
 
 /// As in .gitignore, a glob with no slash matches at any depth.
@@ -125,7 +131,7 @@ std::error_code Walker::walk(const std::string &Folder, bool Excluded) {
   for (const std::string &Name : Names)
     if (!isNeverCopied(Name))
       visit(joinPaths(Folder, Name), Excluded);
-  bool HoldsOutput = Output.starts_with(absolute(Folder) + "/");
+  bool HoldsOutput = StringRef(Options.Output).starts_with(absolute(Folder) + "/");
   if (Entries.size() == Before && !Folder.empty() && !HoldsOutput) {
     File &Empty = Entries.emplace_back().Found;
     Empty.Path = Folder;
@@ -137,7 +143,7 @@ std::error_code Walker::walk(const std::string &Folder, bool Excluded) {
 
 void Walker::visit(const std::string &Path, bool Excluded) {
   std::string Absolute = absolute(Path);
-  if (Absolute == Output || isCMakeLeftover(Absolute))
+  if (Absolute == Options.Output || isCMakeLeftover(Absolute))
     return;
   sys::fs::file_status Status;
   if (std::error_code Failed = sys::fs::status(Absolute, Status, /*follow=*/false))
@@ -150,9 +156,10 @@ void Walker::visit(const std::string &Path, bool Excluded) {
   if (sys::fs::is_symlink_file(Status))
     return visitLink(std::move(New));
   if (sys::fs::is_directory(Status)) {
+    New.Excluded |= Path == SupportFolder || (Options.IsPort && Options.IsPort(Absolute));
     if (isBuildFolder(Absolute))
       Result.BuildFolders.push_back(display(Path));
-    else if (std::error_code Failed = walk(Path, New.Excluded || Path == SupportFolder))
+    else if (std::error_code Failed = walk(Path, New.Excluded))
       reportUnreadable(Path, Failed);
   } else if (!sys::fs::is_regular_file(Status)) {
     Result.Diagnostics.push_back(Diagnostic::about(Severity::Warning, "special-file", display(Path),
@@ -193,15 +200,10 @@ static FileKind scriptKind(const std::string &Path, uint64_t Size) {
 void Walker::load(Entry &Each) {
   File &Found = Each.Found;
   Each.Loaded = true;
-  std::optional<Diagnostic> Refusal = refuseSize(Found.DisplayPath, Each.Size);
-  if (!Refusal) {
-    auto Buffer = MemoryBuffer::getFile(absolute(Found.Path), false, false, /*IsVolatile=*/true);
-    if (!Buffer) {
-      Each.Unreadable = true;
-      return reportUnreadable(Found.Path, Buffer.getError());
-    }
-    Found.Text = (*Buffer)->getBuffer().str();
-    Refusal = refuseText(Found);
+  std::optional<Diagnostic> Refusal;
+  if (Error Bad = loadText(Found, absolute(Found.Path)).moveInto(Refusal)) {
+    Each.Unreadable = true;
+    return reportUnreadable(Found.Path, errorToErrorCode(std::move(Bad)));
   }
   if (!Refusal)
     return;
@@ -209,7 +211,6 @@ void Walker::load(Entry &Each) {
   if (Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild)
     Result.Diagnostics.push_back(std::move(*Refusal));
   Found.Kind = FileKind::Other;
-  Found.Text.clear();
 }
 
 /// Notes the kind that a file gives to each name that it includes.
@@ -277,7 +278,7 @@ Discovery Walker::finish() {
   loadIncluded();
   for (Entry &Each : Entries)
     if (!Each.Unreadable)
-      reportMergeMarkers(Result.Files[Result.Files.add(std::move(Each.Found))], Result.Diagnostics);
+      reportDamage(Result.Files[Result.Files.add(std::move(Each.Found))], Result.Diagnostics);
   return std::move(Result);
 }
 
@@ -285,7 +286,7 @@ Expected<Discovery> discoverTree(StringRef Folder, const DiscoverOptions &Option
   SmallString<256> Root;
   if (std::error_code Failed = sys::fs::real_path(Folder, Root))
     return createFileError(Folder, Failed);
-  Walker Tree(Folder, std::string(Root), Options.Output);
+  Walker Tree(Folder, std::string(Root), Options);
   for (const std::string &Glob : Options.Excludes)
     if (Error Bad = Tree.addExclude(Glob))
       return Bad;

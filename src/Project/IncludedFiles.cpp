@@ -1,6 +1,6 @@
+#include "hipshift/Project/Load.h"
 #include "hipshift/Project/Project.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -13,21 +13,20 @@ static bool isToolkit(StringRef Folder) {
          sys::fs::exists(Folder + "/hip/hip_runtime_api.h");
 }
 
-/// Returns whether the file is there. One that cannot be read is left for Clang to report.
+/// Returns whether the file is there. One that cannot be loaded is left for Clang to report.
 static bool addHeader(FileSet &Files, const std::string &Absolute, const std::string &Display) {
   std::optional<std::string> Path = Files.relativePath(Absolute);
   if (!Path || !sys::fs::is_regular_file(Absolute))
     return false;
   if (Files.find(*Path))
     return true;
-  auto Buffer = MemoryBuffer::getFile(Absolute);
-  if (!Buffer)
-    return false;
   File New;
   New.Path = *Path;
   New.DisplayPath = Display;
   New.Kind = FileKind::Header;
-  New.Text = (*Buffer)->getBuffer().str();
+  std::optional<Diagnostic> Refusal;
+  if (errorToBool(loadText(New, Absolute).moveInto(Refusal)) || Refusal)
+    return false;
   Files.add(std::move(New));
   return true;
 }

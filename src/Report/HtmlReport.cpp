@@ -13,6 +13,8 @@ namespace hipshift {
 
 /// Sections of at most this many entries start unfolded.
 constexpr size_t FewEntries = 5;
+/// So do the files of a port with at most this many changes.
+constexpr size_t FewChanges = 200;
 
 static std::string escaped(StringRef Text) {
   std::string Html;
@@ -187,9 +189,9 @@ void HtmlReport::printLibraries() {
     return;
   Out << "<h2>Libraries and features</h2>\n<table>\n"
          "<tr><th>CUDA<th>On AMD<th class=\"count\">Uses\n";
-  for (const LibraryUse &Each : Made.Libraries)
-    Out << "<tr><td>" << escaped(Each.Title) << "<td>"
-        << (Each.Supported ? escaped(Each.Counterpart) : "<b>No counterpart</b>")
+  for (const LibraryUse &Each : Found.Libraries)
+    Out << "<tr><td>" << escaped(Each.Title) << "<td>" << (Each.Supported ? "" : "<b>")
+        << escaped(describeCounterpart(Each)) << (Each.Supported ? "" : "</b>")
         << "<td class=\"count\">" << Each.Sites << '\n';
   Out << "</table>\n";
 }
@@ -228,10 +230,10 @@ void HtmlReport::printChanges() {
     if (Each.Sites.empty())
       continue;
     // A link to an element inside folded details unfolds them.
-    Out << (Found.Sum.ChangedFiles <= FewEntries ? "<details open>" : "<details>")
-        << "<summary><code>" << escaped(Each.Path) << "</code> <span class=\"soft\">"
+    Out << (Found.Sum.Changes <= FewChanges ? "<details open>" : "<details>") << "<summary><code>"
+        << escaped(Each.Path) << "</code> <span class=\"soft\">"
         << counted(Each.Sites.size(), "site") << "</span></summary>\n<div id=\"file-" << Index
-        << "\" style=\"scroll-margin-top:3rem\">\n";
+        << "\" class=\"sites\">\n<div class=\"site sides\"><b>Before</b><b>After</b></div>\n";
     for (const Site &Changed : Each.Sites)
       printSite(Changed);
     Out << "</div></details>\n";

@@ -47,6 +47,8 @@ details.warning { border-left: 4px solid var(--review); }
 summary { padding: .45rem .7rem; background: var(--panel); cursor: pointer; }
 details > p, .place { margin: 0; padding: .45rem .7rem; }
 .place { border-top: 1px solid var(--rule); }
+.sites { scroll-margin-top: 3rem; }
+.sides b { padding: .15rem .7rem; font-size: .85rem; }
 .site { display: grid; grid-template-columns: 1fr 1fr; border-top: 1px solid var(--rule); }
 .site > .soft { grid-column: 1 / -1; padding: .15rem .7rem; font-size: .85rem; }
 .before { background: var(--old); }
@@ -56,7 +58,9 @@ mark { color: inherit; background: var(--old-mark); border-radius: 2px; }
 .after mark { background: var(--new-mark); }
 @media (max-width: 44rem) {
   .site { grid-template-columns: 1fr; }
-  .chart { display: none; } }
+  .before { border-left: 4px dotted var(--old-mark); }
+  .after { border-left: 4px solid var(--new-mark); }
+  .chart, .sides, pre:empty { display: none; } }
 )css";
 
 } // namespace hipshift

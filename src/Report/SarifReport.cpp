@@ -80,8 +80,11 @@ static json::Object result(const Port &Made, LineIndex &Lines, const Diagnostic 
 
 static json::Object descriptor(StringRef Rule) {
   StringRef Text = findResource(("mappings/rules/" + Rule + ".md").str()).value_or(Rule);
+  std::string Paragraph = describeRule(Rule);
+  StringRef Sentence = StringRef(Paragraph).split(". ").first.rtrim('.');
   return json::Object{{"id", Rule},
-                      {"fullDescription", message(describeRule(Rule))},
+                      {"shortDescription", message(Sentence.str() + ".")},
+                      {"fullDescription", message(Paragraph)},
                       {"help", json::Object{{"text", Text}, {"markdown", Text}}}};
 }
 

@@ -73,6 +73,12 @@ std::string describeRule(StringRef Rule) {
   return join(Words, " ");
 }
 
+std::string describeCounterpart(const LibraryUse &Used) {
+  if (Used.Supported)
+    return Used.Counterpart;
+  return Used.Counterpart.empty() ? "no counterpart" : Used.Counterpart + ", by hand";
+}
+
 std::string describeDeviceLink(const Port &Made, const DeviceLink &Link) {
   if (Link.Symbol.empty())
     return "its build asks for it; no device symbol was seen to cross files";
@@ -167,6 +173,10 @@ Survey surveyPort(const Port &Made) {
   }
   Result.Files = ranked(std::move(Files));
   Result.Rules = ranked(std::move(Rules));
+  Result.Libraries = Made.Libraries;
+  llvm::sort(Result.Libraries, [](const LibraryUse &A, const LibraryUse &B) {
+    return std::tie(A.Supported, B.Sites, A.Name) < std::tie(B.Supported, A.Sites, B.Name);
+  });
   addCauses(Made, Result);
   return Result;
 }

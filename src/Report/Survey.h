@@ -39,6 +39,7 @@ struct Survey {
   std::vector<RuleSurvey> Rules;
   std::vector<Cause> Errors;
   std::vector<Cause> Warnings;
+  std::vector<LibraryUse> Libraries;
   std::vector<std::string> Added;
 };
 
@@ -50,6 +51,8 @@ std::string reportPath(const Port &Made, const Diagnostic &About);
 llvm::StringRef severityName(Severity Level);
 /// The first paragraph of a rule's text, on one line.
 std::string describeRule(llvm::StringRef Rule);
+/// What becomes of a library on AMD.
+std::string describeCounterpart(const LibraryUse &Used);
 std::string describeDeviceLink(const Port &Made, const DeviceLink &Link);
 std::string describePercent(double Percent);
 std::string validUtf8(llvm::StringRef Text);

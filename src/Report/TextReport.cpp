@@ -49,10 +49,9 @@ void printTextReport(raw_ostream &Out, const Port &Made, StringRef Project) {
     Out << Unchecked << '\n';
 
   Rows Libraries;
-  for (const LibraryUse &Each : Made.Libraries)
-    Libraries.push_back({utostr(Each.Sites), Each.Title,
-                         Each.Supported ? "-> " + Each.Counterpart : "has no AMD counterpart"});
-  printSection(Out, "Libraries and features, by uses", Libraries);
+  for (const LibraryUse &Each : Found.Libraries)
+    Libraries.push_back({utostr(Each.Sites), Each.Title, "-> " + describeCounterpart(Each)});
+  printSection(Out, "Libraries and features, with their uses", Libraries);
 
   Rows Changes;
   for (const RuleSurvey &Each : Found.Rules)

@@ -43,6 +43,14 @@ static std::error_code fillAndClose(int Descriptor, StringRef Text, const WriteO
   return Failed;
 }
 
+/// Root, as in a container, must not take a user's files over by rewriting them. Where the system
+/// does not let it give a file away, the text is still worth writing.
+static void keepOwner(int Descriptor, StringRef Path) {
+  sys::fs::file_status Old;
+  if (geteuid() == 0 && !sys::fs::status(Path, Old, /*follow=*/false))
+    (void)sys::fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
+}
+
 /// Renames a finished file into place, or takes away an unfinished one.
 static Error commit(StringRef Staged, StringRef Path, std::error_code Failed) {
   if (!Failed)
@@ -64,6 +72,7 @@ Error writeFile(StringRef Path, StringRef Text, const WriteOptions &Options) {
   int Descriptor = mkostemp(Staged.data(), O_CLOEXEC);
   if (Descriptor < 0)
     return createFileError(Path, errnoAsErrorCode());
+  keepOwner(Descriptor, Path);
   return commit(Staged, Path, fillAndClose(Descriptor, Text, Options));
 }
 

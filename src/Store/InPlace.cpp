@@ -96,14 +96,15 @@ static Error planReplacement(Tree &Folder, State &Stored, const Port &Made,
                              const OutputFile &Output, std::vector<Replacement> &Run) {
   Replacement New{Output.Path, "", digestOf(*Output.Text), Output.Mode};
   std::optional<Content> Existing;
+  if (Error Bad = Folder.look(Output.Path).moveInto(Existing))
+    return Bad;
+  if (Existing && Existing->Is.Digest == New.After)
+    return Error::success();
+  // If a source has been edited since it was read, that edit is merged like any later one.
   if (Output.Source != NoFile)
     Existing = Content::copyOf(EntryKind::File, Made.Files[Output.Source].Text, Output.Mode);
-  else if (Error Bad = Folder.look(Output.Path).moveInto(Existing))
-    return Bad;
   if (Existing) {
     New.Before = Existing->Is.Digest;
-    if (New.Before == New.After)
-      return Error::success();
     if (Output.Source == NoFile && !wasGenerated(Stored.Data, New.Path, New.Before)) {
       if (wasGenerated(Stored.Data, New.Path, New.After))
         return Error::success(); // It was edited by hand, and there is nothing new for it.
@@ -157,9 +158,31 @@ Expected<Update> undoInPlace(StringRef Folder) {
   if (!Stored)
     return Stored.takeError();
   if (Stored->Data.Runs.empty())
-    return createStringError("'" + Folder + "' has no in-place port to undo");
+    return createStringError("'" + Folder +
+                             "' has no in-place port to undo; for files that were converted in its "
+                             "subfolders, name the files");
   Stored->Data.LastRun = Phase::Undoing;
   return carryOutLastRun(Tree(Folder, /*DryRun=*/false), *Stored);
+}
+
+Expected<std::optional<Update>> undoFile(StringRef Folder, StringRef Path) {
+  Expected<State> Stored = State::open(Folder);
+  if (!Stored)
+    return Stored.takeError();
+  std::vector<std::vector<Replacement>> &Runs = Stored->Data.Runs;
+  for (std::vector<Replacement> &Run : reverse(Runs)) {
+    auto Found = find_if(Run, [&](const Replacement &Each) { return Each.Path == Path; });
+    if (Found == Run.end())
+      continue;
+    // The file becomes a run of its own, and the last.
+    std::vector<Replacement> Alone{*Found};
+    Run.erase(Found);
+    erase_if(Runs, [](const std::vector<Replacement> &Each) { return Each.empty(); });
+    Runs.push_back(std::move(Alone));
+    Stored->Data.LastRun = Phase::Undoing;
+    return carryOutLastRun(Tree(Folder, /*DryRun=*/false), *Stored);
+  }
+  return std::nullopt;
 }
 
 } // namespace hipshift

@@ -8,12 +8,9 @@
 
 #include "hipshift/Core/Diagnostic.h"
 #include "llvm/Support/Error.h"
+#include <functional>
 
 namespace hipshift {
-
-constexpr uint64_t MaxFileBytes = 32 << 20;
-/// How deep brackets of one kind, or `#if` blocks, may nest.
-constexpr unsigned MaxNesting = 4096;
 
 struct Classification {
   FileKind Kind = FileKind::Other;
@@ -27,17 +24,13 @@ bool isSupportHeader(llvm::StringRef Path);
 /// The kind of a file whose name says nothing, by its `#!` line.
 FileKind classifyScript(llvm::StringRef FirstLine);
 
-/// Why a file of this size or with this text is not ported, if it is not.
-std::optional<Diagnostic> refuseSize(llvm::StringRef DisplayPath, uint64_t Bytes);
-std::optional<Diagnostic> refuseText(const File &Candidate);
-/// Adds an error for each conflict that a merge left in the file.
-void reportMergeMarkers(const File &Loaded, std::vector<Diagnostic> &Diagnostics);
-
 struct DiscoverOptions {
   /// Globs for the files and folders that are copied unported.
   std::vector<std::string> Excludes;
   /// The port's own folder, with no links in its path. It is no part of the project.
   std::string Output;
+  /// Does this folder hold a port that an earlier run wrote? Such a one is copied unported.
+  std::function<bool(llvm::StringRef Absolute)> IsPort = {};
 };
 
 struct Discovery {

@@ -38,6 +38,8 @@ llvm::Expected<Update> updateInPlace(const Port &Made, const UpdateOptions &Opti
 llvm::Expected<Update> finishInPlace(llvm::StringRef Folder);
 /// Takes back the last in-place run, and keeps the edits made since.
 llvm::Expected<Update> undoInPlace(llvm::StringRef Folder);
+/// The same for one file, whichever run changed it last. Nothing, if none of this folder's did.
+llvm::Expected<std::optional<Update>> undoFile(llvm::StringRef Folder, llvm::StringRef Path);
 
 } // namespace hipshift
 

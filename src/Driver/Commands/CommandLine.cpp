@@ -144,7 +144,7 @@ static void addConvert(CLI::App &Program, Request &Asked) {
       ->required();
   Options Add(Convert, "Options");
   Add.text("-o,--output", "PATH", Asked.Output, "Write to this file, or into this folder");
-  Add.flag("--in-place", Asked.InPlace, "Rewrite the files themselves");
+  Add.flag("--in-place", Asked.InPlace, "Rewrite the files; 'hipshift undo' takes it back");
   Add.text("--support-dir", "DIR", Asked.SupportFolder, "Put support headers in DIR/hipshift");
   Add.text("--depfile", "FILE", Asked.Depfile, "Write a Make rule that lists what was read");
   Add.text("--stdin-name", "NAME", Asked.StdinName, "The name of standard input (stdin.cu)");
@@ -184,8 +184,10 @@ static void addSmallCommands(CLI::App &Program, Request &Asked) {
   Options(*Program.get_subcommand("explain"), "Options")
       .list("--mappings", "FILE", Asked.Given.Mappings, "Add or replace table rows; repeatable");
   CLI::App &Undo =
-      addCommand(Program, Asked, Command::Undo, "undo", "Take back the last 'port --in-place'");
-  addOperand(Undo, Asked, "SRC", "The project's top folder");
+      addCommand(Program, Asked, Command::Undo, "undo", "Take back the last --in-place run");
+  Undo.add_option("PATH", Asked.Inputs, "A project's top folder, or single files")
+      ->option_text("...")
+      ->required();
   addMessageOptions(Undo, Asked);
   // These two have flags of their own kind, and never come this way.
   Program.add_subcommand("hipify-perl", "Take the flags of hipify-perl")->group("Commands");

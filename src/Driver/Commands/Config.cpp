@@ -1,6 +1,7 @@
 // Reads hipshift.toml. The only file that includes toml++, which is slow to compile.
 
 #include "Commands.h"
+#include "Options.h"
 #include "hipshift/Store/Disk.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

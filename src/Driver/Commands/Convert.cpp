@@ -1,7 +1,14 @@
-#include "Conversion.h"
+// `convert`: single files, to standard output, to other files or in place.
+
+#include "Commands.h"
+#include "GeneratedHeaders.h"
+#include "Options.h"
+#include "Paths.h"
 #include "hipshift/Report/Reports.h"
+#include "hipshift/Rules/Engine.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include <set>
 
 using namespace llvm;
 
@@ -73,6 +80,59 @@ static std::string makeDepfile(const Request &Asked, const Conversion &Converted
   return Rule;
 }
 
+static void writeCopies(const Request &Asked, Conversion &Converted,
+                        ArrayRef<std::string> Outputs) {
+  for (auto [Index, Input] : enumerate(Converted.Inputs)) {
+    if (Input == NoFile)
+      continue;
+    if (!Outputs.empty()) {
+      Converted.write(Input, Outputs[Index], Asked.SupportFolder);
+      continue;
+    }
+    outs() << Converted.textOf(Input);
+    if (!Asked.SupportFolder.empty())
+      writeHeaders(Converted, Input, Asked.SupportFolder);
+  }
+  outs().flush();
+}
+
+/// Lines that name the flags which the new files need.
+static std::string describeFlags(const Request &Asked, const Conversion &Converted,
+                                 ArrayRef<std::string> Outputs) {
+  const Port &Made = Converted.Made;
+  std::set<std::string> Folders; // Those that hold generated headers.
+  for (auto [Index, Input] : enumerate(Converted.Inputs))
+    if (Input != NoFile && !headersFor(Converted, Input).empty())
+      Folders.insert(!Asked.SupportFolder.empty()                  ? Asked.SupportFolder
+                     : Outputs.empty() || isDevice(Outputs[Index]) ? "DIR"
+                                                                   : folderOf(Outputs[Index]));
+  bool Unwritten = Asked.SupportFolder.empty() && (Outputs.empty() || isDevice(Outputs.front()));
+  bool KeepsCuda = Converted.Chosen.KeepCuda.value_or(false);
+  std::vector<std::string> Search;
+  for (const std::string &Folder : Folders) {
+    if (Unwritten || !Asked.SupportFolder.empty())
+      Search.push_back("-I" + Folder);
+    if (KeepsCuda)
+      Search.push_back("-I" + joinPaths(Folder, AliasFolder));
+  }
+  std::vector<std::string> Hip = Search;
+  if (KeepsCuda)
+    append_range(Hip, ArrayRef<std::string>{"-include", "cuda_runtime.h"});
+  append_range(Hip, Made.HipFlags);
+  std::vector<std::string> Host = Search;
+  append_range(Host, Made.HostFlags);
+  std::string Text;
+  for (const auto &[Whom, Flags] :
+       {std::pair<std::string, ArrayRef<std::string>>("the HIP compiler", Hip),
+        {"a host compiler", Host},
+        {"the linker", Made.LinkFlags}})
+    if (!Flags.empty())
+      Text += "Flags for " + Whom + ": " + printable(shellCommand(Flags)) + "\n";
+  if (Unwritten && !Folders.empty())
+    Text += "The result needs generated headers, which --support-dir DIR writes.\n";
+  return Text;
+}
+
 Expected<Exit> runConvert(const Request &Asked) {
   Console Screen(Asked);
   Expected<std::vector<std::string>> Outputs = chooseOutputs(Asked);
@@ -81,32 +141,22 @@ Expected<Exit> runConvert(const Request &Asked) {
   Expected<Conversion> Converted = convertFiles(Asked, Screen);
   if (!Converted)
     return Converted.takeError();
-  Port &Made = Converted->Made;
-  bool LacksHeaders = false;
-  for (auto [Index, Input] : enumerate(Converted->Inputs)) {
-    if (Input == NoFile)
-      continue;
-    if (Outputs->empty()) {
-      outs() << Converted->textOf(Input);
-      if (Asked.SupportFolder.empty())
-        LacksHeaders |= !Converted->headersFor(Input).empty();
-      else
-        Converted->writeHeaders(Input, Asked.SupportFolder);
-    } else if (!Asked.InPlace || Converted->changes(Input)) {
-      Converted->write(Input, (*Outputs)[Index], Asked.SupportFolder);
-    }
-  }
-  outs().flush();
+  bool CanBeUndone = Asked.InPlace && writeInPlace(Asked, *Converted, Screen);
+  if (!Asked.InPlace)
+    writeCopies(Asked, *Converted, *Outputs);
   if (!Asked.Depfile.empty())
     if (Error Bad = writeNamedFile(Asked.Depfile, makeDepfile(Asked, *Converted, *Outputs)))
       Converted->reportCannotWrite(Asked.Depfile, std::move(Bad));
+  Port &Made = Converted->Made;
   sortDiagnostics(Made.Diagnostics);
   Screen.report(Made.Files, Made.Diagnostics);
-  std::string Remarks = Converted->describeFlags();
-  if (LacksHeaders)
-    Remarks += "The result includes support headers: --support-dir DIR writes them, for -I DIR.\n";
+  std::string Remarks;
+  if (any_of(Converted->Inputs, [](FileId Input) { return Input != NoFile; }))
+    Remarks = describeFlags(Asked, *Converted, *Outputs);
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
     Remarks += Unchecked + "\n";
+  if (CanBeUndone)
+    Remarks += "'hipshift undo FILE' takes a file back.\n";
   Screen.tell(Remarks);
   return exitCodeFor(Made.Diagnostics, Converted->Chosen);
 }

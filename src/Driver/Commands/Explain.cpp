@@ -1,4 +1,5 @@
 #include "Commands.h"
+#include "Options.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "hipshift/Core/Resources.h"
 #include "llvm/ADT/STLExtras.h"

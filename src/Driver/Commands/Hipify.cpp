@@ -1,12 +1,16 @@
 // Stands in for hipify-perl, hipify-clang and their wrapper scripts: their flags, the places where
 // they write and their statistics, with hipshift's conversion. docs/hipify.md has the differences.
 
-#include "Conversion.h"
+#include "Commands.h"
+#include "GeneratedHeaders.h"
 #include "HipifyFlags.h"
+#include "Options.h"
+#include "Paths.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Project/Discover.h"
+#include "hipshift/Project/Load.h"
 #include "hipshift/Report/Reports.h"
-#include "hipshift/Store/Disk.h"
+#include "hipshift/Scan/ScannedFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -87,19 +91,19 @@ static void addLocalHeaders(HipifyRequest &Asked) {
   std::vector<std::string> &Inputs = Asked.Common.Inputs;
   size_t Named = Inputs.size();
   for (size_t At = 0; At < (Asked.LocalHeadersRecursive ? Inputs.size() : Named); ++At) {
-    auto Buffer = MemoryBuffer::getFile(Inputs[At]);
-    if (!Buffer)
-      continue; // The conversion reports it.
+    File Includer;
+    // The conversion reports a file that cannot be loaded, and needs standard input for itself.
+    if (Inputs[At] == "-" || errorToBool(loadText(Includer, Inputs[At]).takeError()))
+      continue;
     std::vector<std::string> Folders = Asked.Common.Given.IncludeFolders;
-    Folders.insert(Folders.begin(), sys::path::parent_path(Inputs[At]).str());
-    for (StringRef Line : split((*Buffer)->getBuffer(), '\n')) {
-      StringRef Name = quotedInclude(Line);
+    Folders.insert(Folders.begin(), folderOf(Inputs[At]));
+    for (const Include &Line : scanFile(Includer).Includes) {
       auto Holder = find_if(Folders, [&](StringRef Folder) {
-        return sys::fs::is_regular_file(joinPaths(Folder, Name));
+        return sys::fs::is_regular_file(joinPaths(Folder, Line.Name));
       });
-      if (Name.empty() || Holder == Folders.end())
+      if (Line.Angled || Holder == Folders.end())
         continue;
-      std::string Header = joinPaths(*Holder, Name);
+      std::string Header = joinPaths(*Holder, Line.Name);
       if (!isSupportHeader(Header) &&
           none_of(Inputs, [&](StringRef Known) { return sys::fs::equivalent(Known, Header); }))
         Inputs.push_back(Header);
@@ -112,7 +116,9 @@ static Expected<std::vector<std::string>> chooseOutputs(HipifyTool Tool, const H
                                                         size_t Named) {
   const Request &Common = Asked.Common;
   std::vector<std::string> Paths;
-  if (Asked.NoOutput)
+  if (Error Bad = checkKeepsInputs(Asked.StatisticsFile, Common.Inputs, "-inplace"))
+    return Bad;
+  if (Asked.NoOutput || (Common.Output == "-" && !Common.InPlace))
     return Paths;
   if (Common.InPlace && (!Common.Output.empty() || !Asked.OutputFolder.empty()))
     return usageError("-inplace goes with neither -o nor -o-dir");
@@ -134,9 +140,7 @@ static Expected<std::vector<std::string>> chooseOutputs(HipifyTool Tool, const H
   if (!Common.Output.empty())
     Paths.front() =
         Asked.OutputFolder.empty() ? Common.Output : joinPaths(Asked.OutputFolder, Common.Output);
-  std::vector<std::string> Written = Paths;
-  Written.push_back(Asked.StatisticsFile);
-  if (Error Bad = checkKeepsInputs(Written, Common.Inputs, "-inplace"))
+  if (Error Bad = checkKeepsInputs(Paths, Common.Inputs, "-inplace"))
     return Bad;
   return Paths;
 }
@@ -161,7 +165,7 @@ static void writeOutputs(HipifyTool Tool, const HipifyRequest &Asked, Conversion
       continue;
     if (Outputs.empty()) {
       // Nothing says where the script puts this text, so it must not depend on other files.
-      outs() << Converted.selfContainedText(Input);
+      outs() << selfContainedText(Converted, Input);
       continue;
     }
     const std::string &Path = Outputs[Index];
@@ -225,7 +229,7 @@ static Expected<Exit> convert(HipifyTool Tool, HipifyRequest &Asked,
   size_t Named = Asked.Common.Inputs.size();
   if (Named == 0) {
     Screen.report({}, Problems);
-    return exitCodeFor(Problems, {});
+    return exitCodeFor(Problems);
   }
   if (Asked.LocalHeaders || Asked.LocalHeadersRecursive)
     addLocalHeaders(Asked);

@@ -1,11 +1,15 @@
 #include "hipshift/Driver/Main.h"
 #include "Commands.h"
+#include "hipshift/Report/Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include <csignal>
 
 using namespace llvm;
 
 namespace hipshift {
+
+char UsageError::ID;
 
 static Expected<Exit> runCommand(const Request &Asked) {
   switch (Asked.Which) {
@@ -46,6 +50,8 @@ static Exit complain(Error Failure) {
 }
 
 int runHipshift(ArrayRef<std::string> Arguments) {
+  // A limit on the size of files is then reported like a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   Expected<Exit> Result = dispatch(Arguments);
   Exit Code = Result ? *Result : complain(Result.takeError());
   outs().flush();

@@ -1,8 +1,10 @@
-// `port` and `undo`.
+// `port`: to a folder, in place, or as a patch.
 
 #include "Commands.h"
+#include "Options.h"
+#include "Paths.h"
+#include "Summary.h"
 #include "hipshift/Report/Reports.h"
-#include "hipshift/Store/Disk.h"
 #include "hipshift/Store/State.h"
 #include "hipshift/Store/Update.h"
 #include "llvm/ADT/STLExtras.h"
@@ -59,64 +61,6 @@ static Expected<std::string> checkedOutput(const std::string &Source, const std:
   return To;
 }
 
-static std::string describeUpdate(const Update &Done) {
-  std::string Text = counted(Done.Written.size(), "file") + " written";
-  if (Done.Merged)
-    Text += " (" + utostr(Done.Merged) + " merged with hand edits)";
-  if (!Done.Removed.empty())
-    Text += ", " + utostr(Done.Removed.size()) + " removed";
-  if (Done.Unchanged)
-    Text += ", " + utostr(Done.Unchanged) + " up to date";
-  return Text;
-}
-
-static std::string describeRemainder(const Totals &Sum, TerminalStyle Style) {
-  if (!Sum.Errors && !Sum.Warnings)
-    return painted("No manual work was found.", Ink::Green, Style);
-  std::vector<std::string> Parts;
-  if (Sum.Errors)
-    Parts.push_back(painted(counted(Sum.Errors, "error") + " to fix by hand", Ink::Red, Style));
-  if (Sum.Warnings)
-    Parts.push_back(painted(counted(Sum.Warnings, "warning") + " to review", Ink::Magenta, Style));
-  return "Left: " + join(Parts, " and ") + ". 'hipshift explain RULE' says more.";
-}
-
-static std::string describeBuild(const Port &Made, const std::string &Folder) {
-  std::vector<std::string> Steps;
-  if (Folder != ".")
-    Steps.push_back(shellCommand({"cd", Folder.front() == '-' ? "./" + Folder : Folder}));
-  for (const std::vector<std::string> &Command : Made.BuildCommands)
-    Steps.push_back(shellCommand(Command));
-  return printable(join(Steps, " && "));
-}
-
-/// Folder is empty if nothing was written.
-static void summarise(const PortedTree &Tree, const std::string &Folder, const Update &Done,
-                      const Console &Screen) {
-  const Port &Made = Tree.Made;
-  Totals Sum = countUp(Made);
-  std::string Text;
-  raw_string_ostream Out(Text);
-  if (!Made.Diagnostics.empty())
-    Out << '\n';
-  Out << "Ported " << Sum.ChangedFiles << " of " << counted(Sum.Files, "file") << " with "
-      << counted(Sum.Changes, "change");
-  if (Sum.AddedFiles)
-    Out << ", and added " << Sum.AddedFiles;
-  Out << ".\n";
-  if (!Folder.empty())
-    Out << "In " << printable(Folder) << ": " << describeUpdate(Done) << ".\n";
-  if (!Tree.BuildFolders.empty())
-    Out << "Build folders left out: " << printable(join(Tree.BuildFolders, ", ")) << ".\n";
-  if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
-    Out << Unchecked << '\n';
-  Out << describeRemainder(Sum, Screen.style()) << '\n';
-  if (!Folder.empty() && !Made.BuildCommands.empty())
-    Out << "Build it with:\n  " << painted(describeBuild(Made, Folder), Ink::Bold, Screen.style())
-        << '\n';
-  Screen.tell(Text);
-}
-
 static Exit finishCheck(const PortedTree &Tree, const std::string &Folder, const Update &Needed,
                         const Console &Screen) {
   Screen.report(Tree.Made.Files, Needed.Diagnostics);
@@ -125,7 +69,7 @@ static Exit finishCheck(const PortedTree &Tree, const std::string &Folder, const
     List += "  would write " + printable(Path) + "\n";
   for (const std::string &Path : Needed.Removed)
     List += "  would remove " + printable(Path) + "\n";
-  bool IsStale = !List.empty() || exitCodeFor(Needed.Diagnostics, {}) != Exit::Done;
+  bool IsStale = !List.empty() || exitCodeFor(Needed.Diagnostics) != Exit::Done;
   Screen.tell("The port in " + printable(Folder) +
               (IsStale ? " is out of date.\n" : " is up to date.\n") + List);
   Exit Code = exitCodeFor(Tree.Made.Diagnostics, Tree.Chosen);
@@ -150,8 +94,7 @@ static Expected<Exit> store(const Request &Asked, PortedTree &Tree, const std::s
   append_range(Tree.Made.Diagnostics, Done->Diagnostics);
   summarise(Tree, Folder, *Done, Screen);
   if (Asked.InPlace && !Done->Written.empty())
-    Screen.tell("Take it back with:\n  " + printable(shellCommand({"hipshift", "undo", Folder})) +
-                "\n");
+    Screen.tell("Take it back with:\n  " + commandOn("undo", Folder) + "\n");
   return exitCodeFor(Tree.Made.Diagnostics, Tree.Chosen);
 }
 
@@ -185,7 +128,7 @@ static Expected<Exit> portInPlace(const Request &Asked, const Console &Screen) {
     if (!Resumed)
       return Resumed.takeError();
     Screen.report({}, Resumed->Diagnostics);
-    if (exitCodeFor(Resumed->Diagnostics, {}) != Exit::Done)
+    if (exitCodeFor(Resumed->Diagnostics) != Exit::Done)
       return Exit::Failed;
     if (!Resumed->Written.empty())
       Screen.tell("Finished an interrupted run: " + describeUpdate(*Resumed) + ".\n");
@@ -233,21 +176,6 @@ Expected<Exit> runPort(const Request &Asked) {
   if (Asked.Diff)
     return portToPatch(Asked, Screen);
   return Asked.InPlace ? portInPlace(Asked, Screen) : portToFolder(Asked, Screen);
-}
-
-Expected<Exit> runUndo(const Request &Asked) {
-  Console Screen(Asked);
-  const std::string &Folder = Asked.Inputs.front();
-  Expected<FolderLock> Lock = lockFolder(Folder, Screen);
-  if (!Lock)
-    return Lock.takeError();
-  Expected<Update> Done = undoInPlace(Folder);
-  if (!Done)
-    return Done.takeError();
-  Screen.report({}, Done->Diagnostics);
-  Screen.tell("Took back the last port of " + printable(Folder) + ": " + describeUpdate(*Done) +
-              ".\n");
-  return exitCodeFor(Done->Diagnostics, {});
 }
 
 } // namespace hipshift

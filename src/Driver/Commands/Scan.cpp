@@ -1,5 +1,8 @@
 #include "Commands.h"
 #include "Conversion.h"
+#include "Options.h"
+#include "Paths.h"
+#include "Tree.h"
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Report/Reports.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,8 +1,9 @@
-// Reads a project and ports it in memory: the first half of `port` and of `scan`.
-
+#include "Tree.h"
 #include "Commands.h"
+#include "Options.h"
+#include "Paths.h"
 #include "hipshift/Project/Discover.h"
-#include "hipshift/Store/Disk.h"
+#include "hipshift/Store/State.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -39,6 +40,12 @@ static void dropShadowedCopies(Port &Made) {
   });
 }
 
+/// A folder whose state cannot be read is ported like any other, which changes no HIP code.
+static bool isEarlierPort(StringRef Folder) {
+  std::optional<State> Stored = expectedToOptional(State::open(Folder));
+  return Stored && !Stored->Data.Files.empty();
+}
+
 Expected<PortedTree> portTree(const Request &Asked, const Console &Screen, StringRef Output) {
   const std::string &Source = Asked.Inputs.front();
   PortedTree Result;
@@ -47,7 +54,8 @@ Expected<PortedTree> portTree(const Request &Asked, const Console &Screen, Strin
   Expected<PortOptions> Options = makePortOptions(Result.Chosen, Screen);
   if (!Options)
     return Options.takeError();
-  Expected<Discovery> Found = discoverTree(Source, {Result.Chosen.Excludes, Output.str()});
+  Expected<Discovery> Found =
+      discoverTree(Source, {Result.Chosen.Excludes, Output.str(), isEarlierPort});
   if (!Found)
     return handleErrors(Found.takeError(), [](const StringError &BadGlob) {
       return usageError(BadGlob.getMessage());

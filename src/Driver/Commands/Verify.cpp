@@ -3,6 +3,8 @@
 #include "Binaries.h"
 #include "BuildLog.h"
 #include "Commands.h"
+#include "Options.h"
+#include "Paths.h"
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Store/Disk.h"
 #include "hipshift/Store/State.h"

@@ -33,9 +33,11 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
     Needs.HasMain = definesMain(In.Code[Unit.File].Scan);
     Needs.IncludeFolders = Unit.InferredFolders;
     Needs.Closure = Unit.Closure;
+    // In a project that is ported file by file, a header may be all that is HIP so far.
+    bool PartlyHip =
+        any_of(Unit.Closure, [&](FileId Id) { return In.Code[Id].Whole == Region::HipOnly; });
     for (const Library *Each : Uses.Libraries)
-      if (Unit.Libraries.contains(Each) || In.Code[Unit.File].Whole == Region::HipOnly ||
-          !In.Code.HipSwitches.empty())
+      if (Unit.Libraries.contains(Each) || PartlyHip || !In.Code.HipSwitches.empty())
         Needs.Libraries.insert(Each->Name.str());
     Libraries.insert_range(Unit.Libraries);
     Context.UsesSupportHeaders |=

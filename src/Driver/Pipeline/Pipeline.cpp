@@ -43,6 +43,15 @@ static bool portsBuild(const FileSet &Files, const PortOptions &Options) {
   return Options.PortBuildFiles && (Options.Only.empty() || any_of(Options.Only, IsBuildFile));
 }
 
+static CompileFlags withUnitsFolders(CompileFlags Flags, const FileSet &Files,
+                                     const BuildModel &Model) {
+  for (const Unit &Each : Model.Units)
+    for (const std::string &Folder : Each.Flags.IncludeFolders)
+      if (!is_contained(Flags.IncludeFolders, Files.absolutePath(Folder)))
+        Flags.IncludeFolders.push_back(Files.absolutePath(Folder));
+  return Flags;
+}
+
 static std::vector<OutputFile> assemble(const FileSet &Files, Findings &Found) {
   Rewrite Edited = applyChanges(Files, Found.Changes);
   append_range(Found.Diagnostics, Edited.Conflicts);
@@ -68,11 +77,11 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   BuildModel Model;
   if (Options.PortBuildFiles)
     readBuild(Files, *Tables, Model);
-  else
-    addIncludedFiles(Files, *Tables, Options.Flags);
   if (!Options.CompileCommands.empty())
     if (Error Failed = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
       return Failed;
+  if (!Options.PortBuildFiles)
+    addIncludedFiles(Files, *Tables, withUnitsFolders(Options.Flags, Files, Model));
   Project Code = analyseProject(Files, *Tables, Model, Options.Flags, Options.Jobs);
   PortInputs In{Files, *Tables, Model, Code, Options};
   Expected<FinalSources> Sources = settleSources(In);

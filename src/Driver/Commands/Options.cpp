@@ -1,3 +1,4 @@
+#include "Options.h"
 #include "Commands.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Store/Disk.h"
@@ -5,39 +6,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace hipshift {
-
-char UsageError::ID;
-
-Console::Console(const Request &Asked) : Quiet(Asked.Quiet) {
-  IsTerminal = isatty(STDERR_FILENO) && sys::Process::GetEnv("TERM") != "dumb";
-  bool Unwanted = !sys::Process::GetEnv("NO_COLOR").value_or("").empty();
-  Style.Colour = Asked.Colour == "always" || (Asked.Colour == "auto" && IsTerminal && !Unwanted);
-  Style.Verbose = Asked.Verbose;
-}
-
-void Console::report(const FileSet &Files, ArrayRef<Diagnostic> Diagnostics) const {
-  buffer_ostream Out(errs());
-  printDiagnostics(Out, Files, Diagnostics, Style);
-}
-
-void Console::tell(const Twine &Lines) const {
-  if (!Quiet)
-    errs() << Lines.str();
-}
-
-void Console::progress(StringRef Stage, size_t Done, size_t Total) const {
-  if (!IsTerminal || Quiet)
-    return;
-  buffer_ostream Out(errs());
-  printProgress(Out, Stage, Done, Total);
-}
 
 Expected<std::vector<std::string>> checkedArchitectures(const Settings &Chosen) {
   std::vector<std::string> Names;
@@ -132,39 +105,6 @@ Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found, const Port
   });
   sortDiagnostics(Made->Diagnostics);
   return Made;
-}
-
-Expected<FolderLock> lockFolder(const std::string &Folder, const Console &Screen) {
-  return FolderLock::take(
-      Folder, [&] { Screen.tell("Waiting for another run to leave " + printable(Folder) + "\n"); });
-}
-
-bool isWithin(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder.rtrim('/')) &&
-         (Path.empty() || Path.front() == '/' || Folder.empty());
-}
-
-bool isDevice(StringRef Path) {
-  sys::fs::file_status Status;
-  return Path.starts_with("/dev/std") || Path.starts_with("/dev/fd/") ||
-         (!sys::fs::status(Path, Status) && sys::fs::is_other(Status));
-}
-
-Error writeNamedFile(StringRef Path, StringRef Text, std::optional<unsigned> Mode) {
-  if (isDevice(Path)) {
-    std::error_code Failed;
-    raw_fd_ostream Stream(Path, Failed, sys::fs::OF_Append);
-    if (!Failed) {
-      Stream << Text;
-      Stream.close();
-      Failed = Stream.error();
-      Stream.clear_error();
-    }
-    return Failed ? createFileError(Path, Failed) : Error::success();
-  }
-  if (sys::fs::is_symlink_file(Path))
-    return createFileError(Path, createStringError("this is a link; name the file itself"));
-  return writeFile(Path, Text, {Mode.value_or(0666 & ~sys::fs::getUmask())});
 }
 
 Exit exitCodeFor(ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen) {

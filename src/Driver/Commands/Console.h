@@ -1,0 +1,31 @@
+// What the commands say to the user while they run.
+
+#ifndef HIPSHIFT_DRIVER_COMMANDS_CONSOLE_H
+#define HIPSHIFT_DRIVER_COMMANDS_CONSOLE_H
+
+#include "Request.h"
+#include "hipshift/Report/Terminal.h"
+
+namespace hipshift {
+
+/// Standard error. Each call is one write, so that runs side by side do not mix their lines.
+class Console {
+public:
+  explicit Console(const Request &Asked);
+
+  TerminalStyle style() const { return Style; }
+  void report(const FileSet &Files, llvm::ArrayRef<Diagnostic> Diagnostics) const;
+  /// Prints whole lines, unless the user asked for quiet.
+  void tell(const llvm::Twine &Lines) const;
+  /// Draws only on a terminal.
+  void progress(llvm::StringRef Stage, size_t Done, size_t Total) const;
+
+private:
+  TerminalStyle Style;
+  bool Quiet;
+  bool IsTerminal;
+};
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,78 @@
+#include "Summary.h"
+#include "hipshift/Report/Reports.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+std::string describeUpdate(const Update &Done) {
+  std::string Text = counted(Done.Written.size(), "file") + " written";
+  if (Done.Merged)
+    Text += " (" + utostr(Done.Merged) + " merged with hand edits)";
+  if (!Done.Removed.empty())
+    Text += ", " + utostr(Done.Removed.size()) + " removed";
+  if (Done.Unchanged)
+    Text += ", " + utostr(Done.Unchanged) + " up to date";
+  return Text;
+}
+
+static std::string describeRemainder(const Totals &Sum, TerminalStyle Style) {
+  if (!Sum.Errors && !Sum.Warnings)
+    return painted("No manual work was found.", Ink::Green, Style);
+  std::vector<std::string> Parts;
+  if (Sum.Errors)
+    Parts.push_back(painted(counted(Sum.Errors, "error") + " to fix by hand", Ink::Red, Style));
+  if (Sum.Warnings)
+    Parts.push_back(painted(counted(Sum.Warnings, "warning") + " to review", Ink::Magenta, Style));
+  return "Left: " + join(Parts, " and ") + ". 'hipshift explain RULE' says more.";
+}
+
+static std::string asOperand(const std::string &Path) {
+  return Path.front() == '-' ? "./" + Path : Path;
+}
+
+std::string commandOn(const std::string &Command, const std::string &Folder) {
+  return printable(shellCommand({"hipshift", Command, asOperand(Folder)}));
+}
+
+static std::string describeBuild(const Port &Made, const std::string &Folder) {
+  // A tree of many projects has too many commands to read, and `verify` runs them all.
+  constexpr size_t MostCommands = 6;
+  if (Made.BuildCommands.size() > MostCommands)
+    return commandOn("verify", Folder);
+  std::vector<std::string> Steps;
+  if (Folder != ".")
+    Steps.push_back(shellCommand({"cd", asOperand(Folder)}));
+  for (const std::vector<std::string> &Command : Made.BuildCommands)
+    Steps.push_back(shellCommand(Command));
+  return printable(join(Steps, " && "));
+}
+
+void summarise(const PortedTree &Tree, const std::string &Folder, const Update &Done,
+               const Console &Screen) {
+  const Port &Made = Tree.Made;
+  Totals Sum = countUp(Made);
+  std::string Text;
+  raw_string_ostream Out(Text);
+  if (!Made.Diagnostics.empty())
+    Out << '\n';
+  Out << "Ported " << Sum.ChangedFiles << " of " << counted(Sum.Files, "file") << " with "
+      << counted(Sum.Changes, "change");
+  if (Sum.AddedFiles)
+    Out << ", and added " << Sum.AddedFiles;
+  Out << ".\n";
+  if (!Folder.empty())
+    Out << "In " << printable(Folder) << ": " << describeUpdate(Done) << ".\n";
+  if (!Tree.BuildFolders.empty())
+    Out << "Build folders left out: " << printable(join(Tree.BuildFolders, ", ")) << ".\n";
+  if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
+    Out << Unchecked << '\n';
+  Out << describeRemainder(Sum, Screen.style()) << '\n';
+  if (!Folder.empty() && !Made.BuildCommands.empty())
+    Out << "Build it with:\n  " << painted(describeBuild(Made, Folder), Ink::Bold, Screen.style())
+        << '\n';
+  Screen.tell(Text);
+}
+
+} // namespace hipshift
