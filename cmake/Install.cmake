@@ -28,7 +28,10 @@ install(DIRECTORY "${links}" DESTINATION libexec)
 configure_file("${share}/hipshift.1.in" hipshift.1 @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/hipshift.1" DESTINATION share/man/man1)
 install(FILES "${share}/completion.bash" DESTINATION share/bash-completion/completions RENAME hipshift)
-install(FILES "${share}/completion.zsh" DESTINATION share/zsh/site-functions RENAME _hipshift)
+# Under /usr, Debian's zsh reads only the second.
+foreach(folder site-functions vendor-completions)
+  install(FILES "${share}/completion.zsh" DESTINATION share/zsh/${folder} RENAME _hipshift)
+endforeach()
 install(DIRECTORY docs/ DESTINATION share/doc/hipshift FILES_MATCHING PATTERN "*.md")
 
 install(FILES LICENSE "${share}/NOTICE" DESTINATION ${licences})
@@ -52,7 +55,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Sources are parsed against the system's C and C++ headers.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | libstdc++-dev")
+# CPack's own search for libraries takes a minute, as it examines every header. The last entry
+# brings the system's C and C++ headers, against which sources are parsed.
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc ERROR_QUIET)
+string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), zlib1g, g++ | libstdc++-dev")
 include(CPack)

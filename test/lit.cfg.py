@@ -1,5 +1,6 @@
 """The test suite's settings. docs/contributing.md lists the substitutions and features."""
 
+import importlib.util
 import os
 import re
 import runpy
@@ -23,7 +24,8 @@ config.test_exec_root = os.path.join(config.build_root, "test")
 rocm = Path(os.environ.get("ROCM_PATH", config.rocm_path))
 compiler = os.environ.get("HIPCXX", str(rocm / "llvm/bin/clang++"))
 environment = config.environment
-environment.update({name: os.environ[name] for name in ("HOME", "LD_AUDIT") if name in os.environ})
+inherited = ("HOME", "LD_AUDIT", "HIPSHIFT_SARIF_SCHEMA")
+environment.update({name: os.environ[name] for name in inherited if name in os.environ})
 environment.update(
     ROCM_PATH=str(rocm), HIP_PATH=str(rocm), HIP_PLATFORM="amd", HIPCXX=compiler, CMAKE_PREFIX_PATH=str(rocm),
     HIP_DEVICE_LIB_PATH=str(rocm / "amdgcn/bitcode"), XDG_CACHE_HOME=os.path.join(config.test_exec_root, "cache"),
@@ -68,8 +70,9 @@ config.available_features.add(f"rocm-{release.group(1)}")
 if toolkit := find_toolkit():
     config.available_features.add("cuda-toolkit")
     config.substitutions.append(("%cuda", str(toolkit)))
-if shutil.which("chromium"):
-    config.available_features.add("chromium")
+config.available_features.update(program for program in ("chromium", "zsh") if shutil.which(program))
+if importlib.util.find_spec("sarif_om"):
+    config.available_features.add("sarif-om")
 if runtime_has_device():
     config.available_features.add("hip-run")
 else:

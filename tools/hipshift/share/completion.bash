@@ -1,7 +1,8 @@
+# shellcheck shell=bash
 # Completion for bash. It takes commands and options from `hipshift --help`, so it knows whatever that does.
 
 _hipshift_candidates() {
-  local program=$1 word=$2 before=$3 command=${COMP_WORDS[1]}
+  local program=${1/#\~\//$HOME/} word=$2 before=$3 command=${COMP_WORDS[1]}
   if ((COMP_CWORD == 1)); then
     "$program" --help | sed -n -e 's/^  \([a-z][a-z-]*\) .*/\1/p' -e 's/^  \(-h,\)\{0,1\}\(--[a-z]*\) .*/\2/p'
     return
