@@ -39,8 +39,16 @@ foreach(index RANGE ${last})
   endif()
 endforeach()
 
+# Builds that ask take the arms that they take with CUDA 13 on sm_80.
 if(words MATCHES "^(--version|-V)$")
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E echo "Cuda compilation tools, release 13.0, V13.0.88")
+  set(answer "Cuda compilation tools, release 13.0, V13.0.88")
+elseif(words MATCHES "^(--list-gpu-arch|-arch-ls)$")
+  set(answer compute_80)
+elseif(words MATCHES "^(--list-gpu-code|-code-ls)$")
+  set(answer sm_80)
+endif()
+if(DEFINED answer)
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E echo "${answer}")
   return()
 endif()
 

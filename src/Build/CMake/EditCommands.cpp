@@ -77,6 +77,8 @@ private:
       if (!Row)
         continue;
       report(*Row, Call.Args[Index].Where);
+      if (Name.starts_with("get_") && !Row->Value.empty())
+        return Each.replaceBy(("set(" + Call.text(0) + " " + Row->Value + ")").str());
       if (Aliased)
         continue;
       if (!Row->Target.empty())

@@ -145,11 +145,15 @@ private:
     static const Regex WithId("(COMPILE|LINK)_LANG_AND_ID:CUDA,[A-Za-z,]*NVIDIA[A-Za-z,]*>");
     static const Regex Language("((COMPILE|LINK)_LANGUAGE:([A-Za-z]+,)*)CUDA([,>])");
     static const Regex Id("CUDA_COMPILER_ID:[A-Za-z,]*NVIDIA[A-Za-z,]*>");
+    static const Regex Asked("\\$<(CUDA_COMPILER_(ID|VERSION))>");
     static const Regex Standard("(^|[;:])cuda_std_(03)?");
     replaceMatches(Text, WithId, [](Groups Found) { return (Found[1] + "_LANGUAGE:HIP>").str(); });
     replaceMatches(Text, Language,
                    [](Groups Found) { return (Found[1] + "HIP" + Found[4]).str(); });
     replaceMatches(Text, Id, [](Groups) { return "HIP_COMPILER_ID:Clang>"; });
+    replaceMatches(Text, Asked, [](Groups Found) {
+      return findVariable("CMAKE_" + Found[1].str())->Value.str();
+    });
     replaceMatches(Text, Standard, [](Groups Found) {
       return (Found[1] + "hip_std_" + (Found[2].empty() ? "" : "98")).str();
     });

@@ -22,6 +22,8 @@ public:
       editCustomCommands();
     else if (Name == "try_run" || Name == "try_compile")
       editProbe();
+    else if (Name == "check_compiler_flag" && Call.text(0) == "CUDA")
+      editFlagCheck();
     else if (Name == "file")
       reportWrittenCode();
   }
@@ -114,6 +116,15 @@ private:
     Job.Out.warning("cmake-probe", Call.NameSpan,
                     "CMake cannot try a .cu file without CUDA, so this probe now fails; if the "
                     "build needs what it tests for, set its result by hand");
+  }
+
+  /// nvcc has the flags of its table, and Clang gets their translations.
+  void editFlagCheck() {
+    std::vector<NvccOption> Options = translateNvccFlags(shellWords(Call.text(1)), Tables);
+    if (!Options.empty() && Options[0].Replacement && Count == 3)
+      Each.replaceBy(("set(" + Call.text(2) +
+                      (Options[0].Flag->State == Status::Unsupported ? " FALSE)" : " TRUE)"))
+                         .str());
   }
 
   void reportWrittenCode() {

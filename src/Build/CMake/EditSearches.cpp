@@ -74,13 +74,16 @@ private:
       findHip(Package);
   }
 
+  const Library *libraryNamed(StringRef File) const {
+    File = File.split('.').first;
+    const Library *Linked = Tables.findLinkedLibrary(File);
+    return !Linked && File.consume_front("lib") ? Tables.findLinkedLibrary(File) : Linked;
+  }
+
   /// What to look for in ROCm instead, if this is a part of the toolkit.
   std::optional<std::string> counterpartOf(StringRef Wanted) const {
     if (Name == "find_library") {
-      Wanted = Wanted.split('.').first;
-      const Library *Linked = Tables.findLinkedLibrary(Wanted);
-      if (!Linked && Wanted.consume_front("lib"))
-        Linked = Tables.findLinkedLibrary(Wanted);
+      const Library *Linked = libraryNamed(Wanted);
       return Linked && !Linked->Libs.empty() ? std::optional(Linked->Libs[0].str()) : std::nullopt;
     }
     if (Wanted == "nvcc" || Wanted == "bin/nvcc")
@@ -105,6 +108,10 @@ private:
           return Each.replaceBy("set(CMAKE_HIP_COMPILER \"${HIPSHIFT_COMPILER}\")");
         return Each.replaceBy("set(" + Variable + " \"" + Job.Needs.nvcc().Text + "\")");
       }
+      // CMake refuses to link a NOTFOUND. Uses of a library that ROCm lacks are errors in sources.
+      if (const Library *Linked = Name == "find_library" ? libraryNamed(Wanted) : nullptr;
+          Linked && Linked->Libs.empty())
+        return Each.replaceBy("set(" + Variable + " \"\")");
       std::optional<std::string> New =
           Name == "find_program" ? std::nullopt : counterpartOf(Wanted);
       if (!New)

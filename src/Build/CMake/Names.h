@@ -28,7 +28,7 @@ struct BuildName {
   BuildNameKind Kind = BuildNameKind::Variable;
   BuildAction Action = BuildAction::Keep;
   llvm::StringRef Target;
-  /// What a variable holds under HIP, as CMake text, where a port leaves its name.
+  /// What a variable or property holds under HIP, as CMake text, where the port has no other name.
   llvm::StringRef Value;
   llvm::StringRef Note;
 

@@ -237,21 +237,47 @@ void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
   }
 }
 
-/// Answers a query for the GPU's compute capability as the guards in sources are read, and reports
-/// any other question about NVIDIA's software.
+/// A command that prints what pkg-config would for ROCm. Empty unless it is asked about the toolkit
+/// alone, and only for flags.
+std::string CommandEditor::packageAnswer(ArrayRef<Word> Arguments) const {
+  std::string Libraries;
+  bool WantsHeaders = false, WantsLibraries = false, IsToolkit = false;
+  for (const Word &Each : Arguments) {
+    StringRef Text = Each.Text;
+    WantsHeaders |= Text.starts_with("--cflags");
+    WantsLibraries |= Text.starts_with("--libs");
+    if (Text.starts_with("-"))
+      continue;
+    const Library *Linked = Tables.findLinkedLibrary(Text.split('-').first);
+    if (!Linked)
+      return "";
+    IsToolkit = true;
+    for (StringRef Name : linksRuntime(*Linked) ? ArrayRef<StringRef>() : ArrayRef(Linked->Libs))
+      Libraries += (" -l" + Name).str();
+  }
+  if (!IsToolkit || (!WantsHeaders && !WantsLibraries))
+    return "";
+  return "echo" + (WantsHeaders ? " " + Names.HostFlags.str() : "") +
+         (WantsLibraries ? Libraries + " " + Names.Libraries.str() : "");
+}
+
+/// Answers a query for the toolkit's flags, or for the GPU's compute capability as the guards in
+/// sources are read, and reports any other question about NVIDIA's software.
 bool CommandEditor::editQuery(const Command &Line, size_t Index) {
   StringRef Name = Line.Words[Index].Text;
   StringRef Text = between(Line.Words[Index].Raw.begin(), Line.text().end());
   Program Kind = programNamed(Name);
-  StringRef Answer;
+  std::string Answer;
   if (Kind == Program::GpuQuery && Name.ends_with("_query"))
     Answer = "echo 80";
   else if (Kind == Program::GpuQuery && Text.contains("--query-gpu=compute_cap "))
     Answer = Text.contains("noheader") ? "echo 8.0" : "printf 'compute_cap\\n8.0\\n'";
+  else if (Kind == Program::SystemQuery && Name.contains("pkg"))
+    Answer = packageAnswer(ArrayRef(Line.Words).drop_front(Index + 1));
   else if (Kind != Program::GpuQuery && Kind != Program::SystemQuery)
     return false;
   if (!Answer.empty())
-    Out.Edits.push_back({Text, Answer.str()});
+    Out.Edits.push_back({Text, Answer});
   else
     Out.Remarks.push_back({Severity::Warning, "toolkit-probe", Text,
                            ("this asks for NVIDIA's hardware or software, and finds none on an AMD "

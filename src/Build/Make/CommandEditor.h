@@ -78,6 +78,7 @@ private:
   void editFlags(const Command &Line, size_t First, Destination To, Replacements &New);
   std::optional<std::string> flagsFor(const NvccOption &Option, llvm::ArrayRef<Word> All,
                                       bool &HasArchitecture) const;
+  std::string packageAnswer(llvm::ArrayRef<Word> Arguments) const;
   bool editQuery(const Command &Line, size_t Index);
   void emit(llvm::ArrayRef<Word> Words, const Replacements &New);
 

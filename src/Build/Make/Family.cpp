@@ -48,7 +48,12 @@ Family::Family(const Tree &Project, const Mappings &Tables, std::vector<const Ev
   for (const Site &Each : Sites) {
     if (Each.Kind == Site::Recipe)
       follow(Each.Text, ToShell);
+    if (Each.Kind == Site::Test)
+      Consulted.insert(Each.Text); // As after `ifdef`.
+    bool Prints = Each.Text.starts_with("$(info ") || Each.Text.starts_with("$(warning ");
     forAllReferences(Each.Text, [&](const Reference &Ref) {
+      if (Each.Kind != Site::Recipe && !Prints)
+        Consulted.insert(Ref.name());
       if (Ref.Function == "shell")
         follow(Ref.Arguments.front(), {false, false, true});
     });
@@ -164,6 +169,11 @@ void Family::mark(StringRef Name, Destination To) {
   if (Key(Joined) != Key(Known))
     Pending.push_back(Name);
   Known = Joined;
+}
+
+bool Family::isOnlyShown(const Site &Each) const {
+  return Each.Kind == Site::Value && IsClosed && !Each.Owner->Export && Mentions.count(Each.Name) &&
+         !Consulted.count(Each.Name) && !Destinations.count(Each.Name);
 }
 
 Destination Family::destinationOf(const Site &Each) const {

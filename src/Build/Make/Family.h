@@ -29,6 +29,8 @@ public:
                                    llvm::ArrayRef<Evaluation> Runs);
 
   Destination destinationOf(const Site &Each) const;
+  /// Is this text only ever printed, so that it decides nothing?
+  bool isOnlyShown(const Site &Each) const;
   /// The arguments of a function that become words of its result.
   static llvm::ArrayRef<llvm::StringRef> passedArguments(const Reference &Call);
 
@@ -51,6 +53,7 @@ private:
   const Mappings *Tables;
   std::map<llvm::StringRef, std::vector<llvm::StringRef>> Assigned;
   std::map<llvm::StringRef, Destination> Destinations;
+  std::set<llvm::StringRef> Consulted; ///< The variables that text other than a recipe reads.
   std::vector<llvm::StringRef> Pending;
 };
 

@@ -113,12 +113,14 @@ private:
     }
     // What a recipe asks only shows on the screen. What a test asks decides what is built.
     for (Remark &New : MutableArrayRef(Result.Remarks).drop_front(KnownRemarks))
-      if (New.Rule == "toolkit-probe" && Each.Kind != Site::Recipe)
+      if (New.Rule == "toolkit-probe" && Each.Kind != Site::Recipe && !Group.isOnlyShown(Each))
         New.Level = Severity::Error;
-    bool AboutNvidia = Each.Text.contains_insensitive("cuda") ||
-                       Each.Text.contains_insensitive("nvidia") ||
-                       Each.Text.contains("deviceQuery");
-    auto IsIdle = [&](const Remark &New) { return New.Rule == "toolkit-probe" && !AboutNvidia; };
+    auto IsIdle = [&](const Remark &New) {
+      // The other queries list everything, and a filter after them says what is looked for.
+      StringRef Asked = New.Where.starts_with("pkg") ? New.Where : Each.Text;
+      return New.Rule == "toolkit-probe" && !Asked.contains_insensitive("cuda") &&
+             !Asked.contains_insensitive("nvidia") && !Asked.contains("deviceQuery");
+    };
     Result.Remarks.erase(
         std::remove_if(Result.Remarks.begin() + KnownRemarks, Result.Remarks.end(), IsIdle),
         Result.Remarks.end());
