@@ -205,12 +205,13 @@ void Walker::load(Entry &Each) {
     Each.Unreadable = true;
     return reportUnreadable(Found.Path, errorToErrorCode(std::move(Bad)));
   }
-  if (!Refusal)
+  if (!Refusal && !isGeneratedHeader(Found))
     return;
   // Installers carry archives behind a script, and Visual Studio writes UTF-16.
-  if (Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild)
+  if (Refusal && Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild)
     Result.Diagnostics.push_back(std::move(*Refusal));
   Found.Kind = FileKind::Other;
+  Found.Text.clear();
 }
 
 /// Notes the kind that a file gives to each name that it includes.

@@ -21,6 +21,8 @@ struct Classification {
 Classification classifyName(llvm::StringRef Path);
 /// Is this a copy of a support header, which must not be ported itself?
 bool isSupportHeader(llvm::StringRef Path);
+/// The same for the aliases of --keep-cuda, which their first line tells.
+bool isGeneratedHeader(const File &Loaded);
 /// The kind of a file whose name says nothing, by its `#!` line.
 FileKind classifyScript(llvm::StringRef FirstLine);
 

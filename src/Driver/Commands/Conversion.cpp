@@ -48,7 +48,7 @@ static FileId addInput(const std::string &Input, const Request &Asked, FileSet &
         Severity::Error, "not-a-source", New.DisplayPath,
         "a build file is left as it is, as it can be ported only with its project; run 'hipshift "
         "port'"));
-  if (!New.isCode() || isSupportHeader(New.Path))
+  if (!New.isCode() || isSupportHeader(New.Path) || isGeneratedHeader(New))
     New.Kind = FileKind::Other;
   FileId Id = Files.add(std::move(New));
   reportDamage(Files[Id], Diagnostics);

@@ -1,5 +1,6 @@
 #include "Summary.h"
 #include "hipshift/Report/Reports.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -17,12 +18,18 @@ std::string describeUpdate(const Update &Done) {
   return Text;
 }
 
-static std::string describeRemainder(const Totals &Sum, TerminalStyle Style) {
+static std::string describeRemainder(const Port &Made, const Totals &Sum, TerminalStyle Style) {
   if (!Sum.Errors && !Sum.Warnings)
     return painted("No manual work was found.", Ink::Green, Style);
+  unsigned Failures = count_if(
+      Made.Diagnostics, [](const Diagnostic &Each) { return Each.Level == Severity::Failure; });
   std::vector<std::string> Parts;
-  if (Sum.Errors)
-    Parts.push_back(painted(counted(Sum.Errors, "error") + " to fix by hand", Ink::Red, Style));
+  if (Failures)
+    Parts.push_back(painted(
+        counted(Failures, "file") + " that could not be read, merged or written", Ink::Red, Style));
+  if (Sum.Errors > Failures)
+    Parts.push_back(
+        painted(counted(Sum.Errors - Failures, "error") + " to fix by hand", Ink::Red, Style));
   if (Sum.Warnings)
     Parts.push_back(painted(counted(Sum.Warnings, "warning") + " to review", Ink::Magenta, Style));
   return "Left: " + join(Parts, " and ") + ". 'hipshift explain RULE' says more.";
@@ -68,7 +75,7 @@ void summarise(const PortedTree &Tree, const std::string &Folder, const Update &
     Out << "Build folders left out: " << printable(join(Tree.BuildFolders, ", ")) << ".\n";
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
     Out << Unchecked << '\n';
-  Out << describeRemainder(Sum, Screen.style()) << '\n';
+  Out << describeRemainder(Made, Sum, Screen.style()) << '\n';
   if (!Folder.empty() && !Made.BuildCommands.empty())
     Out << "Build it with:\n  " << painted(describeBuild(Made, Folder), Ink::Bold, Screen.style())
         << '\n';
