@@ -98,14 +98,15 @@ HIPSHIFT_LIBCU_API constexpr auto &&invoke(Member Class::*Field, T &&Object) {
   return libcu::objectOf<Class>(std::forward<T>(Object)).*Field;
 }
 
-#if __cplusplus < 202002L
+/// A plain temporary is returned by value: rocThrust's iterators would keep a dangling reference.
 struct identity {
   using is_transparent = void;
-  template <class T> HIPSHIFT_LIBCU_API constexpr T &&operator()(T &&Value) const noexcept {
+  template <class T>
+  HIPSHIFT_LIBCU_API constexpr conditional_t<is_scalar<T>::value, T, T &&>
+  operator()(T &&Value) const noexcept {
     return std::forward<T>(Value);
   }
 };
-#endif
 
 } // namespace stl
 
