@@ -13,6 +13,14 @@ template <typename Value> struct Unconstructed {
   __device__ Value &value() { return *reinterpret_cast<Value *>(Bytes); }
 };
 
+/// The same outside functions, where a reference to the value must be a constant.
+template <typename Value> union UnconstructedGlobal {
+  Value Held;
+
+  __device__ UnconstructedGlobal() {}
+  __device__ ~UnconstructedGlobal() {}
+};
+
 } // namespace hipshift
 
 #endif

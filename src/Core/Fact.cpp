@@ -35,4 +35,11 @@ ArrayRef<Fact> FactSet::at(FactKind Kind, Span Where) const {
   return within(Kind, {Where.File, Where.Begin, Where.Begin + 1});
 }
 
+std::vector<ArrayRef<Fact>> FactSet::byPlace(FactKind Kind) const {
+  std::vector<ArrayRef<Fact>> Runs;
+  for (ArrayRef<Fact> Rest = of(Kind); !Rest.empty(); Rest = Rest.drop_front(Runs.back().size()))
+    Runs.push_back(at(Kind, Rest.front().Where));
+  return Runs;
+}
+
 } // namespace hipshift

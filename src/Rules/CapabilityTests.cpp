@@ -75,7 +75,7 @@ bool isHarmless(const Fact &Test, const Architecture &Amd) {
   const Number Outcome = evaluate(Test.Values, {Amd.Major, Amd.Minor});
   const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Values, Gpu) == Outcome; };
   return all_of(NvidiaGpus, Agrees) ||
-         (Test.Detail == "refusal" && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
+         (Test.is(Trait::Refusal) && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
 }
 
 } // namespace

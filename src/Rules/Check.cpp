@@ -47,17 +47,23 @@ private:
     const ScannedFile &Scan = Context.scan(Missing.Where.File);
     // The fact is at the end of the directive.
     Span Where = Missing.Where;
+    const ProjectUnit &Unit = *Context.Code.findUnit(Missing.Unit);
     for (const Include &Line : Scan.Includes)
       if (Line.Where.Begin <= Missing.Where.Begin + 1 &&
           Missing.Where.Begin < Scan.Directives[Line.Directive].Lines.End)
         Where = Line.Where;
-    if (Explained.contains(lineOf(Where)) || !Context.Code.findUnit(Missing.Unit)->Built)
+    if (Explained.contains(lineOf(Where)) || !Unit.Built)
       return;
     const HeaderRow *Row = Context.Tables.findHeader(Missing.Name);
     if (Row && !is_contained(Row->targetsFor(Missing.Name), Missing.Name))
       Out.error("compile-error", Where,
                 "this build includes CUDA's '" + Missing.Name +
                     "' through a macro or from text that is not ported; include HIP's header here");
+    else if (Unit.Flags.FoldersAreKnown && !Row && Context.Files.text(Where) == Missing.Name)
+      Out.error("missing-header", Where,
+                "the build stops here: '" + Missing.Name +
+                    "' is in none of the folders that it searches; install it, or name its folder "
+                    "with -I");
     else
       Out.warning("unchecked", Where,
                   "cannot find '" + Missing.Name +

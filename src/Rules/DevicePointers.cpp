@@ -1,5 +1,6 @@
 // CUdeviceptr is an integer and hipDeviceptr_t is `void *`. Where code relies on the integer, casts
-// keep its arithmetic exactly as it was.
+// keep its arithmetic exactly as it was. The same cures the arithmetic that nvcc allows on any
+// `void *`.
 
 #include "Rule.h"
 
@@ -7,38 +8,42 @@ using namespace llvm;
 
 namespace hipshift {
 
-constexpr StringLiteral AsInteger = "(unsigned long long)";
+namespace {
 
-static std::string asPointer(const RuleContext &Context) {
-  return Context.Options.KeepCuda ? "(CUdeviceptr)" : "(hipDeviceptr_t)";
-}
+/// The casts that go around an operand of arithmetic, and around its result.
+struct Casts {
+  StringRef Rule;
+  std::string Operand;
+  std::string Result;
+};
 
-static void cast(const ScannedFile &Scan, Span Operand, StringRef Type, Findings &Out) {
+} // namespace
+
+static void cast(const ScannedFile &Scan, Span Operand, StringRef Rule, StringRef Type,
+                 Findings &Out) {
   TokenRange Tokens = Scan.tokensIn(Operand);
   bool Binds = !Tokens.empty() && postfixStart(Scan, Tokens.End - 1) == Tokens.First;
   Out.change(
-      "device-pointer", ChangeKind::Portable,
+      Rule, ChangeKind::Portable,
       {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
 }
 
-static void castOperand(const RuleContext &Context, const Fact &Use, StringRef Type,
+static void castOperand(const RuleContext &Context, const Fact &Use, StringRef Rule, StringRef Type,
                         Findings &Out) {
   const ScannedFile &Scan = Context.scan(Use.Where.File);
-  size_t Number = 0;
-  if (StringRef(Use.Name).getAsInteger(10, Number))
-    cast(Scan, Use.Where, Type, Out);
+  if (Use.Number == 0)
+    cast(Scan, Use.Where, Rule, Type, Out);
   else if (std::optional<Call> Made = callAfter(Scan, Scan.tokenAt(Use.Where.Begin));
-           Made && Number - 1 < Made->Arguments.size())
-    cast(Scan, Scan.span(Made->Arguments[Number - 1]), Type, Out);
+           Made && Use.Number <= Made->Arguments.size())
+    cast(Scan, Scan.span(Made->Arguments[Use.Number - 1]), Rule, Type, Out);
 }
 
 /// `p += n` becomes `p = (pointer)((integer)p + (n))`.
 static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Operator,
-                               Findings &Out) {
+                               const Casts &With, Findings &Out) {
   const ScannedFile &Scan = Context.scan(Operator.File);
   StringRef Text = Context.Files.text(Operator);
-  SmallVector<Piece> Pieces{{"", Pointer},
-                            {" = " + asPointer(Context) + "(" + AsInteger.str(), Pointer}};
+  SmallVector<Piece> Pieces{{"", Pointer}, {" = " + With.Result + "(" + With.Operand, Pointer}};
   if (!Text.ends_with("=")) {
     // Only a statement of its own, whose value nobody reads.
     TokenRange Whole = Scan.tokensIn({Pointer.File, std::min(Pointer.Begin, Operator.Begin),
@@ -46,7 +51,7 @@ static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Op
     Pieces.push_back({(" " + Text.take_front() + " 1)").str()});
     if (is_contained({";", "{", "}"}, Scan.text(Whole.First - 1)) &&
         is_contained({";", ")"}, Scan.text(Whole.End)))
-      Out.change("device-pointer", ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)});
+      Out.change(With.Rule, ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)});
     return;
   }
   uint32_t First = Scan.tokenAt(Operator.End);
@@ -56,25 +61,32 @@ static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Op
     Last = Scan.partner(Next) == None ? Next : std::max(Next, Scan.partner(Next));
   Span Right = Scan.span({First, Last + 1});
   Pieces.append({{" " + Text.drop_back().str() + " (", Right}, {"))"}});
-  Out.change("device-pointer", ChangeKind::Portable,
+  Out.change(With.Rule, ChangeKind::Portable,
              {Edit::replace({Pointer.File, Pointer.Begin, Right.End}, Pieces)});
 }
 
 void portDevicePointers(const RuleContext &Context, Findings &Out) {
-  if (none_of(Context.Names,
-              [](const NameUse &Use) { return Use.Row->Target == "hipDeviceptr_t"; }))
-    return;
+  bool UsesDriver =
+      any_of(Context.Names, [](const NameUse &Use) { return Use.Row->Target == "hipDeviceptr_t"; });
+  const Casts With = UsesDriver
+                         ? Casts{"device-pointer", "(unsigned long long)",
+                                 Context.Options.KeepCuda ? "(CUdeviceptr)" : "(hipDeviceptr_t)"}
+                         : Casts{"gnu-extension", "(char *)", ""};
   for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
+    // g++ computes with `void *` as nvcc does.
+    if (!UsesDriver && Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
+      continue;
     bool HasOperator = !Each.Related.empty() && Each.Related.front().File == Each.Where.File;
     StringRef Operator = HasOperator ? Context.Files.text(Each.Related.front()) : "";
     bool Assigns = Operator.ends_with("=") && !is_contained({"==", "!=", "<=", ">="}, Operator);
     if ((Assigns && Each.Where < Each.Related.front()) || Operator == "++" || Operator == "--")
-      spellOutAssignment(Context, Each.Where, Each.Related.front(), Out);
+      spellOutAssignment(Context, Each.Where, Each.Related.front(), With, Out);
     else
-      castOperand(Context, Each, AsInteger, Out);
+      castOperand(Context, Each, With.Rule, With.Operand, Out);
   }
   for (const Fact &Each : Context.Facts.of(FactKind::IntegerAsPointer))
-    castOperand(Context, Each, asPointer(Context), Out);
+    if (UsesDriver)
+      castOperand(Context, Each, With.Rule, With.Result, Out);
 }
 
 } // namespace hipshift

@@ -1,6 +1,6 @@
 // Includes the standard headers that a file relied on CUDA's headers to bring in.
 
-#include "Rule.h"
+#include "Statements.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -9,9 +9,7 @@ namespace hipshift {
 
 static void include(const ScannedFile &Scan, uint32_t Index, const ImpliedRow &Row, Findings &Out) {
   bool Qualified = Scan.is(Index - 1, "::") && Scan.is(Index - 2, "std");
-  Out.change("implied-include", ChangeKind::Portable,
-             {Edit::insert(Scan.id(), Scan.Tokens[Index].Begin, "")})
-      .needs(Qualified ? Row.CxxHeader : Row.Header);
+  requireHeader(Out, "implied-include", Scan.span(Index), Qualified ? Row.CxxHeader : Row.Header);
 }
 
 /// The parse shows only what its own ROCm release lacks, so these are found without it.
@@ -29,11 +27,9 @@ static void addNeverImplied(const RuleContext &Context, Findings &Out) {
           (Scan.is(Index - 1, "::") && !Scan.is(Index - 2, "std")) || !Scan.inCode(Index) ||
           isDeclared(Scan, Index))
         continue;
-      const Scope *Around = Scan.functionAt(Index);
       // HIP declares the device's own memcpy and its like.
-      bool OnDevice = Row->Header == "string.h" && Around &&
-                      containsAny(Scan, Around->Head, {"__global__", "__device__"}) &&
-                      !containsAny(Scan, Around->Head, {"__host__"}) && !Scan.is(Index - 1, "::");
+      bool OnDevice =
+          Row->Header == "string.h" && isInDeviceFunction(Scan, Index) && !Scan.is(Index - 1, "::");
       if (!OnDevice && any_of(Units, [&](const ProjectUnit *Unit) {
             return !Unit->ExternalHeaders.count(Row->Header) &&
                    !Unit->ExternalHeaders.count(Row->CxxHeader) &&

@@ -2,9 +2,9 @@
 
 #include "AsmLayout.h"
 #include "AsmStatements.h"
+#include "Statements.h"
 #include "hipshift/Ptx/Ptx.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -26,23 +26,6 @@ struct SharedRegister {
   ptx::Register Declared;
   uint32_t End = 0;
 };
-
-/// Does a function's head have one of these words, itself or through a macro of the project's?
-bool isMarked(const ScannedFile &Scan, TokenRange Head, ArrayRef<StringRef> Words,
-              const MacroText &Macros) {
-  const auto Spells = [&](MacroText::Definition Each) {
-    return containsAny(*Each.Scan, Each.Defined->Body, Words);
-  };
-  return containsAny(Scan, Head, Words) || any_of(seq(Head.First, Head.End), [&](uint32_t Index) {
-           return any_of(Macros.definitionsOf(Scan.text(Index)), Spells);
-         });
-}
-
-bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText &Macros) {
-  const Scope *Function = Scan.macroAt(Index) ? nullptr : Scan.functionAt(Index);
-  return Function && isMarked(Scan, Function->Head, {"__device__", "__global__"}, Macros) &&
-         !isMarked(Scan, Function->Head, {"__host__"}, Macros);
-}
 
 /// Would a `return` here leave a kernel, and not a lambda or a local class's function?
 bool isInKernelBody(const ScannedFile &Scan, uint32_t Index) {
@@ -83,7 +66,7 @@ public:
                     [&](const Reading &Each) { return ptx::dialectOf(Each.Asm, Table) == Which; });
     };
     const bool Known = all_of(Readings, [](const Reading &Each) { return Each.Complete; });
-    const bool OnDevice = isInDeviceFunction(Scan, Found.Tokens.First, Macros) ||
+    const bool OnDevice = isInDeviceFunction(Scan, Found.Tokens.First, &Macros) ||
                           !Context.Facts.at(FactKind::DeviceAsm, keywordOf(Found)).empty();
     const bool MayBePtx = AnyIs(ptx::Dialect::Other) || (!Known && !AnyIs(ptx::Dialect::Amd));
     if (!AnyIs(ptx::Dialect::Ptx) && !(OnDevice && MayBePtx)) {

@@ -3,7 +3,6 @@
 #include "Rule.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -12,7 +11,7 @@ namespace hipshift {
 void reportWideLaunches(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::WideLaunch))
     Out.warning("launch-size", Each.Where,
-                "this launch has " + Each.Detail + " threads along " + Each.Name +
+                "this launch has " + Twine(Each.Number) + " threads along " + Each.Name +
                     ", and HIP refuses 2^32 or more; use fewer blocks, and let each thread loop");
 }
 
@@ -21,18 +20,21 @@ void reportSharedMemory(const RuleContext &Context, Findings &Out) {
   const auto Least = min_element(Targets, [](const Architecture &A, const Architecture &B) {
     return A.SharedBytes < B.SharedBytes;
   });
-  for (const Fact &Each : Context.Facts.of(FactKind::SharedMemory)) {
-    uint64_t Bytes = 0;
-    if (Least == Targets.end() || !to_integer(Each.Detail, Bytes) || Bytes <= Least->SharedBytes)
+  for (ArrayRef<Fact> Uses : Context.Facts.byPlace(FactKind::SharedMemory)) {
+    // A template or a macro may ask for several sizes at one place.
+    const Fact &Most =
+        *max_element(Uses, [](const Fact &A, const Fact &B) { return A.Number < B.Number; });
+    if (Least == Targets.end() || Most.Number <= Least->SharedBytes)
       continue;
-    const std::string Excess =
-        (Each.Detail + " bytes of shared memory, and a block on " + Least->Name + " has " +
-         Twine(Least->SharedBytes) + "; use smaller tiles")
-            .str();
-    if (Each.Name == "static")
-      Out.error("shared-memory-size", Each.Where, "this kernel declares " + Excess);
+    const bool Varies = any_of(Uses, [&](const Fact &Each) { return Each.Number != Most.Number; });
+    const std::string Excess = ((Varies ? "up to " : "") + Twine(Most.Number) +
+                                " bytes of shared memory, and a block on " + Least->Name + " has " +
+                                Twine(Least->SharedBytes) + "; use smaller tiles")
+                                   .str();
+    if (Most.is(Trait::Declared))
+      Out.error("shared-memory-size", Most.Where, "this kernel declares " + Excess);
     else
-      Out.warning("shared-memory-size", Each.Where, "this call fails: it asks for " + Excess);
+      Out.warning("shared-memory-size", Most.Where, "this call fails: it asks for " + Excess);
   }
 }
 

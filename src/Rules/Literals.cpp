@@ -24,32 +24,49 @@ static std::optional<char> takeEscape(StringRef &Rest) {
   return Control == StringRef::npos ? Letter : "\a\b\f\n\r\t\v"[Control];
 }
 
-Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens) {
-  for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index)
-    read(Scan.span(Index), Scan.text(Index));
+static bool isNarrowLiteral(StringRef Spelling) {
+  return Spelling.contains('"') && is_contained({"", "R", "u8", "u8R"}, Spelling.split('"').first);
 }
 
-void Literal::read(Span Token, StringRef Spelling) {
+static bool isRaw(StringRef Spelling) { return Spelling.split('"').first.ends_with("R"); }
+
+/// Visits each character of a literal's value, with the part of Spelling that stands for it.
+static void forEachCharacter(StringRef Spelling, function_ref<void(char, StringRef)> Visit) {
   StringRef Rest = Spelling.split('"').second;
-  bool Raw = Spelling.split('"').first.ends_with("R");
+  bool Raw = isRaw(Spelling);
   Rest = Rest.take_front(Rest.rfind('"'));
   if (Raw) {
     size_t Fence = Rest.find('(') + 1;
     Rest = Rest.slice(Fence, Rest.size() - Fence);
   }
-  auto Offset = [&] {
-    return static_cast<uint32_t>(Token.Begin + (Rest.data() - Spelling.data()));
-  };
   while (!Rest.empty()) {
-    uint32_t Begin = Offset();
+    StringRef Before = Rest;
     std::optional<char> Value = Rest.front();
     Rest = Rest.drop_front();
     if (!Raw && Value == '\\')
       Value = takeEscape(Rest);
-    if (Value) {
-      Text += *Value;
-      Characters.push_back({{Token.File, Begin, Offset()}, Raw});
-    }
+    if (Value)
+      Visit(*Value, Before.drop_back(Rest.size()));
+  }
+}
+
+std::optional<std::string> valueOfLiteral(StringRef Spelling) {
+  if (!isNarrowLiteral(Spelling))
+    return std::nullopt;
+  std::string Text;
+  forEachCharacter(Spelling, [&](char Value, StringRef) { Text += Value; });
+  return Text;
+}
+
+Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens) {
+  for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index) {
+    bool Raw = isRaw(Scan.text(Index));
+    forEachCharacter(Scan.text(Index), [&](char Value, StringRef Written) {
+      auto Begin = static_cast<uint32_t>(Written.data() - Scan.Source->Text.data());
+      Text += Value;
+      Characters.push_back(
+          {{Scan.id(), Begin, static_cast<uint32_t>(Begin + Written.size())}, Raw});
+    });
   }
 }
 
@@ -79,7 +96,7 @@ SmallVector<Edit, 1> Literal::replace(uint32_t Begin, uint32_t End, StringRef Ne
 std::vector<Literal> findLiterals(const ScannedFile &Scan) {
   auto IsNarrow = [&](uint32_t Index) {
     return Index < Scan.size() && Scan.Tokens[Index].Kind == TokenKind::String &&
-           is_contained({"", "R", "u8", "u8R"}, Scan.text(Index).split('"').first);
+           isNarrowLiteral(Scan.text(Index));
   };
   std::vector<Literal> Found;
   for (uint32_t First = 0; First < Scan.size(); ++First) {

@@ -6,6 +6,7 @@
 
 #include "hipshift/Core/Edit.h"
 #include "hipshift/Scan/ScannedFile.h"
+#include <optional>
 
 namespace hipshift {
 
@@ -27,7 +28,6 @@ private:
     Span Where;
     bool InRawString = false;
   };
-  void read(Span Token, llvm::StringRef Spelling);
 
   std::string Text;
   std::vector<Character> Characters;
@@ -35,6 +35,9 @@ private:
 
 /// Those in code and in macros' bodies that are not empty.
 std::vector<Literal> findLiterals(const ScannedFile &Scan);
+
+/// The text of one token, if it is a narrow string literal.
+std::optional<std::string> valueOfLiteral(llvm::StringRef Spelling);
 
 /// Text as it stands between the quotes of an ordinary literal.
 std::string escapeForLiteral(llvm::StringRef Text);

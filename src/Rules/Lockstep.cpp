@@ -23,7 +23,7 @@ std::optional<Crowd> crowdAtLock(const RuleContext &Context, const Fact &Lock) {
   if (Lock.Name.empty())
     return crowdOf(Lock);
   std::optional<Crowd> Callers;
-  if (is_contained(Lock.Values, "called"))
+  if (Lock.is(Trait::Called))
     Callers = Crowd::One;
   for (const Fact &Call : Context.Facts.of(FactKind::CrowdAtCall))
     if (Call.Name == Lock.Name)
@@ -79,37 +79,25 @@ void keepSectionInLoop(const RuleContext &Context, const Fact &Loop, Findings &O
   Out.change("warp-lock-loop", ChangeKind::Portable, Edits).needs("hipshift/lockstep.h");
 }
 
-/// Calls Handle with each run of facts of this kind that have one place.
-void forEachPlace(const RuleContext &Context, FactKind Kind,
-                  function_ref<void(ArrayRef<Fact>)> Handle) {
-  for (ArrayRef<Fact> Rest = Context.Facts.of(Kind); !Rest.empty();) {
-    ArrayRef<Fact> Here = Context.Facts.at(Kind, Rest.front().Where);
-    Handle(Here);
-    Rest = Rest.drop_front(Here.size());
-  }
-}
-
 } // namespace
 
 void portLockstep(const RuleContext &Context, Findings &Out) {
-  forEachPlace(Context, FactKind::SpinLock,
-               [&](ArrayRef<Fact> Paths) { reportLock(Context, Paths, Out); });
-  forEachPlace(Context, FactKind::ReleasingLoop,
-               [&](ArrayRef<Fact> Paths) { keepSectionInLoop(Context, Paths.front(), Out); });
-  forEachPlace(Context, FactKind::SpinWait, [&](ArrayRef<Fact> Paths) {
+  for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::SpinLock))
+    reportLock(Context, Paths, Out);
+  for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::ReleasingLoop))
+    keepSectionInLoop(Context, Paths.front(), Out);
+  for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::SpinWait))
     noteUse(Out.warning("warp-spin", Paths.front().Where,
                         "this wait never ends if it is for a thread of the same wavefront, which "
                         "holds two warps on 64-lane GPUs; use a barrier, or give each role whole "
                         "groups of 64 threads"),
             Paths.front());
-  });
-  forEachPlace(Context, FactKind::SplitCall, [&](ArrayRef<Fact> Paths) {
+  for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::SplitCall))
     noteUse(Out.error("warp-split-call", Paths.front().Where,
                       "threads of one wavefront call '__" + Paths.front().Detail +
                           "' in both arms of this branch, and on AMD GPUs they do not meet; call "
                           "it once, outside the branch"),
             Paths.front());
-  });
 }
 
 } // namespace hipshift

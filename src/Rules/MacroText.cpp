@@ -1,4 +1,5 @@
 #include "MacroText.h"
+#include "Literals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,40 +30,6 @@ static std::string stringified(const Words &Argument) {
       (C == '"' || C == '\\' ? Text += '\\' : Text) += C;
   }
   return Text + '"';
-}
-
-/// Takes the escape sequence whose backslash has been read.
-static void takeEscape(StringRef &Rest, std::string &Text) {
-  if (Rest.consume_front("\n") || Rest.consume_front("\r\n"))
-    return;
-  const bool Hexadecimal = Rest.consume_front("x");
-  const StringRef Digits =
-      Hexadecimal ? Rest.take_while(isHexDigit) : Rest.take_front(3).take_while(isDigit);
-  unsigned Code = 0;
-  if (!Digits.getAsInteger(Hexadecimal ? 16 : 8, Code)) {
-    Text += static_cast<char>(Code);
-    Rest = Rest.drop_front(Digits.size());
-  } else if (!Rest.empty()) {
-    const size_t Named = StringRef("ntrfv").find(Rest.front());
-    Text += Named == StringRef::npos ? Rest.front() : "\n\t\r\f\v"[Named];
-    Rest = Rest.drop_front();
-  }
-}
-
-static std::optional<std::string> decoded(StringRef Literal) {
-  const bool Raw = Literal.consume_front("R");
-  if (!Literal.consume_front("\"") || !Literal.consume_back("\""))
-    return std::nullopt;
-  if (Raw)
-    return Literal.split('(').second.rsplit(')').first.str();
-  std::string Text;
-  while (!Literal.empty()) {
-    const auto [Plain, Rest] = Literal.split('\\');
-    Text += Plain;
-    Literal = Rest;
-    takeEscape(Literal, Text);
-  }
-  return Text;
 }
 
 /// Reads the arguments that open at Text[At], and moves At to their last parenthesis.
@@ -166,7 +133,7 @@ MacroText::Result MacroText::stringOf(const ScannedFile &Scan, TokenRange Range,
                                       const Arguments &Given) const {
   Result Found;
   for (const Word &Each : expand(substitute(wordsIn(Scan, Range), Given, 0), 0)) {
-    const std::optional<std::string> Text = decoded(Each.Text);
+    const std::optional<std::string> Text = valueOfLiteral(Each.Text);
     Found.Text += Text.value_or("");
     Found.Complete &= Text.has_value();
   }

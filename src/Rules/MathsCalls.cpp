@@ -32,9 +32,7 @@ void portMinMax(const RuleContext &Context, Findings &Out) {
 void restoreFloatOverloads(const RuleContext &Context, Findings &Out) {
   for (const Fact &Call : Context.Facts.of(FactKind::WidenedCall))
     if (const ImpliedRow *Row = findImplied(Call.Name); Row && Row->Header == "math.h")
-      Out.change("implied-include", ChangeKind::Portable,
-                 {Edit::insert(Call.Where.File, Call.Where.Begin, "")})
-          .needs(Row->Header);
+      requireHeader(Out, "implied-include", Call.Where, Row->Header);
 }
 
 } // namespace hipshift

@@ -12,7 +12,7 @@ void addMissingReturns(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::MissingReturn)) {
     if (Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
       continue;
-    if (Each.Detail == "value" && !Context.Code[Each.Where.File].InCUnit)
+    if (Each.is(Trait::Defaultable) && !Context.Code[Each.Where.File].InCUnit)
       Out.change("missing-return", ChangeKind::Portable,
                  {lastStatement(Context.scan(Each.Where.File), Each.Where, "return {};")});
     else

@@ -317,7 +317,7 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
 
   Result.Uses[Use.In->id()].Questions.Names.insert(Word.str());
   bool Ours = any_of(Facts.at(FactKind::OwnName, Use.span()),
-                     [&](const Fact &F) { return F.Detail != "global" || !Own.BesideToolkit; });
+                     [&](const Fact &F) { return !F.is(Trait::Global) || !Own.BesideToolkit; });
   bool Theirs = !Facts.at(FactKind::ToolkitName, Use.span()).empty() ||
                 !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
   if (Ours && Theirs && Use.Row->Target != Word && !Own.BesideToolkit)

@@ -33,9 +33,7 @@ public:
     if (!Use.PortedByNamespace || New.Arguments)
       write(Use, New);
     else if (!Row.Header.empty())
-      Out.change("api-name", ChangeKind::Portable,
-                 {Edit::insert(Use.In->id(), Use.span().Begin, "")})
-          .needs(Row.Header);
+      requireHeader(Out, "api-name", Use.span(), Row.Header);
   }
 
   /// The calls of a missing feature are errors, and its types and constants are notes to the first.

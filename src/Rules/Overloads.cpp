@@ -31,7 +31,7 @@ public:
   bool collides() const {
     return Variants.size() > 1 && any_of(Declarations, [&](const Fact *A) {
              return any_of(Declarations, [&](const Fact *B) {
-               return A->Unit == B->Unit && A->Values == B->Values &&
+               return A->Unit == B->Unit && A->is(Trait::Defined) == B->is(Trait::Defined) &&
                       variantOf(*A) != variantOf(*B);
              });
            });
@@ -42,10 +42,10 @@ public:
                   [&](const Variant &Each) { return Each[Position] == Variants[0][Position]; }))
       ++Position;
     for (const Fact *Each : Arguments)
-      if (Each->Values.front() == utostr(Position))
+      if (Each->Number == Position)
         route(*Each, Out);
     bool Shared = any_of(ByCall, [](const auto &Each) { return Each.second.size() > 1; });
-    bool Nameless = Declarations.front()->Values.back().empty();
+    bool Nameless = !Declarations.front()->is(Trait::Named);
     if ((Shared || Nameless) && canRetype())
       retype(Out);
     else if (!Nameless)

@@ -10,10 +10,10 @@ namespace hipshift {
 /// Every other declaration is made to win it, which only Clang can do.
 void separateFromHips(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::OwnOverload)) {
-    if (Each.Name != "clash")
+    if (!Each.is(Trait::Twinned))
       continue;
     bool GivesWay = all_of(Context.Facts.at(FactKind::OwnOverload, Each.Where),
-                           [](const Fact &Same) { return Same.Detail == "element-wise"; });
+                           [](const Fact &Same) { return Same.is(Trait::ElementWise); });
     Change &Made =
         Out.change("own-overload", ChangeKind::Portable,
                    {Edit::insert(Each.Where.File, Each.Where.Begin,
@@ -25,18 +25,10 @@ void separateFromHips(const RuleContext &Context, Findings &Out) {
 
 void restoreOwnOperators(const RuleContext &Context, Findings &Out) {
   for (const Fact &Use : Context.Facts.of(FactKind::DisplacedOperator)) {
-    // With no operator of the project's, it is one of CUDA's that HIP's has displaced.
-    if (Use.Related.empty()) {
-      Out.change("displaced-operator", ChangeKind::Portable,
-                 {Edit::insert(Use.Where.File, Use.Where.Begin, "")})
-          .needs("hipshift/pair_comparisons.h");
-      continue;
-    }
     ArrayRef<Span> Operands = ArrayRef(Use.Related).drop_front();
     bool Agreed =
         all_of(Context.Facts.at(FactKind::DisplacedOperator, Use.Where), [&](const Fact &Same) {
-          return !Same.Related.empty() && Same.Values == Use.Values &&
-                 ArrayRef(Same.Related).drop_front() == Operands;
+          return Same.Values == Use.Values && ArrayRef(Same.Related).drop_front() == Operands;
         });
     if (Operands.empty() || !Agreed || !all_of(Operands, [](Span Each) { return Each.valid(); })) {
       Diagnostic &Made = Out.error("displaced-operator", Use.Where,

@@ -49,6 +49,11 @@ struct RuleContext {
   bool isCompiled(Span Where) const;
 };
 
+/// Includes a header for text that needs no edit.
+inline void requireHeader(Findings &Out, llvm::StringRef Rule, Span Where, llvm::StringRef Header) {
+  Out.change(Rule, ChangeKind::Portable, {Edit::insert(Where.File, Where.Begin, "")}).needs(Header);
+}
+
 } // namespace hipshift
 
 #endif

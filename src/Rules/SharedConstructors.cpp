@@ -1,28 +1,11 @@
 // nvcc never runs the constructor of a `__shared__` variable, and Clang refuses to skip it. The
 // variable becomes a reference to storage that is not constructed.
 
-#include "Rule.h"
+#include "Statements.h"
 
 using namespace llvm;
 
 namespace hipshift {
-
-static bool endsStatement(const ScannedFile &Scan, uint32_t Index) {
-  const Macro *Around = Scan.macroAt(Index);
-  return Index == None || is_contained({";", "{", "}"}, Scan.text(Index)) ||
-         (Around && !Around->Body.contains(Index));
-}
-
-/// The declaration around a token, without its semicolon.
-static TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
-  TokenRange Whole{Index, Index + 1};
-  while (!endsStatement(Scan, Scan.previous(Whole.First)) &&
-         Scan.previous(Whole.First) == Whole.First - 1)
-    --Whole.First;
-  while (!endsStatement(Scan, Scan.next(Whole.End - 1)) && Scan.next(Whole.End - 1) == Whole.End)
-    ++Whole.End;
-  return Whole;
-}
 
 /// The name in `NAME[2][3]` at the end of Declarator.
 static uint32_t nameIn(const ScannedFile &Scan, TokenRange Declarator) {
@@ -34,8 +17,7 @@ static uint32_t nameIn(const ScannedFile &Scan, TokenRange Declarator) {
 
 static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings &Out) {
   TokenRange Whole = declarationAround(Scan, Variable);
-  if (!containsAny(Scan, Whole, {"__shared__"}) || containsAny(Scan, Whole, {"=", "extern"}) ||
-      !(Scan.functionAt(Variable) || Scan.macroAt(Variable)))
+  if (!containsAny(Scan, Whole, {"__shared__"}) || containsAny(Scan, Whole, {"=", "extern"}))
     return false;
   uint32_t Type = Whole.First;
   while (
@@ -59,6 +41,8 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
 
   SmallVector<Piece> Pieces;
   const Macro *Around = Scan.macroAt(Variable);
+  // Outside a function the reference must be a constant, and only Clang allows that.
+  bool Local = Around || Scan.functionAt(Variable);
   for (TokenRange Each : Declarators) {
     uint32_t Name = nameIn(Scan, Each);
     if (Name == None || (Name != FirstName && Name != Each.First))
@@ -68,14 +52,16 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
         Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
     std::string Qualifiers = (Scan.text({Whole.First, Type}) + (Trails ? " __shared__" : "")).str();
     Pieces.push_back({((Pieces.empty() ? "" : "; ") + StringRef(Qualifiers).ltrim() +
-                       " hipshift::Unconstructed<")
+                       (Local ? " hipshift::Unconstructed<" : " hipshift::UnconstructedGlobal<"))
                           .str(),
                       Scan.span(Spelled)});
     if (Name + 1 < Each.End)
       Pieces.push_back({"", Scan.span({Name + 1, Each.End})});
-    Pieces.push_back({"> " + Storage + "; auto &" + Own + " = " + Storage + ".value()"});
+    Pieces.push_back({"> " + Storage + (Local ? "; auto &" : "; static constexpr auto &") + Own +
+                      " = " + Storage + (Local ? ".value()" : ".Held")});
   }
-  Out.change("shared-constructor", ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)})
+  Out.change("shared-constructor", Local ? ChangeKind::Portable : ChangeKind::HipOnly,
+             {Edit::replace(Scan.span(Whole), Pieces)})
       .needs("hipshift/unconstructed.h");
   return true;
 }

@@ -1,8 +1,40 @@
 #include "Statements.h"
+#include "MacroText.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
 namespace hipshift {
+
+bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText *Macros) {
+  const Scope *Function = Scan.macroAt(Index) ? nullptr : Scan.functionAt(Index);
+  auto IsMarked = [&](ArrayRef<StringRef> Words) {
+    auto Spells = [&](MacroText::Definition Each) {
+      return containsAny(*Each.Scan, Each.Defined->Body, Words);
+    };
+    return containsAny(Scan, Function->Head, Words) ||
+           (Macros && any_of(seq(Function->Head.First, Function->Head.End), [&](uint32_t Word) {
+              return any_of(Macros->definitionsOf(Scan.text(Word)), Spells);
+            }));
+  };
+  return Function && IsMarked({"__device__", "__global__"}) && !IsMarked({"__host__"});
+}
+
+static bool endsStatement(const ScannedFile &Scan, uint32_t Index) {
+  const Macro *Around = Scan.macroAt(Index);
+  return Index == None || is_contained({";", "{", "}"}, Scan.text(Index)) ||
+         (Around && !Around->Body.contains(Index));
+}
+
+TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
+  TokenRange Whole{Index, Index + 1};
+  while (!endsStatement(Scan, Scan.previous(Whole.First)) &&
+         Scan.previous(Whole.First) == Whole.First - 1)
+    --Whole.First;
+  while (!endsStatement(Scan, Scan.next(Whole.End - 1)) && Scan.next(Whole.End - 1) == Whole.End)
+    ++Whole.End;
+  return Whole;
+}
 
 Edit lastStatement(const ScannedFile &Scan, Span Bracket, StringRef Statement) {
   StringRef Text = Scan.Source->Text;

@@ -75,17 +75,16 @@ public:
       return;
     List Written(Scan, Found.Detail,
                  Elided ? Tokens : TokenRange{Tokens.First + 1, Tokens.End - 1});
-    unsigned Count = 0;
-    if (Written.Values.empty() || !to_integer(Found.Values.front(), Count))
+    if (Written.Values.empty())
       return;
     if (!Written.allZero() && !hasOneRank(Found))
       Out.error("vector-list", Found.Where,
                 "this list initialises vectors of different lengths, and HIP's need every element; "
                 "initialise with {} and then assign the elements");
     else if (Elided)
-      enclose(Written, Count);
+      enclose(Written, Found.Number);
     else
-      complete(Written, Count, Tokens.First, Found.Name == "direct");
+      complete(Written, Found.Number, Tokens.First, Found.Name == "direct");
   }
 
   /// For text that no parse reaches, and for what Clang drops from a rejected expression.

@@ -110,29 +110,29 @@ public:
 
   bool VisitIfStmt(IfStmt *S) override {
     const bool Refuses = !S->getElse() && leaves(S->getThen()) && !launches(S->getThen());
-    return condition(S->getCond(), Refuses ? "refusal" : "");
+    return condition(S->getCond(), Refuses);
   }
 
-  bool VisitBinaryOperator(BinaryOperator *E) override { return condition(E, ""); }
+  bool VisitBinaryOperator(BinaryOperator *E) override { return condition(E, /*Refuses=*/false); }
 
   bool VisitSwitchStmt(SwitchStmt *S) override {
     const Formula Chooser = formulaOf(S->getCond(), 0);
     for (const SwitchCase *Each = S->getSwitchCaseList(); Each && usesCapability(Chooser);
          Each = Each->getNextSwitchCase())
       if (const auto *Case = dyn_cast<CaseStmt>(Each))
-        add(S->getCond(), "", joined(Chooser, formulaOf(Case->getLHS(), 0), "=="));
+        add(S->getCond(), joined(Chooser, formulaOf(Case->getLHS(), 0), "=="));
     return true;
   }
 
 private:
   /// Statements are visited from the outside in, so the first to be seen is the whole condition.
-  bool condition(const Expr *E, StringRef Role) {
+  bool condition(const Expr *E, bool Refuses) {
     const auto *Test = E ? dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts()) : nullptr;
     if (!Test || !(Test->isComparisonOp() || Test->isLogicalOp()) || Parts.contains(Test))
       return true;
     markParts(Test);
     if (Formula Words = formulaOf(Test, 0); comparesCapability(Test))
-      add(Test, Role, std::move(Words));
+      add(Test, std::move(Words)).mark(Trait::Refusal, Refuses);
     return true;
   }
 
@@ -158,11 +158,12 @@ private:
     return Test && usesCapability(formulaOf(Test, 0));
   }
 
-  void add(const Expr *E, StringRef Role, Formula Words) {
+  Fact &add(const Expr *E, Formula Words) {
     const Span Spelled = Unit.spelled(E->getSourceRange());
-    Unit.add(FactKind::CapabilityTest, Spelled.valid() ? Spelled : Unit.used(E->getExprLoc()), {},
-             Role)
-        .Values = std::move(Words);
+    Fact &Found =
+        Unit.add(FactKind::CapabilityTest, Spelled.valid() ? Spelled : Unit.used(E->getExprLoc()));
+    Found.Values = std::move(Words);
+    return Found;
   }
 
   static Formula joined(Formula Left, const Formula &Right, StringRef Operator) {

@@ -1,7 +1,7 @@
 // Finds the assembly in device code, wherever its text came from.
 
+#include "HipLibrary.h"
 #include "Parse.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/Stmt.h"
 
 using namespace clang;
@@ -15,8 +15,7 @@ public:
 
   /// A function for both sides is compiled for the device only if device code calls it.
   bool VisitGCCAsmStmt(GCCAsmStmt *Asm) override {
-    if (Function && !Function->hasAttr<CUDAHostAttr>() &&
-        (Function->hasAttr<CUDADeviceAttr>() || Function->hasAttr<CUDAGlobalAttr>()))
+    if (Function && !runsOnHost(*Function))
       if (const Span Use = Unit.used(Asm->getAsmLoc()); Use.valid())
         Unit.add(FactKind::DeviceAsm, Unit.spelled(Asm->getAsmLoc()), {}, Asm->getAsmString())
             .Related = {Use};

@@ -84,7 +84,7 @@ void Initialisers::list(QualType Target, const InitListExpr &List, bool Direct) 
   if (std::optional<Vector> Type = leadingVector(Target);
       Type && Rest.size() == 1 && isZero(*Rest[0]))
     Unit.add(FactKind::VectorList, Unit.spelled(List.getSourceRange()), "braced", Type->name())
-        .Values = {"1"};
+        .Number = 1;
   else if (Rest.size() > 1 || typeOf(*Rest[0]) != Target)
     members(Target, Rest);
 }
@@ -99,7 +99,7 @@ void Initialisers::vector(const Vector &Target, const InitListExpr &List, bool D
   if (!MayBeCopy && (Designated || Count < Target.Rank || (Target.Rank == 1 && !Direct)))
     Unit.add(FactKind::VectorList, Unit.spelled(List.getSourceRange()),
              Direct ? "direct" : "braced", Target.name())
-        .Values = {std::to_string(Count)};
+        .Number = Count;
 }
 
 void Initialisers::members(QualType Aggregate, Values &Rest) {
@@ -143,7 +143,7 @@ void Initialisers::member(QualType Target, Values &Rest) {
     Values Run = Rest.take_front(Type->Rank);
     Unit.add(FactKind::VectorList, Unit.spelled({First.getBeginLoc(), Run.back()->getEndLoc()}),
              "elided", Type->name())
-        .Values = {std::to_string(Run.size())};
+        .Number = Run.size();
     Rest = Rest.drop_front(Run.size());
   } else if (isAggregate(Target) && !isa<InitListExpr, StringLiteral>(First) && Given != Target) {
     members(Target, Rest);

@@ -1,4 +1,7 @@
 // Finds the checks of a launch that another runtime call comes before, in the order of the text.
+//
+// Nearly every program waits for a launch and then checks it, only to report a failure that it does
+// not expect. Such a check counts only in a function that tests for a particular error.
 
 #include "Parse.h"
 #include "clang/AST/ExprCXX.h"
@@ -10,7 +13,7 @@ using namespace clang;
 namespace hipshift {
 namespace {
 
-enum class Step : uint8_t { Other, Launch, RuntimeCall, Check };
+enum class Step : uint8_t { Other, Launch, Wait, RuntimeCall, Check };
 
 class Collector : public ProjectVisitor {
 public:
@@ -20,12 +23,20 @@ public:
     if (!D->doesThisDeclarationHaveABody())
       return true;
     Launch = Between = nullptr;
+    ExpectsError = namesError(D->getBody());
     forEachCall(D->getBody(), /*Used=*/true,
                 [&](const CallExpr &Call, bool Used) { take(Call, Used); });
     return true;
   }
 
 private:
+  static bool namesError(const Stmt *S) {
+    const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+    if (Name && isa<EnumConstantDecl>(Name->getDecl()))
+      return Name->getDecl()->getName().starts_with("hipError");
+    return S && llvm::any_of(S->children(), namesError);
+  }
+
   /// Arguments come before the call that takes them.
   static void forEachCall(const Stmt *S, bool Used,
                           llvm::function_ref<void(const CallExpr &, bool)> Visit) {
@@ -42,7 +53,7 @@ private:
 
   void take(const CallExpr &Call, bool Used) {
     const Step Kind = stepOf(Call);
-    if (Kind == Step::RuntimeCall && Launch && !Between)
+    if ((Kind == Step::RuntimeCall || (Kind == Step::Wait && ExpectsError)) && Launch && !Between)
       Between = &Call;
     // A result that is thrown away only clears the error.
     if (Kind == Step::Check && Between &&
@@ -67,7 +78,11 @@ private:
       return Step::Check;
     const bool IsRuntime = Callee->getName().starts_with("hip") &&
                            Callee->getReturnType().getAsString() == "hipError_t";
-    return IsRuntime ? Step::RuntimeCall : Step::Other;
+    if (!IsRuntime)
+      return Step::Other;
+    const bool Waits =
+        Callee->getName().ends_with("Synchronize") || Callee->getName().starts_with("hipEvent");
+    return Waits ? Step::Wait : Step::RuntimeCall;
   }
 
   /// A function of the project's counts as a check if that is the first thing that it does.
@@ -84,6 +99,7 @@ private:
 
   const CallExpr *Launch = nullptr;
   const CallExpr *Between = nullptr;
+  bool ExpectsError = false;
   llvm::DenseMap<const FunctionDecl *, Step> FirstSteps;
 };
 

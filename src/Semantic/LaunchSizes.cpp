@@ -66,7 +66,7 @@ public:
   bool VisitFunctionDecl(FunctionDecl *D) override {
     if (Unit.OnDevice && D->hasAttr<CUDAGlobalAttr>() && D->doesThisDeclarationHaveABody() &&
         !D->isDependentContext())
-      addShared(D->getLocation(), "static", SharedBytes(Unit).of(D));
+      addShared(D->getLocation(), /*Declared=*/true, SharedBytes(Unit).of(D));
     return true;
   }
 
@@ -79,11 +79,13 @@ public:
       const uint64_t Threads = Known.extentOf(Config->getArg(0), Axis).value_or(0) *
                                Known.extentOf(Config->getArg(1), Axis).value_or(0);
       if (Threads > UINT32_MAX)
-        Unit.add(FactKind::WideLaunch, placeOf(E->getBeginLoc()), StringRef("xyz").substr(Axis, 1),
-                 std::to_string(Threads));
+        Unit.add(FactKind::WideLaunch, Unit.used(E->getBeginLoc()),
+                 StringRef("xyz").substr(Axis, 1))
+            .Number = Threads;
     }
     if (const uint64_t Dynamic = Known.valueOf(Config->getArg(2)).value_or(0))
-      addShared(E->getBeginLoc(), "dynamic", Dynamic + SharedBytes(Unit).of(E->getDirectCallee()));
+      addShared(E->getBeginLoc(), /*Declared=*/false,
+                Dynamic + SharedBytes(Unit).of(E->getDirectCallee()));
     return true;
   }
 
@@ -93,7 +95,8 @@ public:
         E->getNumArgs() == 3 ? dyn_cast<DeclRefExpr>(E->getArg(1)->IgnoreParenCasts()) : nullptr;
     if (!Unit.OnDevice && Attribute && Attribute->getDecl()->getIdentifier() &&
         Attribute->getDecl()->getName() == "hipFuncAttributeMaxDynamicSharedMemorySize")
-      addShared(E->getBeginLoc(), "dynamic", constants().valueOf(E->getArg(2)).value_or(0));
+      addShared(E->getBeginLoc(), /*Declared=*/false,
+                constants().valueOf(E->getArg(2)).value_or(0));
     return true;
   }
 
@@ -106,11 +109,10 @@ private:
   }
 
   /// A size depends on a macro's arguments, so it belongs to the macro's use.
-  Span placeOf(SourceLocation Where) const { return Unit.used(Where); }
-
-  void addShared(SourceLocation Where, StringRef Kind, uint64_t Bytes) {
+  void addShared(SourceLocation Where, bool Declared, uint64_t Bytes) {
     if (Bytes > UsualSharedBytes)
-      Unit.add(FactKind::SharedMemory, placeOf(Where), Kind, std::to_string(Bytes));
+      Unit.add(FactKind::SharedMemory, Unit.used(Where)).mark(Trait::Declared, Declared).Number =
+          Bytes;
   }
 
   std::optional<Constants> Cached;

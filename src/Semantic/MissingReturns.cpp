@@ -27,7 +27,7 @@ public:
     Span Last = Unit.spelled(F->getBody()->getEndLoc());
     for (Fact *Each : Warnings)
       if (Each->Where == Last)
-        Each->Detail = "value";
+        Each->mark(Trait::Defaultable);
     return true;
   }
 

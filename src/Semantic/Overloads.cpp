@@ -41,8 +41,8 @@ public:
     Fact &Found = add(FactKind::Overload, F->getLocation(), *F);
     for (const ParmVarDecl *Parameter : F->parameters())
       Found.Related.push_back(nameOfType(Parameter->getTypeSourceInfo()));
-    Found.Values = {F->doesThisDeclarationHaveABody() ? "body" : "",
-                    F->getDeclName().isIdentifier() ? "named" : ""};
+    Found.mark(Trait::Defined, F->doesThisDeclarationHaveABody());
+    Found.mark(Trait::Named, F->getDeclName().isIdentifier());
     return true;
   }
 
@@ -65,7 +65,7 @@ public:
                originsOf(*Argument, Unit.spelled(Argument->getSourceRange()), 0)) {
             Fact &Found = add(FactKind::OverloadCall, Each.Name, *Callee);
             Found.Related = {From.Name, From.Value};
-            Found.Values = {std::to_string(Position)};
+            Found.Number = Position;
           }
   }
 

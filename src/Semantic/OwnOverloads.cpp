@@ -92,11 +92,16 @@ bool canGiveWay(const FunctionDecl &F) {
          !F.isInExternCContext() && !F.getFriendObjectKind() && isElementWise(F, *Type);
 }
 
-/// Is this an inequality or an ordering of half2 or bfloat162?
-bool comparesPairs(const CXXOperatorCallExpr &Use) {
-  const CXXRecordDecl *Class = Use.getArg(0)->getType()->getAsCXXRecordDecl();
-  return Use.isComparisonOp() && Use.getOperator() != OO_EqualEqual && Class &&
-         (Class->getName() == "__half2" || Class->getName() == "__hip_bfloat162");
+/// The support header with CUDA's version of this operator of HIP's, if the two differ.
+StringRef headerForComparison(const CXXOperatorCallExpr &Use, const FunctionDecl &Chosen) {
+  if (!Use.isComparisonOp() || Use.getOperator() == OO_EqualEqual || Chosen.getNumParams() == 0)
+    return {};
+  const CXXRecordDecl *Class = bareType(Chosen.getParamDecl(0)->getType())->getAsCXXRecordDecl();
+  StringRef Type = Class ? Class->getName() : "";
+  if (Type == "__half2" || Type == "__hip_bfloat162")
+    return "hipshift/pair_comparisons.h";
+  bool OrEqual = Use.getOperator() == OO_LessEqual || Use.getOperator() == OO_GreaterEqual;
+  return Type == "__half" && OrEqual ? "hipshift/half_comparisons.h" : "";
 }
 
 class Collector : public ProjectVisitor {
@@ -113,8 +118,9 @@ public:
     // A macro that declares one that clashes may declare others, which an edit to it also changes.
     bool Bystander = F->getLocation().isMacroID() && F->isOverloadedOperator();
     if (!F->hasAttr<EnableIfAttr>() && (Clashes || (Bystander && !F->isTemplated())))
-      Unit.add(FactKind::OwnOverload, Unit.spelled({F->getInnerLocStart(), F->getLocation()}),
-               Clashes ? "clash" : "", canGiveWay(*F) ? "element-wise" : "");
+      Unit.add(FactKind::OwnOverload, Unit.spelled({F->getInnerLocStart(), F->getLocation()}))
+          .mark(Trait::Twinned, Clashes)
+          .mark(Trait::ElementWise, canGiveWay(*F));
     return true;
   }
 
@@ -123,9 +129,10 @@ public:
     if (Chosen && E->getOperator() != OO_Equal && !E->containsErrors() && isHips(*Chosen) &&
         any_of(E->arguments(), [](const Expr *Each) { return asVector(Each->getType()); }))
       Uses.push_back({E, Function});
-    if (Chosen && isHips(*Chosen) && comparesPairs(*E))
-      Unit.add(FactKind::DisplacedOperator, Unit.spelled(E->getOperatorLoc()),
-               getOperatorSpelling(E->getOperator()));
+    if (StringRef Header = Chosen && isHips(*Chosen) ? headerForComparison(*E, *Chosen) : "";
+        !Header.empty())
+      Unit.add(FactKind::MissingOverload, Unit.spelled(E->getOperatorLoc()), "displaced-operator",
+               Header);
     return true;
   }
 

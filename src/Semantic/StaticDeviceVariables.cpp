@@ -2,9 +2,9 @@
 // it, but not in the device code that it has emitted by then. This finds the variables for which
 // that comes too late.
 
+#include "HipLibrary.h"
 #include "Parse.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -22,8 +22,7 @@ public:
     const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
     if (!Variable || E->isNonOdrUse() || !isCandidate(*Variable) || Settled.contains(Variable))
       return true;
-    bool OnDevice =
-        !Function || Function->hasAttr<CUDADeviceAttr>() || Function->hasAttr<CUDAGlobalAttr>();
+    bool OnDevice = !Function || runsOnDevice(*Function);
     // A host template counts only when it is instantiated, at the end of the unit.
     if (!OnDevice && (Function->isTemplated() || Function->isTemplateInstantiation()))
       return true;

@@ -85,6 +85,8 @@ std::vector<std::string> Toolchain::ownArguments(const Pass &Run) const {
   for (const WarningRow &Row : toleratedWarnings())
     if (Row.Stops)
       Words.push_back(("-Wno-error=" + Row.Name).str());
+  Words.emplace_back(
+      "-Wvla-cxx-extension"); // It is off in the GNU dialects, unless -Wall is given.
   for (const std::string &Define : Flags.Defines)
     if (!configuresSystem(Define))
       Words.push_back("-D" + Define);

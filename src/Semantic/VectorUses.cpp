@@ -78,7 +78,7 @@ public:
         !E->getConstructor()->isCopyOrMoveConstructor())
       Unit.add(FactKind::VectorList, Unit.spelled(E->getParenOrBraceRange()), "direct",
                Type->name())
-          .Values = {"1"};
+          .Number = 1;
     return true;
   }
 

@@ -85,8 +85,8 @@ private:
       return true;
     bool Global = D->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
                   !isa<ParmVarDecl>(D) && !D->isTemplateParameter();
-    Unit.add(isOwn(D) ? FactKind::OwnName : FactKind::ToolkitName, Unit.spelled(Where), Name,
-             Global ? "global" : "");
+    Unit.add(isOwn(D) ? FactKind::OwnName : FactKind::ToolkitName, Unit.spelled(Where), Name)
+        .mark(Trait::Global, Global);
     return true;
   }
 

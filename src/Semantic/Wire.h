@@ -39,7 +39,8 @@ private:
   }
   void transfer(Span &Value) { (*this)(Value.File, Value.Begin, Value.End); }
   void transfer(Fact &Value) {
-    (*this)(Value.Kind, Value.Where, Value.Name, Value.Detail, Value.Related, Value.Values);
+    (*this)(Value.Kind, Value.Where, Value.Name, Value.Detail, Value.Related, Value.Values,
+            Value.Number, Value.Traits);
   }
   void transfer(std::string &Value) {
     Value.resize(count(Value.size()));

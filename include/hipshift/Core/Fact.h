@@ -34,8 +34,8 @@ enum class FactKind : uint8_t {
   /// instantiation that led here.
   CompilerError,
 
-  /// Name resolves to a declaration of the project's, or is one. Detail is `global` for one at
-  /// global scope. Only for the names that the parse was asked to watch.
+  /// Name resolves to a declaration of the project's, or is one. May be Global. Only for the names
+  /// that the parse was asked to watch.
   OwnName,
   /// A watched Name resolves to a declaration of HIP's.
   ToolkitName,
@@ -49,12 +49,26 @@ enum class FactKind : uint8_t {
   MemberAccess,
   /// Clang warns here under the flag -WName. Detail: the first thing that the message quotes.
   CompilerWarning,
-  /// Clang needs the text Detail in place of Where, for the reason Name.
+  /// Clang needs the text Detail inserted here. Name: the id of the rule that explains it.
   Repair,
+  /// This means what it does in CUDA once the support header Detail is included. Name: as above.
+  MissingOverload,
+  /// This is in the length of a variable-length array that has an initialiser.
+  InitialisedArray,
+  /// The declaration around this token has a specifier that nvcc ignores. Values: the words that it
+  /// may be. Detail: another word that the declaration must have for that to be so.
+  IgnoredSpecifier,
+  /// Clang rejects a `#pragma unroll` that is here, or right before.
+  StrayUnroll,
+  /// A `case` label lets control pass over the initialiser of the variable named here.
+  SkippedInitialiser,
+  /// This operand is converted to or from a 16-bit floating-point type, which HIP cannot do or does
+  /// otherwise. Detail: the type it becomes, unless that may depend on a template. May be Cast.
+  HalfConversion,
   /// The declaration that starts here lacks the execution spaces in Detail.
   MissingSpace,
   /// Where is the last bracket of the function Name, whose end can be reached with no return.
-  /// Detail is `value` if `return {};` is valid there.
+  /// May be Defaultable.
   MissingReturn,
   /// The host function Name, declared here, is called by one that is also compiled for the device.
   HostCallee,
@@ -64,29 +78,27 @@ enum class FactKind : uint8_t {
   /// This case label repeats the value of the one at Related.
   DuplicateCase,
   /// A declaration of the overloaded function Name, with the signature Detail under HIP.
-  /// Related: where each parameter's type is spelled. Values: `body` for a definition, and `named`
-  /// unless it is a constructor or an operator.
+  /// Related: where each parameter's type is spelled. May be Defined and Named.
   Overload,
-  /// One argument of a call of that function. Values: its position. Related: the type name or API
+  /// One argument of a call of that function. Number: its position. Related: the type name or API
   /// name behind it, and the expression at which it gets that type.
   OverloadCall,
-  /// This operand is a device pointer, used as the integer that it is in CUDA. Related: the
-  /// operator, if there is one.
+  /// This operand is a `void *` used as an integer, which a device pointer is in CUDA. Related: the
+  /// operator, if there is one. Number is as for IntegerAsPointer.
   PointerAsInteger,
-  /// This integer is used as a device pointer. If Name is a number, Where is a callee and the
-  /// integer is that argument.
+  /// This integer is used as a device pointer. If Number is not 0, Where is a callee or a cast, and
+  /// the integer is that argument, counted from 1.
   IntegerAsPointer,
   /// HIP's overload of `min` or `max` for this call is not CUDA's.
   MinMaxCall,
   /// This host call passes floats to the C function Name, which takes doubles.
   WidenedCall,
-  /// A declaration starts here. Name is `clash` if HIP has its twin, and Detail is `element-wise`
-  /// if HIP's operator can take its place.
+  /// The declaration of a function starts here. May be Twinned and ElementWise.
   OwnOverload,
   /// HIP's operator Name is chosen here over the project's, the first of Related. The others are
   /// the operands that would choose the project's if they had the types in Values.
   DisplacedOperator,
-  /// Values for the vector type Detail, as many as Values says. Name tells what Where is: a
+  /// Number values for the vector type Detail. Name tells what Where is: a
   /// `braced` or `direct` list, an `elided` run of values, or the `declarator` before a list.
   VectorList,
   /// This index, uint3 or dim3 must become the type Name.
@@ -94,17 +106,17 @@ enum class FactKind : uint8_t {
   /// An asm statement of device code, with the template Detail. Related: the use that led here.
   DeviceAsm,
   /// This condition depends on the GPU's compute capability. Values: it in postfix, of numbers,
-  /// `major`, `minor`, `?` and operators. Detail is `refusal` if all that it does is give up.
+  /// `major`, `minor`, `?` and operators. May be Refusal.
   CapabilityTest,
   /// This reads the last error after a launch, but the runtime call at Related comes between.
   LateLaunchCheck,
-  /// This launch has Detail threads, 2^32 or more, along the axis Name.
+  /// This launch has Number threads, 2^32 or more, along the axis Name.
   WideLaunch,
-  /// This kernel or call needs Detail bytes of shared memory. Name: `static` or `dynamic`.
+  /// This kernel or call needs Number bytes of shared memory. May be Declared.
   SharedMemory,
   /// This loop takes a lock that it does not release. Detail: how near its nearest two threads
   /// are, `lanes` of one warp or `warps` of one wavefront. Name: the device function that leads
-  /// here, if no kernel does; Values then holds `called` if this unit calls it. Related: the call
+  /// here, if no kernel does; it may then be Called. Related: the call
   /// or macro use in that function or kernel.
   SpinLock,
   /// This loop may wait for another thread of its wavefront. Related is as for SpinLock.
@@ -126,6 +138,20 @@ enum class FactKind : uint8_t {
 
 constexpr bool describesLatestParse(FactKind Kind) { return Kind <= FactKind::CompilerError; }
 
+/// What may be true of a fact. Each kind names those that apply to it.
+enum class Trait : uint8_t {
+  Global,      ///< The declaration is at global scope.
+  Defaultable, ///< `return {};` is valid in the function.
+  Defined,     ///< The declaration has a body.
+  Named,       ///< The function is neither a constructor nor an operator.
+  Twinned,     ///< HIP declares a function that a call cannot tell from this one.
+  ElementWise, ///< HIP's operator can take this one's place.
+  Refusal,     ///< All that the test does is give up.
+  Declared,    ///< The memory is that of the kernel's own variables.
+  Called,      ///< The unit calls the function itself.
+  Cast,        ///< The conversion is written out.
+};
+
 struct Fact {
   FactKind Kind = FactKind::Compiled;
   Span Where;
@@ -133,10 +159,20 @@ struct Fact {
   std::string Detail;
   std::vector<Span> Related;
   std::vector<std::string> Values;
+  uint64_t Number = 0;
+  uint16_t Traits = 0;
   FileId Unit = NoFile;  ///< The source whose parse found it.
   bool OnDevice = false; ///< Found in the device pass.
 
-  auto key() const { return std::tie(Kind, Where, Name, Detail, Related, Values, Unit, OnDevice); }
+  bool is(Trait Asked) const { return (Traits >> static_cast<unsigned>(Asked) & 1) != 0; }
+  Fact &mark(Trait Given, bool Holds = true) {
+    Traits |= static_cast<unsigned>(Holds) << static_cast<unsigned>(Given);
+    return *this;
+  }
+
+  auto key() const {
+    return std::tie(Kind, Where, Name, Detail, Related, Values, Number, Traits, Unit, OnDevice);
+  }
 };
 
 /// The names that rules have questions about, as the draft spells them.
@@ -160,6 +196,8 @@ public:
   llvm::ArrayRef<Fact> at(FactKind Kind, Span Where) const;
   /// Those that start inside Where.
   llvm::ArrayRef<Fact> within(FactKind Kind, Span Where) const;
+  /// The runs of facts that start at one place.
+  std::vector<llvm::ArrayRef<Fact>> byPlace(FactKind Kind) const;
 
 private:
   std::vector<Fact> Facts;

@@ -23,6 +23,8 @@ struct CompileFlags {
   std::string Standard;             ///< As after `-std=`. Empty for the compiler's default.
   bool OpenMP = false;
   bool WarningsAreErrors = false;
+  /// The build searches no folder that the reader could not see, and writes no header.
+  bool FoldersAreKnown = false;
 };
 
 /// One source, as one compiler sees it.

@@ -47,6 +47,7 @@ struct Evaluation {
   std::set<FileId> Makefiles; ///< With those that only a skipped arm includes.
   std::set<FileId> Included;
   bool MissesAnInclude = false;
+  bool RunsUnknownPrograms = false; ///< For the default goal.
   /// What each variable may hold, whichever arms are taken.
   std::map<std::string, std::set<std::string>, std::less<>> Values;
   std::vector<std::pair<Span, bool>> Decisions; ///< Of conditionals, in order.

@@ -241,6 +241,9 @@ private:
       Folder = changeFolder(Shared.Project, Asked.Folder, Folder, Words[1]);
     if (!Words.empty() && programNamed(Words[0]) == Program::Make)
       return startSubMake(ArrayRef(Words).drop_front(), Folder);
+    Shared.Result.RunsUnknownPrograms |=
+        InDefaultGoal && !Words.empty() &&
+        programNamed(StringRef(Words[0]).ltrim("@+-")) == Program::Unknown;
     std::optional<Invocation> New = describeCommand(Shared.Project, Shared.Tables, Folder, Next);
     if (!New)
       return;

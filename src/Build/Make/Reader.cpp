@@ -65,6 +65,19 @@ static bool hidesSources(const Tree &Project, const Evaluation &Run) {
   return Hides;
 }
 
+/// Marks nvcc's units if no program writes a header, names a folder or wraps the host compiler.
+static void markKnownFolders(const FileSet &Files, Evaluation &Run) {
+  bool AsksPrograms = any_of(Run.Makefiles, [&](FileId Id) {
+    return any_of(std::array{"shell", "`", "!=", "-ccbin", "-compiler-bindir"},
+                  [&](StringRef Sign) { return StringRef(Files[Id].Text).contains(Sign); });
+  });
+  if (AsksPrograms || Run.MissesAnInclude || Run.RunsUnknownPrograms)
+    return;
+  for (Invocation &Each : Run.Invocations)
+    for (Unit &Source : Each.Units)
+      Source.Flags.FoldersAreKnown = Each.Tool == Program::Nvcc && Each.InDefaultGoal;
+}
+
 static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Model) {
   std::map<size_t, size_t> TargetOf;
   std::set<std::string> Outputs;
@@ -101,8 +114,10 @@ static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Mod
 void readMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
   Tree Project(Files);
   std::vector<Evaluation> Runs = evaluateAll(Project, Tables);
-  for (const Evaluation &Run : Runs)
+  for (Evaluation &Run : Runs) {
+    markKnownFolders(Files, Run);
     addTargets(Run, hidesSources(Project, Run), Model);
+  }
   for (const File &Each : Files)
     if (Each.Kind == FileKind::ShellScript)
       Runs.emplace_back().Invocations = readScript(Project, Tables, Each);

@@ -207,9 +207,7 @@ private:
     const Span Use = Unit.used(In->Call ? In->Call->getExprLoc() : At.getBeginLoc());
     if (Use.valid() && !(Use == Where))
       Found.Related.push_back(Use);
-    if (Start.CalledHere)
-      Found.Values = {"called"};
-    return Found;
+    return Found.mark(Trait::Called, Start.CalledHere);
   }
 
   bool isKernel() const { return Start.Function->hasAttr<CUDAGlobalAttr>(); }
