@@ -125,10 +125,10 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
     return any_of(Items, Unknown) ? std::nullopt : std::optional(translateHostFlags(Items));
   }
   if (Flag.Takes != FlagValue::List) {
-    bool ValueDecides = any_of(nvccFlags(), [&](const NvccFlag &Row) {
-      return Row.Name.starts_with((Flag.Name + "=").str());
-    });
-    if (Hidden && ValueDecides && !Option.is("--std") && !Option.is("--machine"))
+    auto IsForValue = [&](const NvccFlag &Row) {
+      return Row.Name.contains('=') && Row.Name.split('=').first == Flag.Name;
+    };
+    if (Hidden && any_of(nvccFlags(), IsForValue) && !Option.is("--std") && !Option.is("--machine"))
       return std::nullopt;
     fillIn(*rowFor(&Flag, Option.Value), Option.Value, Result);
     return Result;

@@ -6,9 +6,15 @@ using namespace llvm;
 namespace hipshift {
 
 void FactSet::add(std::vector<Fact> New) {
-  Facts.insert(Facts.end(), std::make_move_iterator(New.begin()),
-               std::make_move_iterator(New.end()));
-  llvm::sort(Facts, [](const Fact &A, const Fact &B) { return A.key() < B.key(); });
+  if (New.empty())
+    return;
+  auto Before = [](const Fact &A, const Fact &B) { return A.key() < B.key(); };
+  llvm::sort(New, Before);
+  std::vector<Fact> Old = std::exchange(Facts, {});
+  Facts.reserve(Old.size() + New.size());
+  std::merge(std::make_move_iterator(Old.begin()), std::make_move_iterator(Old.end()),
+             std::make_move_iterator(New.begin()), std::make_move_iterator(New.end()),
+             std::back_inserter(Facts), Before);
   Facts.erase(llvm::unique(Facts, [](const Fact &A, const Fact &B) { return A.key() == B.key(); }),
               Facts.end());
 }

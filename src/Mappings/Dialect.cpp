@@ -38,12 +38,8 @@ const GuardRow *findGuard(StringRef Macro) {
 ArrayRef<SystemHeaderRow> systemHeaders() {
   static const auto Rows = [] {
     std::vector<SystemHeaderRow> Read;
-    readEmbeddedTable("mappings/system-headers.tsv", {"header", "precompiled"}, [&](Cells Row) {
-      Read.push_back({Row[0], StringSwitch<Precompiled>(Row[1])
-                                  .Case("always", Precompiled::Always)
-                                  .Case("used", Precompiled::Used)
-                                  .Default(Precompiled::Never)});
-    });
+    readEmbeddedTable("mappings/system-headers.tsv", {"header", "layer"},
+                      [&](Cells Row) { Read.push_back({Row[0], Row[1]}); });
     return Read;
   }();
   return Rows;

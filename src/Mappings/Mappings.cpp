@@ -7,7 +7,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include <array>
+#include <cstring>
 #include <deque>
 
 using namespace llvm;
@@ -63,15 +65,52 @@ static std::optional<StringRef> matchStar(StringRef Pattern, StringRef Text) {
   return std::nullopt;
 }
 
-/// The most specific of the rows with a `*` that matches.
-template <typename Row> static const Row *findPattern(ArrayRef<const Row *> Rows, StringRef Text) {
-  const Row *Best = nullptr;
-  for (const Row *Each : Rows)
-    if ((Each->Name[0] == '*' || Text.starts_with(Each->Name.take_front())) &&
-        matchStar(Each->Name, Text) && (!Best || Each->Name.size() >= Best->Name.size()))
-      Best = Each;
-  return Best;
-}
+namespace {
+
+/// The rows whose names have a `*`.
+template <typename Row> class Patterns {
+public:
+  void add(const Row &New) {
+    StringRef Front = New.Name.split('*').first;
+    (Front.size() < KeySize ? Short : ByFront[Front.take_front(KeySize)]).push_back(&New);
+  }
+
+  /// The most specific that matches.
+  const Row *find(StringRef Text) const {
+    const Row *Best = nullptr;
+    auto Try = [&](ArrayRef<const Row *> Rows) {
+      for (const Row *Each : Rows)
+        if (matchStar(Each->Name, Text) && (!Best || Each->Name.size() >= Best->Name.size()))
+          Best = Each;
+    };
+    Try(Short);
+    if (auto Found = ByFront.find(Text.take_front(KeySize)); Found != ByFront.end())
+      Try(Found->second);
+    return Best;
+  }
+
+private:
+  static constexpr size_t KeySize = 3;
+  DenseMap<StringRef, std::vector<const Row *>> ByFront;
+  std::vector<const Row *> Short;
+};
+
+/// A row's key is its first byte, from which its name runs to a tab.
+struct RowKey : DenseMapInfo<const char *> {
+  static StringRef nameAt(const char *Line) { return {Line, std::strcspn(Line, "\t")}; }
+  static bool isRow(const char *Key) { return Key != getEmptyKey() && Key != getTombstoneKey(); }
+
+  static unsigned getHashValue(StringRef Name) { return xxh3_64bits(Name); }
+  static unsigned getHashValue(const char *Line) { return getHashValue(nameAt(Line)); }
+  static bool isEqual(StringRef Name, const char *Line) {
+    return isRow(Line) && Name.starts_with(StringRef(Line, 1)) && Name == nameAt(Line);
+  }
+  static bool isEqual(const char *A, const char *B) {
+    return A == B || (isRow(A) && isRow(B) && isEqual(nameAt(A), B));
+  }
+};
+
+} // namespace
 
 std::vector<std::string> HeaderRow::targetsFor(StringRef Included) const {
   std::vector<std::string> Targets;
@@ -87,24 +126,64 @@ struct Mappings::Tables {
   std::deque<Library> Libraries;
   std::deque<NameRow> Names;
   std::deque<HeaderRow> Headers;
-  DenseMap<StringRef, const NameRow *> NameIndex;
+  /// Null for an embedded row that nobody has asked for. A run needs few of them, and reading all
+  /// would be half of the time that a small file takes.
+  DenseMap<const char *, const NameRow *, RowKey> NameIndex;
+  std::vector<std::pair<StringRef, const Library *>> NameTexts;
   DenseSet<StringRef> NameParts;
   DenseMap<StringRef, SmallVector<const NameRow *, 1>> FieldIndex;
   DenseMap<StringRef, const HeaderRow *> HeaderIndex;
-  std::vector<const NameRow *> NamePatterns;
-  std::vector<const HeaderRow *> HeaderPatterns;
+  DenseMap<StringRef, IncludeGuard> IncludeGuards;
+  Patterns<NameRow> NamePatterns;
+  Patterns<HeaderRow> HeaderPatterns;
   std::vector<std::unique_ptr<MemoryBuffer>> UserTexts;
 
+  const NameRow *find(StringRef Name) {
+    auto Found = NameIndex.find_as(Name);
+    if (Found == NameIndex.end())
+      return nullptr;
+    if (!Found->second)
+      Found->second = &Names.emplace_back(readEmbedded(Found->first));
+    return Found->second;
+  }
+
+  /// The tests have shown every embedded row to be sound.
+  NameRow readEmbedded(const char *Line) const {
+    auto [Text, Owner] = *find_if(NameTexts, [&](const auto &Each) {
+      return !std::less()(Line, Each.first.begin()) && std::less()(Line, Each.first.end());
+    });
+    StringRef Rest = Text.drop_front(Line - Text.begin());
+    Expected<NameRow> Row = parseName(cellsOf(Rest.split('\n').first), *Owner);
+    if (!Row)
+      reportFatalInternalError(Row.takeError());
+    return *Row;
+  }
+
+  void indexNames(StringRef Text, const Library &Owner) {
+    NameTexts.emplace_back(Text, &Owner);
+    bool IsHeading = true;
+    for (StringRef Line : split(Text, '\n')) {
+      if (Line.empty() || Line.starts_with("#") || std::exchange(IsHeading, false))
+        continue;
+      if (Line[std::strcspn(Line.data(), "\t*.:")] == '\t')
+        NameIndex.try_emplace(Line.data(), nullptr);
+      else
+        add(readEmbedded(Line.data()));
+    }
+  }
+
   void add(NameRow Row) {
-    const NameRow *&Slot = NameIndex[Row.Name];
-    const NameRow *Replaced = Slot;
+    const NameRow *Replaced = find(Row.Name);
     if (Replaced && Row.Owner->Name == "user")
       Row.Owner = Replaced->Owner;
-    Slot = &Names.emplace_back(Row);
+    const NameRow &Added = Names.emplace_back(Row);
+    NameIndex[Row.Name.data()] = &Added;
     if (Row.Name.ends_with("*")) {
-      NamePatterns.push_back(Slot);
+      NamePatterns.add(Added);
+      if (Row.Name.contains(':'))
+        NameParts.insert(Row.Name.split("::").first);
     } else if (Row.Kind == NameKind::Field) {
-      addField(*Slot, Replaced);
+      addField(Added, Replaced);
     } else if (Row.Name.contains(':')) {
       NameParts.insert(Row.Name.split("::").first);
       NameParts.insert(Row.Name.rsplit("::").second);
@@ -136,7 +215,9 @@ struct Mappings::Tables {
         return Bad;
       HeaderIndex[Header.Name] = &Headers.emplace_back(Header);
       if (Header.Name.contains('*'))
-        HeaderPatterns.push_back(&Headers.back());
+        HeaderPatterns.add(Headers.back());
+      for (StringRef Pair : wordsOf(Header.Guards))
+        IncludeGuards[Pair.split('=').first] = {Pair.split('=').second, &Owner};
       return Error::success();
     });
   }
@@ -165,14 +246,16 @@ Expected<Mappings> Mappings::load(ArrayRef<std::string> UserFiles) {
                               wordsOf(Row[5]), Row[6], Row[7], wordsOf(Row[8]), wordsOf(Row[9]),
                               Row[10]});
   });
-  Data.NameIndex.reserve(20000);
-  for (auto [Folder, Read] : {std::pair("mappings/api/", &Tables::readNames),
-                              std::pair("mappings/headers/", &Tables::readHeaders)})
+  constexpr unsigned ExpectedNames = 12000;
+  Data.NameIndex.reserve(ExpectedNames);
+  for (StringRef Folder : {"mappings/api/", "mappings/headers/"})
     for (const Resource &Table : resourcesUnder(Folder)) {
       const Library *Owner = Result.findLibrary(sys::path::stem(Table.Path));
       if (!Owner)
         return createStringError(Twine(Table.Path) + " has no row in mappings/libraries.tsv");
-      if (Error Bad = (Data.*Read)(Table.Path, Table.text(), *Owner))
+      if (Folder == "mappings/api/")
+        Data.indexNames(Table.text(), *Owner);
+      else if (Error Bad = Data.readHeaders(Table.Path, Table.text(), *Owner))
         return Bad;
     }
 
@@ -186,14 +269,12 @@ Expected<Mappings> Mappings::load(ArrayRef<std::string> UserFiles) {
   return Result;
 }
 
-const NameRow *Mappings::findName(StringRef Name) const { return Data->NameIndex.lookup(Name); }
+const NameRow *Mappings::findName(StringRef Name) const { return Data->find(Name); }
 
-const NameRow *Mappings::findPrefix(StringRef Name) const {
-  return findPattern<NameRow>(Data->NamePatterns, Name);
-}
+const NameRow *Mappings::findPrefix(StringRef Name) const { return Data->NamePatterns.find(Name); }
 
 bool Mappings::mentions(StringRef Word) const {
-  return Data->NameIndex.contains(Word) || Data->NameParts.contains(Word);
+  return findName(Word) || Data->NameParts.contains(Word);
 }
 
 ArrayRef<const NameRow *> Mappings::findFields(StringRef Member) const {
@@ -204,7 +285,12 @@ ArrayRef<const NameRow *> Mappings::findFields(StringRef Member) const {
 const HeaderRow *Mappings::findHeader(StringRef Included) const {
   if (const HeaderRow *Exact = Data->HeaderIndex.lookup(Included))
     return Exact;
-  return findPattern<HeaderRow>(Data->HeaderPatterns, Included);
+  return Data->HeaderPatterns.find(Included);
+}
+
+const IncludeGuard *Mappings::findIncludeGuard(StringRef Macro) const {
+  auto Found = Data->IncludeGuards.find(Macro);
+  return Found == Data->IncludeGuards.end() ? nullptr : &Found->second;
 }
 
 const Library *Mappings::findLibrary(StringRef Name) const {
@@ -220,13 +306,11 @@ const Library *Mappings::findLinkedLibrary(StringRef Name) const {
 
 std::vector<const NameRow *> Mappings::names() const {
   std::vector<const NameRow *> Rows;
-  for (const NameRow &Row : Data->Names)
-    if (findName(Row.Name) == &Row)
-      Rows.push_back(&Row);
+  for (const char *Line : make_first_range(Data->NameIndex))
+    Rows.push_back(findName(RowKey::nameAt(Line)));
+  llvm::sort(Rows, [](const NameRow *A, const NameRow *B) { return A->Name < B->Name; });
   return Rows;
 }
-
-ArrayRef<const NameRow *> Mappings::patterns() const { return Data->NamePatterns; }
 
 std::vector<const HeaderRow *> Mappings::headers() const {
   auto Rows = make_pointer_range(Data->Headers);

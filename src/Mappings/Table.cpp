@@ -6,10 +6,16 @@ using namespace llvm;
 
 namespace hipshift {
 
-static Error readRow(StringRef Line, ArrayRef<StringRef> Columns, bool IsHeading,
-                     function_ref<Error(Cells)> Visit) {
+SmallVector<StringRef, 12> cellsOf(StringRef Line) {
   SmallVector<StringRef, 12> Row;
   Line.split(Row, '\t');
+  replace(Row, StringRef("-"), StringRef());
+  return Row;
+}
+
+static Error readRow(StringRef Line, ArrayRef<StringRef> Columns, bool IsHeading,
+                     function_ref<Error(Cells)> Visit) {
+  auto Row = cellsOf(Line);
   if (IsHeading)
     return Cells(Row) == Columns
                ? Error::success()
@@ -20,9 +26,6 @@ static Error readRow(StringRef Line, ArrayRef<StringRef> Columns, bool IsHeading
                              Twine(Columns.size()) +
                              "; put tabs between cells, and '-' in an "
                              "empty one");
-  for (StringRef &Cell : Row)
-    if (Cell == "-")
-      Cell = {};
   return Visit(Row);
 }
 

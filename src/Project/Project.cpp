@@ -238,7 +238,7 @@ private:
       if (Each.InHipUnit || Each.InHostUnit)
         continue;
       ProjectUnit Alone = makeUnit({Each.id(), Language::Cxx, {}}, false);
-      if (containsAny(Each.Scan, {0, Each.Scan.size()}, {"__device__", "__global__"}))
+      if (Each.Scan.mentions({"__device__", "__global__"}))
         Alone.Lang = Language::Hip;
       chooseLanguage(Alone);
       Each.Visible = Alone.Libraries;

@@ -88,9 +88,11 @@ static AsmStatement readStatement(const ScannedFile &Scan, uint32_t Keyword, uin
 
 std::vector<AsmStatement> findAsmStatements(const ScannedFile &Scan, const MacroText &Macros) {
   std::vector<AsmStatement> Statements;
-  for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
-    if (!Scan.isWord(Index) || !(isKeyword(Scan.text(Index)) ||
-                                 any_of(Macros.definitionsOf(Scan.text(Index)), spellsKeyword)))
+  uint32_t Unread = 0;
+  for (uint32_t Index : Scan.findWords([&](StringRef Word) {
+         return isKeyword(Word) || any_of(Macros.definitionsOf(Word), spellsKeyword);
+       })) {
+    if (Index < Unread)
       continue;
     const Macro *Around = Scan.macroAt(Index);
     if (!Scan.inCode(Index) || (Around && spellsKeyword({&Scan, Around})))
@@ -101,7 +103,7 @@ std::vector<AsmStatement> findAsmStatements(const ScannedFile &Scan, const Macro
     if (!Scan.is(Open, "(") || Scan.partner(Open) == None)
       continue;
     Statements.push_back(readStatement(Scan, Index, Open));
-    Index = Scan.partner(Open);
+    Unread = Scan.partner(Open);
   }
   return Statements;
 }

@@ -21,20 +21,28 @@ void orderAttributes(const RuleContext &Context, Findings &Out) {
       "__shared__",   "__device__",  "__host__",       "__global__",
       "__constant__", "__managed__", "__forceinline__"};
   static constexpr std::array<StringRef, 4> Others = {"static", "extern", "inline", "constexpr"};
+  auto IsSpecifier = [](StringRef Word) {
+    return is_contained(Spaces, Word) || is_contained(Others, Word);
+  };
   for (const Source &In : Context.Code.Sources) {
     const ScannedFile &Scan = In.Scan;
-    for (uint32_t Index = 1; Index < Scan.size(); ++Index) {
-      uint32_t Last = attributeEnd(Scan, Index);
-      if (Last == None || !Scan.inCode(Index))
+    uint32_t Unread = 0;
+    for (uint32_t Space : Scan.findAny(Spaces)) {
+      if (Space < Unread)
         continue;
-      TokenRange Specifiers{Index, Index};
-      for (uint32_t Before = Index - 1;
-           Scan.previous(Before + 1) == Before &&
-           (is_contained(Spaces, Scan.text(Before)) || is_contained(Others, Scan.text(Before)));
-           --Before)
-        Specifiers.First = Before;
+      TokenRange Specifiers{Space, Space + 1};
+      while (IsSpecifier(Scan.text(Specifiers.First - 1)) &&
+             Scan.previous(Specifiers.First) == Specifiers.First - 1)
+        --Specifiers.First;
+      while (IsSpecifier(Scan.text(Specifiers.End)) &&
+             Scan.next(Specifiers.End - 1) == Specifiers.End)
+        ++Specifiers.End;
+      uint32_t Index = Unread = Specifiers.End;
+      uint32_t Last = attributeEnd(Scan, Index);
+      if (Last == None || !Scan.inCode(Index) || Scan.next(Index - 1) != Index)
+        continue;
       // A lambda's attributes have no other place.
-      if (!containsAny(Scan, Specifiers, Spaces) || Scan.is(Specifiers.First - 1, "]"))
+      if (Scan.is(Specifiers.First - 1, "]"))
         continue;
       Out.change("attribute-order", ChangeKind::Portable,
                  {Edit::replace(Scan.span({Specifiers.First, Last + 1}),

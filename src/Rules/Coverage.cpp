@@ -1,7 +1,6 @@
 #include "Coverage.h"
 #include "RunTimeSources.h"
 #include "hipshift/Mappings/Dialect.h"
-#include "hipshift/Mappings/Table.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -54,9 +53,6 @@ Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &F
         Kept.back().End = Marker.End;
     }
   }
-  for (const HeaderRow *Row : Tables.headers())
-    for (StringRef Pair : wordsOf(Row->Guards))
-      IncludeGuards[Pair.split('=').first] = Row->Owner;
   findProbedMacros();
 }
 
@@ -120,7 +116,8 @@ bool Coverage::mayBeCompiled(const Source &In, uint32_t Offset) const {
     constexpr int64_t ReadAs = 800;
     if (const GuardRow *Guard = findGuard(Macro); Guard && Guard->Role == GuardRole::Absent)
       return MacroState::undefined();
-    if (const Library *Owner = IncludeGuards.lookup(Macro); Owner && !In.Visible.contains(Owner))
+    if (const IncludeGuard *Guard = Tables.findIncludeGuard(Macro);
+        Guard && !In.Visible.contains(Guard->Owner))
       return MacroState::undefined();
     if (const HeaderRow *Row =
             Macro.starts_with("<") ? Tables.findHeader(Macro.trim("<>")) : nullptr;

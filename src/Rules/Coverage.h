@@ -37,7 +37,6 @@ private:
   std::vector<Span> Parsed;
   std::vector<Span> Kept;
   llvm::DenseSet<FileId> Guessed; ///< Files of built units that have no parse.
-  llvm::DenseMap<llvm::StringRef, const Library *> IncludeGuards;
   /// The macros that say whether a `__has_include` found a header that ROCm lacks.
   llvm::DenseMap<llvm::StringRef, MacroState> Probed;
 };

@@ -15,6 +15,8 @@ namespace {
 
 constexpr StringLiteral AnyHipPass = "__HIPCC__";
 
+bool mayBeGuard(StringRef Word) { return Word.starts_with("CU") || Word.starts_with("__"); }
+
 bool definesSpace(const ScannedFile &Scan, const Macro &Defined) {
   return containsAny(Scan, Defined.Body,
                      {"__device__", "__global__", "__shared__", "__constant__"}) &&
@@ -24,21 +26,18 @@ bool definesSpace(const ScannedFile &Scan, const Macro &Defined) {
 class GuardPorter {
 public:
   GuardPorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
-    for (const HeaderRow *Row : Context.Tables.headers())
-      for (StringRef Pair : wordsOf(Row->Guards))
-        IncludeGuards.insert(Pair.split('='));
     for (const Source &Each : Context.Code.Sources)
       for (const Macro &Defined : Each.Scan.Macros) {
         uint32_t Offset = Each.Scan.Tokens[Defined.Name].Begin;
         StringRef Name = Each.Scan.text(Defined.Name);
-        if (Each.regionAt(Offset) == Region::HipOnly || IncludeGuards.contains(Name))
+        if (Each.regionAt(Offset) == Region::HipOnly || Context.Tables.findIncludeGuard(Name))
           OwnMacros.insert(Name);
       }
   }
 
   void port(const Source &In) {
     const ScannedFile &Scan = In.Scan;
-    for (uint32_t Index = 0; Index < Scan.size(); ++Index)
+    for (uint32_t Index : Scan.findWords(mayBeGuard))
       if (const GuardRow *Guard = cudaGuardAt(In, Index); Guard && Scan.inCode(Index))
         portTest(In, Index, *Guard, Guard->Presence);
     for (uint32_t Arm = 0; Arm < Scan.Arms.size(); ++Arm)
@@ -49,8 +48,7 @@ public:
 private:
   const GuardRow *cudaGuardAt(const Source &In, uint32_t Index) const {
     StringRef Word = In.Scan.text(Index);
-    const GuardRow *Guard =
-        Word.starts_with("CU") || Word.starts_with("__") ? findGuard(Word) : nullptr;
+    const GuardRow *Guard = mayBeGuard(Word) ? findGuard(Word) : nullptr;
     if (!Guard || !Guard->isCudas() || OwnMacros.contains(Word))
       return nullptr;
     // CUDA does not define it either unless its header is included, which libraries' headers do.
@@ -75,9 +73,9 @@ private:
           if (Guard->Role == GuardRole::Pass && Forced.empty())
             Forced = portQualifiers(In, First) ? StringRef(AnyHipPass) : Guard->Presence;
           portTest(In, Index, *Guard, Guard->Role == GuardRole::Pass ? Forced : Guard->Presence);
-        } else if (StringRef Hips = IncludeGuards.lookup(Scan.text(Index));
-                   !Hips.empty() && !OwnMacros.contains(Scan.text(Index))) {
-          Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Hips)});
+        } else if (const IncludeGuard *Hips = Context.Tables.findIncludeGuard(Scan.text(Index));
+                   Hips && !Hips->Target.empty() && !OwnMacros.contains(Scan.text(Index))) {
+          Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Hips->Target)});
         }
       }
     }
@@ -230,7 +228,6 @@ private:
 
   const RuleContext &Context;
   Findings &Out;
-  StringMap<StringRef> IncludeGuards;
   /// Macros that the project's HIP code defines, and CUDA's include guards that it defines itself.
   StringSet<> OwnMacros;
 };

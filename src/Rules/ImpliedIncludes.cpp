@@ -12,6 +12,11 @@ static void include(const ScannedFile &Scan, uint32_t Index, const ImpliedRow &R
   requireHeader(Out, "implied-include", Scan.span(Index), Qualified ? Row.CxxHeader : Row.Header);
 }
 
+static bool isNeverImplied(StringRef Name) {
+  const ImpliedRow *Row = findImplied(Name);
+  return Row && Row->NeverImplied;
+}
+
 /// The parse shows only what its own ROCm release lacks, so these are found without it.
 static void addNeverImplied(const RuleContext &Context, Findings &Out) {
   std::map<FileId, std::vector<const ProjectUnit *>> UnitsOf;
@@ -21,9 +26,9 @@ static void addNeverImplied(const RuleContext &Context, Findings &Out) {
         UnitsOf[Id].push_back(&Unit);
   for (const auto &[Id, Units] : UnitsOf) {
     const ScannedFile &Scan = Context.scan(Id);
-    for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
-      const ImpliedRow *Row = Scan.is(Index + 1, "(") ? findImplied(Scan.text(Index)) : nullptr;
-      if (!Row || !Row->NeverImplied || Scan.is(Index - 1, ".") || Scan.is(Index - 1, "->") ||
+    for (uint32_t Index : Scan.findWords(isNeverImplied)) {
+      const ImpliedRow *Row = findImplied(Scan.text(Index));
+      if (!Scan.is(Index + 1, "(") || Scan.is(Index - 1, ".") || Scan.is(Index - 1, "->") ||
           (Scan.is(Index - 1, "::") && !Scan.is(Index - 2, "std")) || !Scan.inCode(Index) ||
           isDeclared(Scan, Index))
         continue;

@@ -70,16 +70,13 @@ private:
 void portLaunchBounds(const RuleContext &Context, Findings &Out) {
   BoundsPorter Porter(Context, Out);
   for (const Source &In : Context.Code.Sources)
-    for (uint32_t Index = 0; Index < In.Scan.size(); ++Index) {
+    for (uint32_t Index : In.Scan.findAny({"__launch_bounds__", "__maxnreg__"})) {
       const ScannedFile &Scan = In.Scan;
-      bool Bounds = Scan.is(Index, "__launch_bounds__");
-      if (!Bounds && !Scan.is(Index, "__maxnreg__"))
-        continue;
       TokenRange Inside{Index + 2, Scan.partner(Index + 1)};
       if (!Scan.inCode(Index) || !Scan.is(Index + 1, "(") || Inside.End == None || Inside.empty() ||
           containsAny(Scan, Inside, {"#"}) || Scan.is(Inside.First, ","))
         continue;
-      if (Bounds)
+      if (Scan.is(Index, "__launch_bounds__"))
         Porter.portBounds(Scan, Index, Inside);
       else
         Porter.dropRegisterLimit(Scan, Index);

@@ -58,19 +58,27 @@ std::optional<std::string> valueOfLiteral(StringRef Spelling) {
   return Text;
 }
 
-Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens) {
+Literal::Literal(const ScannedFile &Scan, TokenRange Tokens) : Tokens(Tokens), Scan(Scan) {
+  Text.reserve(Scan.span(Tokens).size());
+  for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index)
+    forEachCharacter(Scan.text(Index), [&](char Value, StringRef) { Text += Value; });
+}
+
+ArrayRef<Literal::Character> Literal::characters() const {
+  if (!Places.empty())
+    return Places;
   for (uint32_t Index = Tokens.First; Index < Tokens.End; ++Index) {
     bool Raw = isRaw(Scan.text(Index));
-    forEachCharacter(Scan.text(Index), [&](char Value, StringRef Written) {
+    forEachCharacter(Scan.text(Index), [&](char, StringRef Written) {
       auto Begin = static_cast<uint32_t>(Written.data() - Scan.Source->Text.data());
-      Text += Value;
-      Characters.push_back(
-          {{Scan.id(), Begin, static_cast<uint32_t>(Begin + Written.size())}, Raw});
+      Places.push_back({{Scan.id(), Begin, static_cast<uint32_t>(Begin + Written.size())}, Raw});
     });
   }
+  return Places;
 }
 
 Span Literal::place(uint32_t Begin, uint32_t End) const {
+  ArrayRef<Character> Characters = characters();
   if (Begin >= Characters.size())
     return Characters.back().Where.finish();
   Span Where = Characters[Begin].Where.start();
@@ -80,8 +88,9 @@ Span Literal::place(uint32_t Begin, uint32_t End) const {
 }
 
 SmallVector<Edit, 1> Literal::replace(uint32_t Begin, uint32_t End, StringRef New) const {
+  ArrayRef<Character> Characters = characters();
   SmallVector<Span, 1> Runs{place(Begin, Begin)};
-  for (const Character &Each : ArrayRef(Characters).slice(Begin, End - Begin)) {
+  for (const Character &Each : Characters.slice(Begin, End - Begin)) {
     if (Each.Where.Begin == Runs.back().End)
       Runs.back().End = Each.Where.End;
     else

@@ -28,9 +28,12 @@ private:
     Span Where;
     bool InRawString = false;
   };
+  /// One for each of the text. Few literals are ever asked, so they are found on demand.
+  llvm::ArrayRef<Character> characters() const;
 
+  const ScannedFile &Scan;
   std::string Text;
-  std::vector<Character> Characters;
+  mutable std::vector<Character> Places;
 };
 
 /// Those in code and in macros' bodies that are not empty.

@@ -60,7 +60,7 @@ static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Fin
 void reportLoadedNames(const RuleContext &Context, Findings &Out) {
   // The name of a library may be kept far from the call.
   if (none_of(Context.Code.Sources, [](const Source &In) {
-        return containsAny(In.Scan, {0, In.Scan.size()}, {"dlopen", "dlmopen", "dlsym", "dlvsym"});
+        return In.Scan.mentions({"dlopen", "dlmopen", "dlsym", "dlvsym"});
       }))
     return;
   for (const Source &In : Context.Code.Sources)

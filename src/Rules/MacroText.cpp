@@ -169,9 +169,8 @@ std::optional<std::vector<MacroText::Arguments>> MacroText::usesOf(Definition Us
   const StringRef Name = Used.Scan->text(Used.Defined->Name);
   std::vector<Arguments> Uses;
   for (const Source &In : Code.Sources)
-    for (uint32_t Index = 0; Index < In.Scan.size(); ++Index)
-      if (In.Scan.is(Index, Name) && In.Scan.inCode(Index) &&
-          !addUses(Used, In.Scan, Index, Depth, Uses))
+    for (uint32_t Index : In.Scan.find(Name))
+      if (In.Scan.inCode(Index) && !addUses(Used, In.Scan, Index, Depth, Uses))
         return std::nullopt;
   return Uses;
 }

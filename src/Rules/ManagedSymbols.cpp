@@ -11,12 +11,10 @@ namespace hipshift {
 static StringSet<> managedVariables(const Project &Code) {
   StringSet<> Names;
   for (const Source &In : Code.Sources)
-    for (uint32_t Index = 0; Index < In.Scan.size(); ++Index)
-      if (In.Scan.is(Index, "__managed__"))
-        for (uint32_t Next = Index; Next != None && !In.Scan.is(Next, ";");
-             Next = In.Scan.next(Next))
-          if (In.Scan.isWord(Next) && isDeclared(In.Scan, Next))
-            Names.insert(In.Scan.text(Next));
+    for (uint32_t Index : In.Scan.find("__managed__"))
+      for (uint32_t Next = Index; Next != None && !In.Scan.is(Next, ";"); Next = In.Scan.next(Next))
+        if (In.Scan.isWord(Next) && isDeclared(In.Scan, Next))
+          Names.insert(In.Scan.text(Next));
   return Names;
 }
 

@@ -35,9 +35,10 @@ public:
 
   void read() {
     size_t First = Finder.Candidates.size();
-    for (uint32_t Index = 0; Index < Scan.size(); ++Index)
-      if (Scan.isWord(Index))
-        Index = readWord(Index);
+    uint32_t Unread = 0;
+    for (uint32_t Index : Scan.findWords([&](StringRef Word) { return mayMatter(Word); }))
+      if (Index >= Unread)
+        Unread = readWord(Index) + 1;
     MutableArrayRef<Candidate> Own = MutableArrayRef(Finder.Candidates).drop_front(First);
     for (Candidate &Each : Own)
       Each.ByScopeOwn = isDeclaredIn(Members, Each.Use.Tokens.First);
@@ -61,9 +62,14 @@ private:
 
   const NameRow *lookUp(StringRef Name) const {
     const NameRow *Row = Tables.findName(Name);
-    if (!Row && StringRef(Finder.PrefixLetters).contains(Name.front()) && !In.Visible.empty())
+    if (!Row && !In.Visible.empty())
       Row = Tables.findPrefix(Name);
     return Row && sees(*Row) ? Row : nullptr;
+  }
+
+  bool mayMatter(StringRef Word) const {
+    return Tables.mentions(Word) || Tables.findPrefix(Word) || Finder.Aliases.contains(Word) ||
+           !Tables.findFields(Word).empty();
   }
 
   /// Returns the last token that it has dealt with.
@@ -75,7 +81,7 @@ private:
       return Index;
     }
     bool Qualifies = Scan.is(Index + 1, "::");
-    if (!Tables.mentions(Word) && !Qualifies && !lookUp(Word) && Finder.Opened.empty())
+    if (!Qualifies && !Tables.mentions(Word) && !Tables.findPrefix(Word))
       return Index;
     if (!isReadable(Index) || Before == "##" || Scan.is(Index + 1, "##"))
       return Index;
@@ -268,9 +274,7 @@ private:
 };
 
 void NameFinder::readNamespaces(const ScannedFile &Scan) {
-  for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
-    if (!Scan.is(Index, "namespace"))
-      continue;
+  for (uint32_t Index : Scan.find("namespace")) {
     bool Opens = Scan.is(Index - 1, "using");
     uint32_t First = Index + (Opens ? 1 : 3);
     First += Scan.is(First, "::");
@@ -291,9 +295,6 @@ void NameFinder::readNamespaces(const ScannedFile &Scan) {
 }
 
 NameFinder::NameFinder(const Mappings &Tables, const Project &Code) : Tables(Tables), Code(Code) {
-  for (const NameRow *Row : Tables.patterns())
-    if (!StringRef(PrefixLetters).contains(Row->Name.front()))
-      PrefixLetters += Row->Name.front();
   for (const Source &Each : Code.Sources)
     readNamespaces(Each.Scan);
   for (const Source &Each : Code.Sources)
@@ -337,17 +338,22 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
 }
 
 /// The type that the variable before a member is declared with, as far as tokens show.
-static StringRef typeOfObject(const NameUse &Use) {
+StringRef NameFinder::typeOfObject(const NameUse &Use) const {
   const ScannedFile &Scan = Use.scan();
   uint32_t Object = postfixStart(Scan, Use.Tokens.First - 2);
-  for (uint32_t Index = Object - 1; Object != None && Index < Object; --Index) {
-    if (!Scan.is(Index, Scan.text(Object)) || !isDeclared(Scan, Index))
-      continue;
-    while (is_contained({"*", "&", "const"}, Scan.text(--Index)))
-      ;
-    return Scan.text(Index);
-  }
-  return {};
+  if (!Scan.isWord(Object))
+    return {};
+  auto [Known, IsNew] = Declarators.try_emplace({Scan.id(), Scan.text(Object)});
+  if (IsNew)
+    copy_if(Scan.find(Scan.text(Object)), std::back_inserter(Known->second),
+            [&](uint32_t Index) { return isDeclared(Scan, Index); });
+  const uint32_t *After = lower_bound(Known->second, Object);
+  if (After == Known->second.begin())
+    return {};
+  uint32_t Index = After[-1];
+  while (is_contained({"*", "&", "const"}, Scan.text(--Index)))
+    ;
+  return Scan.text(Index);
 }
 
 void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const {

@@ -40,6 +40,7 @@ private:
 
   void readNamespaces(const ScannedFile &Scan);
   bool isToolkits(const Candidate &Each, const FactSet &Facts, Stage Now, RuleResult &Result) const;
+  llvm::StringRef typeOfObject(const NameUse &Use) const;
   void addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const;
 
   const Mappings &Tables;
@@ -48,7 +49,9 @@ private:
   llvm::StringMap<Claim> Claims;
   llvm::StringMap<std::string> Aliases; ///< Of the toolkit's namespaces.
   std::set<std::string> Opened;         ///< Those that a using-directive names.
-  std::string PrefixLetters;            ///< The first letters of the `prefix*` rows.
+  /// Where a file declares a variable, found when first asked.
+  mutable llvm::DenseMap<std::pair<FileId, llvm::StringRef>, llvm::SmallVector<uint32_t, 2>>
+      Declarators;
 };
 
 } // namespace hipshift

@@ -14,10 +14,10 @@ static bool isInAttribute(const ScannedFile &Scan, uint32_t Index) {
 
 void portNoinline(const RuleContext &Context, Findings &Out) {
   for (const Source &In : Context.Code.Sources)
-    for (uint32_t Index = 0; Index < In.Scan.size() && !In.Visible.empty(); ++Index) {
+    for (uint32_t Index : In.Scan.find("__noinline__")) {
       const ScannedFile &Scan = In.Scan;
-      if (!Scan.is(Index, "__noinline__"))
-        continue;
+      if (In.Visible.empty())
+        break;
       if (Scan.inCode(Index) && In.InHostUnit)
         Out.change(
             "noinline", ChangeKind::Portable,

@@ -29,9 +29,9 @@ public:
                  Each.regionAt(Each.Scan.Tokens[Defined.Name].Begin) == Region::Shared)
           Synonyms[Each.Scan.text(Defined.Name)] = {&Each.Scan, Defined.Body.First};
     for (const Source &Each : Code.Sources)
-      for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index)
-        if (Each.Scan.isWord(Index) && Macros.contains(Each.Scan.text(Index)) &&
-            Each.Scan.inCode(Index))
+      for (uint32_t Index :
+           Each.Scan.findWords([&](StringRef Word) { return Macros.contains(Word); }))
+        if (Each.Scan.inCode(Index))
           Mentions[Each.Scan.text(Index)].push_back({&Each.Scan, Index});
   }
 

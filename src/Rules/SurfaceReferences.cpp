@@ -11,8 +11,8 @@ using namespace llvm;
 namespace hipshift {
 
 static bool declaresOwn(const Source &In) {
-  for (uint32_t Index = 0; Index < In.Scan.size(); ++Index)
-    if (In.Scan.is(Index, "surface") && In.Scan.is(Index - 2, ">") &&
+  for (uint32_t Index : In.Scan.find("surface"))
+    if (In.Scan.is(Index - 2, ">") &&
         is_contained({"struct", "class", "using"}, In.Scan.text(Index - 1)))
       return true;
   return false;
@@ -36,6 +36,8 @@ void portSurfaceReferences(const RuleContext &Context, Findings &Out) {
     return;
   for (const Source &In : Context.Code.Sources) {
     const ScannedFile &Scan = In.Scan;
+    if (!Scan.mentions({"surface"}))
+      continue;
     StringSet<> Aliases;
     for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
       if (!Aliases.empty() && Aliases.contains(Scan.text(Index)) &&

@@ -12,8 +12,10 @@ namespace hipshift {
 static bool hasLibraryPrefix(ArrayRef<StringRef> Prefixes, StringRef Name) {
   return any_of(Prefixes, [&](StringRef Prefix) {
     StringRef Rest = Name;
-    return (Rest.consume_front(Prefix) && !Rest.empty() && isUpper(Rest.front())) ||
-           Name.starts_with(Prefix.upper() + "_");
+    if (!Rest.consume_front_insensitive(Prefix) || Rest.empty())
+      return false;
+    return Rest.front() == '_' ? Name.starts_with(Prefix.upper())
+                               : isUpper(Rest.front()) && Name.starts_with(Prefix);
   });
 }
 
@@ -45,10 +47,8 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   // With no parse to ask, a function is unknown if the project only ever calls it.
   std::vector<Span> Calls;
   for (const Source &Each : Context.Code.Sources)
-    for (uint32_t Index = 0; Index < Each.Scan.size(); ++Index) {
+    for (uint32_t Index : Each.Scan.findWords(IsUnknown)) {
       const ScannedFile &Scan = Each.Scan;
-      if (!Scan.isWord(Index) || !IsUnknown(Scan.text(Index)))
-        continue;
       if (Scan.is(Index + 1, "(") && Scan.inCode(Index) && !isDeclared(Scan, Index) &&
           !is_contained({".", "->", "::", "*", "&", ">"}, Scan.text(Index - 1)))
         Calls.push_back(Scan.span(Index));

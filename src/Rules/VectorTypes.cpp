@@ -224,8 +224,8 @@ void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
   StringSet<> Defined;
   std::vector<std::pair<const Source *, uint32_t>> Mentions;
   for (const Source &In : Context.Code.Sources)
-    for (uint32_t Index = 1; Index < In.Scan.size(); ++Index) {
-      if (!rankOf(In.Scan.text(Index)) || classKeyBefore(In.Scan, Index) == None)
+    for (uint32_t Index : In.Scan.findWords([](StringRef Word) { return rankOf(Word) != 0; })) {
+      if (classKeyBefore(In.Scan, Index) == None)
         continue;
       if (!In.Scan.is(Index + 1, "{") && !In.Scan.is(Index + 1, ":"))
         Mentions.emplace_back(&In, Index);

@@ -62,6 +62,8 @@ ScannedFile scanFile(const File &Source) {
         bool Indented = Text.slice(Line, Begin).trim().empty();
         Scan.Directives.push_back({{}, {Scan.size(), 0}, {Source.Id, Indented ? Line : Begin, 0}});
       }
+      if (Raw.is(clang::tok::raw_identifier))
+        Scan.Words[Text.slice(Begin, End)].push_back(Scan.size());
       Scan.Tokens.push_back({Begin, End, Open, None, kindOf(Raw.getKind())});
     }
     if (Open != None) {

@@ -12,6 +12,32 @@ StringRef ScannedFile::text(TokenRange Range) const {
   return StringRef(Source->Text).slice(Where.Begin, Where.End);
 }
 
+ArrayRef<uint32_t> ScannedFile::find(StringRef Word) const {
+  auto Found = Words.find(Word);
+  return Found == Words.end() ? ArrayRef<uint32_t>() : Found->second;
+}
+
+std::vector<uint32_t> ScannedFile::findWords(function_ref<bool(StringRef)> Wanted) const {
+  std::vector<uint32_t> Found;
+  for (const auto &[Word, Places] : Words)
+    if (Wanted(Word))
+      append_range(Found, Places);
+  llvm::sort(Found);
+  return Found;
+}
+
+std::vector<uint32_t> ScannedFile::findAny(ArrayRef<StringRef> Wanted) const {
+  std::vector<uint32_t> Found;
+  for (StringRef Word : Wanted)
+    append_range(Found, find(Word));
+  llvm::sort(Found);
+  return Found;
+}
+
+bool ScannedFile::mentions(ArrayRef<StringRef> Wanted) const {
+  return any_of(Wanted, [&](StringRef Word) { return Words.contains(Word); });
+}
+
 uint32_t ScannedFile::next(uint32_t Index) const {
   if (Index >= size())
     return None;

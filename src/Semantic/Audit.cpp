@@ -1,4 +1,5 @@
 #include "Audit.h"
+#include "hipshift/Scan/ScannedFile.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
@@ -13,14 +14,14 @@ class Audit::Listener : public PPCallbacks {
 public:
   explicit Listener(Audit &Own) : Own(Own) {}
 
-  void InclusionDirective(SourceLocation, const Token &, StringRef, bool, CharSourceRange,
+  void InclusionDirective(SourceLocation, const clang::Token &, StringRef, bool, CharSourceRange,
                           OptionalFileEntryRef Header, StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     if (Header)
       Own.include(*Header);
   }
 
-  void MacroDefined(const Token &Name, const MacroDirective *Macro) override {
+  void MacroDefined(const clang::Token &Name, const MacroDirective *Macro) override {
     const SourceManager &Sources = Own.Unit.sources();
     bool Users = Own.Unit.inProject(Name.getLocation()) ||
                  (Sources.isWrittenInCommandLineFile(Name.getLocation()) && !Macro->getPrevious());
@@ -28,26 +29,27 @@ public:
                                      llvm::xxh3_64bits(Name.getIdentifierInfo()->getName())))
       Own.Meddling.insert(Name.getIdentifierInfo());
   }
-  void MacroUndefined(const Token &Name, const MacroDefinition &, const MacroDirective *) override {
+  void MacroUndefined(const clang::Token &Name, const MacroDefinition &,
+                      const MacroDirective *) override {
     Own.Meddling.erase(Name.getIdentifierInfo());
   }
 
-  void MacroExpands(const Token &Name, const MacroDefinition &Macro, SourceRange,
+  void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
     use(Name, Macro);
   }
-  void Defined(const Token &Name, const MacroDefinition &Macro, SourceRange) override {
+  void Defined(const clang::Token &Name, const MacroDefinition &Macro, SourceRange) override {
     use(Name, Macro);
   }
-  void Ifdef(SourceLocation, const Token &Name, const MacroDefinition &Macro) override {
+  void Ifdef(SourceLocation, const clang::Token &Name, const MacroDefinition &Macro) override {
     use(Name, Macro);
   }
-  void Ifndef(SourceLocation, const Token &Name, const MacroDefinition &Macro) override {
+  void Ifndef(SourceLocation, const clang::Token &Name, const MacroDefinition &Macro) override {
     use(Name, Macro);
   }
 
 private:
-  void use(const Token &Name, const MacroDefinition &Macro) {
+  void use(const clang::Token &Name, const MacroDefinition &Macro) {
     if (Macro && Own.Unit.inProject(Own.Unit.sources().getSpellingLoc(Name.getLocation())))
       Own.relyOn(Macro.getMacroInfo()->getDefinitionLoc());
   }
@@ -70,10 +72,14 @@ public:
 
 private:
   bool use(const Decl *Used) {
-    if (Used && Used->isFromASTFile() && Seen.insert(Used).second)
-      Own.Sound &= any_of(Used->redecls(),
-                          [&](const Decl *Each) { return Own.isIncluded(Each->getLocation()); });
-    return Own.Sound;
+    if (!Used || !Used->isFromASTFile() || !Seen.insert(Used).second)
+      return true;
+    auto IsVisible = [&](const Decl *Each) {
+      return Own.unincludedAt(Each->getLocation()) == NoHeader;
+    };
+    if (none_of(Used->redecls(), IsVisible))
+      Own.relyOn(Used->getCanonicalDecl()->getLocation());
+    return true;
   }
 
   Audit &Own;
@@ -93,32 +99,55 @@ std::unique_ptr<PPCallbacks> Audit::watchPreprocessor() {
 
 void Audit::checkAst() { References(*this).run(); }
 
-bool Audit::isIncluded(SourceLocation Where) {
+void Audit::relyOn(SourceLocation Where) { blame(unincludedAt(Where)); }
+
+uint32_t Audit::unincludedAt(SourceLocation Where) const {
   const SourceManager &Sources = Unit.sources();
   if (Where.isInvalid() || !Sources.isLoadedSourceLocation(Where))
-    return true;
+    return NoHeader;
   OptionalFileEntryRef Header =
       Sources.getFileEntryRefForID(Sources.getFileID(Sources.getExpansionLoc(Where)));
   auto Found = Header ? ByInode.find(Header->getUniqueID().getFile()) : ByInode.end();
-  return Found == ByInode.end() || Included[Found->second];
+  return Found == ByInode.end() || Included[Found->second] ? NoHeader : Found->second;
+}
+
+/// What a macro's body names is seen by whichever header uses that macro.
+bool Audit::wouldSee(uint32_t Header, StringRef Macro) const {
+  auto Text = llvm::MemoryBuffer::getFile(Shared.Headers[Header].Path);
+  if (!Text || llvm::binary_search(Shared.MacroWords, llvm::xxh3_64bits(Macro)))
+    return true;
+  if (!(*Text)->getBuffer().contains(Macro))
+    return false;
+  File Own;
+  Own.Text = (*Text)->getBuffer().str();
+  ScannedFile Scan = scanFile(Own);
+  return any_of(llvm::seq(Scan.size()), [&](uint32_t Index) {
+    return Scan.is(Index, Macro) && (!Scan.macroAt(Index) || Scan.macroAt(Index)->Name == Index);
+  });
 }
 
 void Audit::include(FileEntryRef Header) {
   auto Found = ByInode.find(Header.getUniqueID().getFile());
-  if (Found == ByInode.end() || Included[Found->second])
+  if (Found == ByInode.end())
     return;
-  Sound &= Meddling.empty();
-  markIncluded(Found->second);
+  for (uint32_t New : markIncluded(Found->second))
+    for (const IdentifierInfo *Macro : Meddling)
+      if (New < Culprit && wouldSee(New, Macro->getName()))
+        blame(New);
 }
 
-void Audit::markIncluded(ArrayRef<uint32_t> Headers) {
+std::vector<uint32_t> Audit::markIncluded(ArrayRef<uint32_t> Headers) {
+  std::vector<uint32_t> New;
   SmallVector<uint32_t> Pending(Headers);
   while (!Pending.empty()) {
     uint32_t Next = Pending.pop_back_val();
-    if (!Included[Next])
-      llvm::append_range(Pending, Shared.Includes[Next]);
+    if (Included[Next])
+      continue;
     Included.set(Next);
+    New.push_back(Next);
+    llvm::append_range(Pending, Shared.Includes[Next]);
   }
+  return New;
 }
 
 } // namespace hipshift

@@ -16,17 +16,24 @@ public:
   std::unique_ptr<clang::PPCallbacks> watchPreprocessor();
   void checkAst();
   /// Notes that the parse relied on whatever is at this place.
-  void relyOn(clang::SourceLocation Where) { Sound &= isIncluded(Where); }
-  bool sound() const { return Sound; }
+  void relyOn(clang::SourceLocation Where);
+  bool sound() const { return allows(Shared); }
+  /// Would this layer, which is the audited one or under it, have been free of what was found?
+  bool allows(const Preamble &Layer) const { return Layer.Headers.size() <= Culprit; }
 
 private:
   class Listener;
   class References;
 
-  /// False for a place in a precompiled header that the unit has not included so far.
-  bool isIncluded(clang::SourceLocation Where);
+  static constexpr uint32_t NoHeader = UINT32_MAX;
+
+  /// The precompiled header at this place, if the unit has not included it so far.
+  uint32_t unincludedAt(clang::SourceLocation Where) const;
+  void blame(uint32_t Header) { Culprit = std::min(Culprit, Header); }
+  bool wouldSee(uint32_t Header, llvm::StringRef Macro) const;
   void include(clang::FileEntryRef Header);
-  void markIncluded(llvm::ArrayRef<uint32_t> Headers);
+  /// Returns those that are new.
+  std::vector<uint32_t> markIncluded(llvm::ArrayRef<uint32_t> Headers);
 
   Parse &Unit;
   const Preamble &Shared;
@@ -34,7 +41,8 @@ private:
   llvm::BitVector Included;
   /// The project's macros that are defined now and that some precompiled header names.
   llvm::DenseSet<const clang::IdentifierInfo *> Meddling;
-  bool Sound = true;
+  /// The first header whose being precompiled could have mattered.
+  uint32_t Culprit = NoHeader;
 };
 
 } // namespace hipshift

@@ -64,9 +64,9 @@ void Cache::store(StringRef Key, StringRef Bytes) const {
   }));
 }
 
-void Cache::prune() const {
+void Cache::prune(bool GrewMuch) const {
   CachePruningPolicy Policy;
-  Policy.Interval = std::chrono::seconds(0);
+  Policy.Interval = std::chrono::minutes(GrewMuch ? 0 : 10);
   Policy.Expiration = std::chrono::hours(24 * 30);
   Policy.MaxSizeBytes = uint64_t{2} << 30;
   if (enabled())

@@ -33,8 +33,9 @@ public:
   std::string pathOf(llvm::StringRef Key) const;
   std::optional<std::string> load(llvm::StringRef Key) const;
   void store(llvm::StringRef Key, llvm::StringRef Bytes) const;
-  /// Deletes the entries that were used longest ago, until the rest fit the size limit.
-  void prune() const;
+  /// Deletes the entries that were used longest ago, until the rest fit the size limit. Unless
+  /// told that the cache grew much, it looks only if it has not for some minutes.
+  void prune(bool GrewMuch) const;
 
 private:
   std::string Folder;

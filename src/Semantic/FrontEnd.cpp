@@ -64,11 +64,17 @@ private:
 
 void recordInputs(const Overlay &Files, const Draft &Text, PassResult &Result) {
   for (const auto &[Path, Id] : Files.opened()) {
-    if (Id == NoFile)
+    if (auto Made = Text.Generated.find(Path); Made != Text.Generated.end())
+      Result.Generated.push_back({Path, llvm::xxh3_64bits(Made->second)});
+    else if (Id == NoFile)
       Result.Outside.push_back(FileStamp::of(Path));
     else
       Result.Inputs.push_back({Id, llvm::xxh3_64bits(Text.Edited.textOf(Text.Files[Id]))});
   }
+  // A header that is missing today may be installed tomorrow.
+  if (llvm::any_of(Result.Facts, [](const Fact &F) { return F.Kind == FactKind::MissingInclude; }))
+    for (const std::string &Path : Files.absent())
+      Result.Outside.push_back(FileStamp::of(Path));
 }
 
 } // namespace
@@ -91,8 +97,15 @@ makeInvocation(ArrayRef<std::string> Arguments, IntrusiveRefCntPtr<llvm::vfs::Fi
   return Invocation;
 }
 
+void usePrecompiled(CompilerInvocation &Invocation, const std::string &Path) {
+  Invocation.getPreprocessorOpts().ImplicitPCHInclude = Path;
+  // The preamble's stamps and the audit do that job.
+  Invocation.getPreprocessorOpts().DisablePCHOrModuleValidation =
+      DisableValidationForModuleKind::PCH;
+}
+
 PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
-                   const Preamble *Shared) {
+                   ArrayRef<const Preamble *> Layers) {
   std::vector<std::string> Arguments = Tools.sharedArguments(Run);
   llvm::append_range(Arguments, Tools.ownArguments(Run));
   Arguments.push_back(Text.Files.absolutePath(Text.Files[Run.Job->What.File].Path));
@@ -103,11 +116,9 @@ PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
     Result.Failure = "Clang rejects its flags: " + llvm::join(Arguments, " ");
     return Result;
   }
-  if (Shared) {
-    Invocation->getPreprocessorOpts().ImplicitPCHInclude = Shared->Compiled.Path;
-    Invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
-        DisableValidationForModuleKind::PCH;
-  }
+  const Preamble *Shared = Layers.empty() ? nullptr : Layers.back();
+  if (Shared)
+    usePrecompiled(*Invocation, Shared->Compiled.Path);
 
   auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);
   CompilerInstance Compiler(std::move(Invocation));
@@ -121,8 +132,11 @@ PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
   Compiler.ExecuteAction(Action);
   Recorder->finish();
 
-  if (Auditor && (!Auditor->sound() || !Action.Finished || Diagnostics.Fatal))
-    return runPass(Tools, Text, Run, nullptr);
+  if (Auditor && (!Action.Finished || Diagnostics.Fatal))
+    return runPass(Tools, Text, Run, {});
+  if (Auditor && !Auditor->sound())
+    return runPass(Tools, Text, Run,
+                   Layers.take_while([&](const Preamble *Each) { return Auditor->allows(*Each); }));
   if (!Action.Finished)
     Result.Failure = "Clang could not read it";
   llvm::erase_if(Unit.Facts, [](const Fact &Each) { return !Each.Where.valid(); });

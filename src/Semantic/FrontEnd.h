@@ -20,13 +20,19 @@ struct PassResult {
     uint64_t Digest = 0;
     void transfer(Wire &Bytes) { Bytes(File, Digest); }
   };
+  struct GeneratedInput {
+    std::string Path;
+    uint64_t Digest = 0;
+    void transfer(Wire &Bytes) { Bytes(Path, Digest); }
+  };
 
   std::vector<Fact> Facts;
   std::vector<Input> Inputs;
+  std::vector<GeneratedInput> Generated;
   std::vector<FileStamp> Outside;
   std::string Failure;
 
-  void transfer(Wire &Bytes) { Bytes(Facts, Inputs, Outside, Failure); }
+  void transfer(Wire &Bytes) { Bytes(Facts, Inputs, Generated, Outside, Failure); }
 };
 
 /// Null if Clang's driver rejects the arguments.
@@ -34,9 +40,12 @@ std::shared_ptr<clang::CompilerInvocation>
 makeInvocation(llvm::ArrayRef<std::string> Arguments,
                llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
 
-/// Shared may be null.
+/// An empty path stands for no precompiled header.
+void usePrecompiled(clang::CompilerInvocation &Invocation, const std::string &Path);
+
+/// Uses the last of the layers, or the highest under it that the audit allows.
 PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
-                   const Preamble *Shared);
+                   llvm::ArrayRef<const Preamble *> Layers);
 
 } // namespace hipshift
 

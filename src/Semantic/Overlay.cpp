@@ -63,6 +63,8 @@ ErrorOr<vfs::Status> Overlay::status(const Twine &Path) {
   ErrorOr<vfs::Status> OnDisk = ProxyFileSystem::status(Spelled);
   if (!OnDisk && isGeneratedFolder(Spelled))
     return statusOf(Spelled, joinPaths("", Spelled), 0, sys::fs::file_type::directory_file);
+  if (!OnDisk)
+    Absent.insert(Spelled);
   return OnDisk;
 }
 
@@ -73,12 +75,13 @@ ErrorOr<std::unique_ptr<vfs::File>> Overlay::openFileForRead(const Twine &Path) 
     auto OnDisk = ProxyFileSystem::openFileForRead(Spelled);
     if (OnDisk)
       Opened[Spelled] = NoFile;
+    else
+      Absent.insert(Spelled);
     return OnDisk;
   }
-  if (Found->Id != NoFile) {
+  if (Found->Id != NoFile)
     Served[Found->Text.data()] = Found->Id;
-    Opened[Spelled] = Found->Id;
-  }
+  Opened[Found->Path] = Found->Id;
   return std::make_unique<DraftFile>(
       statusOf(Spelled, Found->Path, Found->Text.size(), sys::fs::file_type::regular_file),
       Found->Text);

@@ -17,6 +17,8 @@ public:
   FileId fileAt(const char *Buffer) const { return Served.lookup_or(Buffer, NoFile); }
   /// Every path that was opened, with the project's file behind it or NoFile.
   const std::map<std::string, FileId> &opened() const { return Opened; }
+  /// Every path that was looked for in vain.
+  const std::set<std::string> &absent() const { return Absent; }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   bool exists(const llvm::Twine &Path) override { return static_cast<bool>(status(Path)); }
@@ -34,6 +36,7 @@ private:
   const Draft &Text;
   llvm::DenseMap<const char *, FileId> Served;
   std::map<std::string, FileId> Opened;
+  std::set<std::string> Absent;
 };
 
 } // namespace hipshift

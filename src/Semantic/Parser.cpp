@@ -1,9 +1,8 @@
 #include "hipshift/Semantic/Parser.h"
 #include "FrontEnd.h"
-#include "Workers.h"
-#include "hipshift/Mappings/Dialect.h"
+#include "Preambles.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -11,78 +10,33 @@ using namespace llvm;
 namespace hipshift {
 
 struct Parser::State {
+  State(ParserOptions Given, Toolchain Found)
+      : Options(std::move(Given)), Tools(std::move(Found)), Store(Options.CacheFolder) {}
+
   ParserOptions Options;
   Toolchain Tools;
   Cache Store;
-  /// By key. Absent for one that Clang could not build.
-  std::map<std::string, std::optional<Preamble>> Preambles;
+  Preambles Shared{Tools, Store};
+  bool ParsedAny = false;
+  /// How often each unit was asked for. Its parses may differ only in a generated header, and each
+  /// needs an entry of its own.
+  DenseMap<FileId, unsigned> Attempts;
 
-  std::string preambleText(const Pass &Run) const;
-  std::string preambleKey(const Pass &Run) const;
-  void preparePreambles(ArrayRef<Pass> Passes);
   std::string draftKey(const Draft &Text) const;
   std::string passKey(const std::string &DraftKey, const Pass &Run) const;
   std::optional<PassResult> cached(const Draft &Text, const std::string &Key) const;
+  std::string runAndStore(const Draft &Text, const Pass &Run, const Preambles::Layer &Top,
+                          const std::string &Key) const;
 };
 
-/// Empty where precompiling would not pay.
-std::string Parser::State::preambleText(const Pass &Run) const {
-  if (!Store.enabled() || Run.Job->What.Lang == Language::C)
-    return {};
-  std::string Text = "#include <hip/hip_runtime.h>\n";
-  for (const SystemHeaderRow &Row : systemHeaders())
-    if (Row.When == Precompiled::Always)
-      Text += ("#include <" + Row.Name + ">\n").str();
-  for (const std::string &Header : Run.Job->HeavyHeaders)
-    Text += "#include <" + Header + ">\n";
-  return Text;
-}
-
-std::string Parser::State::preambleKey(const Pass &Run) const {
-  std::vector<std::string> Words = Tools.sharedArguments(Run);
-  Words.push_back(preambleText(Run));
-  Words.emplace_back("preamble 2 of " LLVM_VERSION_STRING);
-  return Cache::key(Words);
-}
-
-void Parser::State::preparePreambles(ArrayRef<Pass> Passes) {
-  std::vector<std::pair<std::string, Pass>> Missing;
-  for (const Pass &Run : Passes) {
-    auto [Entry, IsNew] = Preambles.try_emplace(preambleKey(Run));
-    if (!IsNew || preambleText(Run).empty())
-      continue;
-    Entry->second = Wire::read<Preamble>(Store.load(Entry->first).value_or(""));
-    if (Entry->second && Entry->second->Compiled.isCurrent() &&
-        all_of(Entry->second->Headers, std::mem_fn(&FileStamp::isCurrent)))
-      continue;
-    Entry->second.reset();
-    Missing.emplace_back(Entry->first, Run);
-  }
-  auto Build = [&](size_t Index) {
-    const auto &[Key, Run] = Missing[Index];
-    std::optional<Preamble> Built =
-        buildPreamble(Tools.sharedArguments(Run), preambleText(Run), Store.pathOf(Key + ".pch"));
-    return Built ? Wire::write(std::move(*Built)) : std::string();
-  };
-  runInWorkers(Missing.size(), Options.Jobs, Options.Seconds, Build,
-               [&](size_t Index, Expected<std::string> Bytes) {
-                 // Without its preamble a unit is parsed in full, which shows the same fault.
-                 std::string Built = expectedToOptional(std::move(Bytes)).value_or("");
-                 std::optional<Preamble> &Slot = Preambles[Missing[Index].first];
-                 Slot = Wire::read<Preamble>(Built);
-                 if (Slot)
-                   Store.store(Missing[Index].first, Built);
-               });
-}
-
-/// Covers what all parses share: this program, which files there are, and the generated ones.
+/// Covers what all parses share: this program, HIP's headers, and which files there are.
 std::string Parser::State::draftKey(const Draft &Text) const {
   std::vector<std::string> Words = {Wire::write(FileStamp::of(Tools.Executable)),
+                                    Wire::write(FileStamp::of(Tools.versionHeader())),
                                     Text.Files.root().str()};
   for (const File &Each : Text.Files)
     Words.push_back(Each.Path);
-  for (const auto &[Path, Content] : Text.Generated)
-    Words.push_back(Path + utostr(xxh3_64bits(Content)));
+  append_range(Words, make_first_range(Text.Generated));
   return Cache::key(Words);
 }
 
@@ -93,7 +47,7 @@ std::string Parser::State::passKey(const std::string &DraftKey, const Pass &Run)
   const Watch &Watched = Run.Job->Watched;
   for (const auto *Names : {&Watched.Names, &Watched.Callees, &Watched.Members})
     Words.push_back(join(*Names, " "));
-  Words.push_back(utostr(Run.Job->Digest));
+  Words.push_back(utostr(Run.Job->Digest) + " " + utostr(Attempts.lookup(Run.Job->What.File)));
   return Cache::key(Words);
 }
 
@@ -103,33 +57,47 @@ std::optional<PassResult> Parser::State::cached(const Draft &Text, const std::st
     return Each.File < Text.Files.size() &&
            xxh3_64bits(Text.Edited.textOf(Text.Files[Each.File])) == Each.Digest;
   };
-  if (Found && all_of(Found->Inputs, Unchanged) &&
+  auto SameText = [&](const PassResult::GeneratedInput &Each) {
+    auto Made = Text.Generated.find(Each.Path);
+    return Made != Text.Generated.end() && xxh3_64bits(Made->second) == Each.Digest;
+  };
+  if (Found && all_of(Found->Inputs, Unchanged) && all_of(Found->Generated, SameText) &&
       all_of(Found->Outside, std::mem_fn(&FileStamp::isCurrent)))
     return Found;
   return std::nullopt;
+}
+
+std::string Parser::State::runAndStore(const Draft &Text, const Pass &Run,
+                                       const Preambles::Layer &Top, const std::string &Key) const {
+  PassResult Found = runPass(Tools, Text, Run, Top.usable());
+  bool Lasts = Found.Failure.empty();
+  std::string Bytes = Wire::write(std::move(Found));
+  if (Lasts)
+    Store.store(Key, Bytes);
+  return Bytes;
 }
 
 Parser::Parser(std::unique_ptr<State> Data) : Data(std::move(Data)) {}
 Parser::Parser(Parser &&) noexcept = default;
 
 Parser::~Parser() {
-  if (Data && !Data->Preambles.empty())
-    Data->Store.prune();
+  if (Data && Data->ParsedAny)
+    Data->Store.prune(/*GrewMuch=*/Data->Shared.builtAny());
 }
 
 Expected<Parser> Parser::create(ParserOptions Options) {
   Expected<Toolchain> Tools = Toolchain::find(Options);
   if (!Tools)
     return Tools.takeError();
-  Cache Store(Options.CacheFolder);
-  return Parser(
-      std::make_unique<State>(State{std::move(Options), std::move(*Tools), std::move(Store), {}}));
+  return Parser(std::make_unique<State>(std::move(Options), std::move(*Tools)));
 }
 
 /// Moves a pass's facts to the original text.
 static void addFacts(PassResult Found, const Pass &Run, const Draft &Text, ParseResult &Result) {
   if (!Found.Failure.empty())
     Result.Failure = std::move(Found.Failure);
+  for (PassResult::GeneratedInput &Each : Found.Generated)
+    Result.Generated.insert(std::move(Each.Path));
   for (Fact &Each : Found.Facts) {
     Each.Where = Text.Edited.original(Each.Where);
     for (Span &Other : Each.Related)
@@ -146,6 +114,8 @@ std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Job
   std::vector<ParseResult> Results(Jobs.size());
   auto ResultOf = [&](const Pass &Run) -> ParseResult & { return Results[Run.Job - Jobs.data()]; };
   std::string DraftKey = Data->draftKey(Text);
+  for (const ParseJob &Job : Jobs)
+    ++Data->Attempts[Job.What.File];
   std::vector<Pass> Pending;
   for (const ParseJob &Job : Jobs)
     for (int Device = 0; Device <= (Job.What.Lang == Language::Hip); ++Device) {
@@ -155,35 +125,34 @@ std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Job
       else
         Pending.push_back(Run);
     }
-  // The largest first, so that no core is left alone with one at the end.
-  llvm::sort(Pending, [](const Pass &A, const Pass &B) { return A.Job->Size > B.Job->Size; });
-  Data->preparePreambles(Pending);
+  // The costliest first, so that no core is left alone with one at the end.
+  llvm::sort(Pending, [](const Pass &A, const Pass &B) {
+    return std::pair(!A.Job->Layers.empty(), A.Job->Size) >
+           std::pair(!B.Job->Layers.empty(), B.Job->Size);
+  });
+  std::vector<Task> Tasks;
+  for (const Pass &Run : Pending)
+    Data->Shared.request(Run, Tasks);
 
-  auto Work = [&](size_t Index) {
-    const std::optional<Preamble> &Shared = Data->Preambles[Data->preambleKey(Pending[Index])];
-    PassResult Found = runPass(Data->Tools, Text, Pending[Index], Shared ? &*Shared : nullptr);
-    // A header that is missing today may be installed tomorrow.
-    bool Lasts = Found.Failure.empty() && none_of(Found.Facts, [](const Fact &Each) {
-                   return Each.Kind == FactKind::MissingInclude;
-                 });
-    std::string Bytes = Wire::write(std::move(Found));
-    if (Lasts)
-      Data->Store.store(Data->passKey(DraftKey, Pending[Index]), Bytes);
-    return Bytes;
-  };
   size_t Finished = 0;
-  auto Done = [&](size_t Index, Expected<std::string> Bytes) {
-    ParseResult &Result = ResultOf(Pending[Index]);
-    if (!Bytes)
-      Result.Failure = toString(Bytes.takeError());
-    else if (std::optional<PassResult> Found = Wire::read<PassResult>(*Bytes))
-      addFacts(std::move(*Found), Pending[Index], Text, Result);
-    else
-      Result.Failure = "Clang's worker gave no answer";
-    if (Progress)
-      Progress(++Finished, Pending.size());
-  };
-  runInWorkers(Pending.size(), Data->Options.Jobs, Data->Options.Seconds, Work, Done);
+  for (const Pass &Run : Pending) {
+    const Preambles::Layer &Top = Data->Shared.request(Run, Tasks);
+    auto Work = [&] { return Data->runAndStore(Text, Run, Top, Data->passKey(DraftKey, Run)); };
+    auto Done = [&](Expected<std::string> Bytes) {
+      ParseResult &Result = ResultOf(Run);
+      if (!Bytes)
+        Result.Failure = toString(Bytes.takeError());
+      else if (std::optional<PassResult> Found = Wire::read<PassResult>(*Bytes))
+        addFacts(std::move(*Found), Run, Text, Result);
+      else
+        Result.Failure = "Clang's worker gave no answer";
+      if (Progress)
+        Progress(++Finished, Pending.size());
+    };
+    Tasks.push_back({Work, Done, Top.Building});
+  }
+  Data->ParsedAny |= !Tasks.empty();
+  runInWorkers(Tasks, Data->Options.Jobs, Data->Options.Seconds);
   return Results;
 }
 

@@ -2,8 +2,12 @@
 #include "FrontEnd.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -14,7 +18,18 @@ namespace {
 class IncludeRecorder : public PPCallbacks {
 public:
   IncludeRecorder(const SourceManager &Sources, Preamble &Result)
-      : Sources(Sources), Result(Result) {}
+      : Sources(Sources), Result(Result) {
+    for (auto [Index, Header] : llvm::enumerate(Result.Headers))
+      Indices[Header.Inode] = Index;
+  }
+
+  void MacroDefined(const Token &, const MacroDirective *Macro) override {
+    const MacroInfo &Info = *Macro->getMacroInfo();
+    for (const Token &Each : Info.tokens())
+      if (const IdentifierInfo *Word = Each.getIdentifierInfo();
+          Word && Info.getParameterNum(Word) < 0)
+        Result.MacroWords.push_back(llvm::xxh3_64bits(Word->getName()));
+  }
 
   void InclusionDirective(SourceLocation Hash, const Token &, StringRef, bool, CharSourceRange,
                           OptionalFileEntryRef Included, StringRef, StringRef, const Module *, bool,
@@ -34,7 +49,8 @@ public:
 
 private:
   uint32_t indexOf(FileEntryRef Header) {
-    auto [Entry, IsNew] = Indices.try_emplace(&Header.getFileEntry(), Result.Headers.size());
+    auto [Entry, IsNew] =
+        Indices.try_emplace(Header.getUniqueID().getFile(), Result.Headers.size());
     if (IsNew) {
       Result.Headers.push_back(FileStamp::of(Header.getName()));
       Result.Includes.emplace_back();
@@ -44,7 +60,16 @@ private:
 
   const SourceManager &Sources;
   Preamble &Result;
-  llvm::DenseMap<const FileEntry *, uint32_t> Indices;
+  llvm::DenseMap<uint64_t, uint32_t> Indices;
+};
+
+/// The end of every unit would load each function on Sema's list to look for errors that were put
+/// off. The headers have none, and functions that the unit instantiates get on the list then.
+class NothingDeferred : public SemaConsumer {
+  void InitializeSema(Sema &New) override { Own = &New; }
+  void HandleTranslationUnit(ASTContext &) override { Own->DeclsToCheckForDeferredDiags.clear(); }
+
+  Sema *Own = nullptr;
 };
 
 class Precompile : public GeneratePCHAction {
@@ -57,10 +82,21 @@ public:
     return GeneratePCHAction::BeginSourceFileAction(Compiler);
   }
 
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef Input) override {
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(std::make_unique<NothingDeferred>());
+    Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, Input));
+    return Consumers.back() ? std::make_unique<MultiplexConsumer>(std::move(Consumers)) : nullptr;
+  }
+
   void EndSourceFileAction() override {
     for (const auto &Word : getCompilerInstance().getPreprocessor().getIdentifierTable())
       Result.Words.push_back(llvm::xxh3_64bits(Word.getKey()));
-    llvm::sort(Result.Words);
+    for (std::vector<uint64_t> *Hashes : {&Result.Words, &Result.MacroWords}) {
+      llvm::sort(*Hashes);
+      Hashes->erase(llvm::unique(*Hashes), Hashes->end());
+    }
     GeneratePCHAction::EndSourceFileAction();
   }
 
@@ -70,14 +106,17 @@ private:
 
 } // namespace
 
-std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, StringRef Text,
-                                      const std::string &Output) {
-  constexpr StringRef Name = "/hipshift-preamble.h";
-  Arguments.push_back(Name.str());
+Preamble buildPreamble(std::vector<std::string> Arguments, StringRef Text, Preamble Below,
+                       const std::string &Output) {
+  Preamble Result = std::move(Below);
+  Result.Below = std::exchange(Result.Compiled, {}).Path;
+  std::string Name = "/hipshift-preamble-" + llvm::utostr(Result.Headers.size()) + ".h";
+  Arguments.push_back(Name);
   auto Disk = llvm::vfs::getRealFileSystem();
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, Disk);
   if (!Invocation)
-    return std::nullopt;
+    return Result;
+  usePrecompiled(*Invocation, Result.Below);
   Invocation->getFrontendOpts().ProgramAction = frontend::GeneratePCH;
   Invocation->getFrontendOpts().OutputFile = Output;
   Invocation->getLangOpts().PCHInstantiateTemplates = true;
@@ -88,11 +127,9 @@ std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, String
   Compiler.setVirtualFileSystem(Disk);
   DiagnosticConsumer Counter;
   Compiler.createDiagnostics(&Counter, /*ShouldOwnClient=*/false);
-  Preamble Result;
   Precompile Action(Result);
-  if (!Compiler.ExecuteAction(Action))
-    return std::nullopt;
-  Result.Compiled = FileStamp::of(Output);
+  if (Compiler.ExecuteAction(Action))
+    Result.Compiled = FileStamp::of(Output);
   return Result;
 }
 

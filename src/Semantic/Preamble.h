@@ -1,7 +1,7 @@
 // Precompiled system headers that many units share.
 //
 // A preamble holds more than any one unit includes, and holds it from the unit's first line on. So
-// each parse that uses one is audited, and is repeated without it if the difference could have
+// each parse that uses one is audited, and is repeated with less if the difference could have
 // mattered: the unit used something that it had not included, or defined a macro that the headers
 // would have seen.
 
@@ -12,19 +12,26 @@
 
 namespace hipshift {
 
+/// One layer. It lists the headers and words of those below it too, and their headers first.
 struct Preamble {
-  FileStamp Compiled;
+  FileStamp Compiled; ///< It has no path if Clang rejected the headers.
+  std::string Below;  ///< The compiled file that it rests on, if any.
   std::vector<FileStamp> Headers;
   std::vector<std::vector<uint32_t>> Includes; ///< For each header, those that it includes.
   std::vector<uint32_t> Forced;                ///< Those that Clang includes by itself.
-  std::vector<uint64_t> Words;                 ///< The sorted hashes of all their identifiers.
+  /// Sorted hashes: of all their identifiers, and of those that their macros expand to.
+  std::vector<uint64_t> Words;
+  std::vector<uint64_t> MacroWords;
 
-  void transfer(Wire &Bytes) { Bytes(Compiled, Headers, Includes, Forced, Words); }
+  bool usable() const { return !Compiled.Path.empty(); }
+  void transfer(Wire &Bytes) {
+    Bytes(Compiled, Below, Headers, Includes, Forced, Words, MacroWords);
+  }
 };
 
-/// Compiles Text into the file Output. Absent if Clang rejects it.
-std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, llvm::StringRef Text,
-                                      const std::string &Output);
+/// Compiles Text into the file Output, on top of Below unless that is empty.
+Preamble buildPreamble(std::vector<std::string> Arguments, llvm::StringRef Text, Preamble Below,
+                       const std::string &Output);
 
 } // namespace hipshift
 

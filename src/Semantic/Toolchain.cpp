@@ -32,7 +32,7 @@ Expected<Toolchain> Toolchain::find(const ParserOptions &Options) {
   Found.Rocm = Options.RocmPath.empty() ? joinPaths(realPath(Bundle + "/rocm/include/hip"), "../..")
                                         : realPath(Options.RocmPath);
   Found.Architecture = Options.Architecture;
-  std::string Version = Found.Rocm + "/include/hip/hip_version.h";
+  std::string Version = Found.versionHeader();
   auto Buffer = MemoryBuffer::getFile(Version);
   if (!Buffer)
     return createFileError(Version, Buffer.getError());

@@ -23,6 +23,7 @@ struct Toolchain {
 
   static llvm::Expected<Toolchain> find(const ParserOptions &Options);
 
+  std::string versionHeader() const { return Rocm + "/include/hip/hip_version.h"; }
   /// The arguments that decide what system headers mean. Units that share them can share a
   /// precompiled header.
   std::vector<std::string> sharedArguments(const Pass &Run) const;

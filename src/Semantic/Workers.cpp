@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
+#include <set>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -43,13 +44,13 @@ struct Worker {
   _exit(Out.has_error() ? 1 : 0);
 }
 
-Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string(size_t)> Work) {
+Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string()> Work) {
   std::array<int, 2> Ends{};
   if (pipe2(Ends.data(), O_CLOEXEC) != 0)
     return errorCodeToError(errnoAsErrorCode());
   pid_t Process = fork();
   if (Process == 0)
-    serve(Ends[1], Seconds, [&] { return Work(Task); });
+    serve(Ends[1], Seconds, Work);
   std::error_code Cause = errnoAsErrorCode();
   close(Ends[1]);
   if (Process > 0)
@@ -83,18 +84,29 @@ Expected<std::string> finish(Worker &Each, unsigned Seconds) {
 
 } // namespace
 
-void runInWorkers(size_t Count, unsigned Jobs, unsigned Seconds,
-                  function_ref<std::string(size_t)> Work,
-                  function_ref<void(size_t, Expected<std::string>)> Done) {
+void runInWorkers(ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds) {
   size_t Limit = hardware_concurrency(Jobs).compute_thread_count();
+  std::set<size_t> Ready;
+  std::vector<std::vector<size_t>> Followers(Tasks.size());
+  for (auto [Index, Each] : enumerate(Tasks)) {
+    if (Each.After)
+      Followers[*Each.After].push_back(Index);
+    else
+      Ready.insert(Index);
+  }
+  auto Conclude = [&](size_t Index, Expected<std::string> Output) {
+    Tasks[Index].Done(std::move(Output));
+    Ready.insert(Followers[Index].begin(), Followers[Index].end());
+  };
+
   std::vector<Worker> Running;
-  for (size_t Next = 0; Next < Count || !Running.empty();) {
-    if (Next < Count && Running.size() < Limit) {
-      if (Expected<Worker> New = start(Next, Seconds, Work))
+  while (!Ready.empty() || !Running.empty()) {
+    if (!Ready.empty() && Running.size() < Limit) {
+      size_t Next = Ready.extract(Ready.begin()).value();
+      if (Expected<Worker> New = start(Next, Seconds, Tasks[Next].Work))
         Running.push_back(std::move(*New));
       else
-        Done(Next, New.takeError());
-      ++Next;
+        Conclude(Next, New.takeError());
       continue;
     }
     std::vector<pollfd> Pipes;
@@ -105,7 +117,7 @@ void runInWorkers(size_t Count, unsigned Jobs, unsigned Seconds,
     for (size_t Index : reverse(seq(Running.size()))) {
       if (Pipes[Index].revents == 0 || receive(Running[Index]))
         continue;
-      Done(Running[Index].Task, finish(Running[Index], Seconds));
+      Conclude(Running[Index].Task, finish(Running[Index], Seconds));
       Running.erase(Running.begin() + static_cast<ptrdiff_t>(Index));
     }
   }

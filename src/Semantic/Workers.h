@@ -3,18 +3,26 @@
 #ifndef HIPSHIFT_SEMANTIC_WORKERS_H
 #define HIPSHIFT_SEMANTIC_WORKERS_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include <functional>
+#include <optional>
 #include <string>
 
 namespace hipshift {
 
-/// Calls Work for each index below Count, each in a process of its own and at most Jobs at a
-/// time, and hands what it returned to Done in this process. A task that crashes or takes more
-/// than Seconds gives an error instead. The caller must have no other thread.
-void runInWorkers(size_t Count, unsigned Jobs, unsigned Seconds,
-                  llvm::function_ref<std::string(size_t)> Work,
-                  llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+struct Task {
+  /// Runs in a process of its own.
+  std::function<std::string()> Work;
+  /// Gets what Work returned, in this process, or an error if it crashed or took too long.
+  std::function<void(llvm::Expected<std::string>)> Done;
+  /// An earlier task that must be done before this one starts.
+  std::optional<size_t> After;
+};
+
+/// Runs at most Jobs at a time, each for at most Seconds, and starts the earliest that can. The
+/// caller must have no other thread.
+void runInWorkers(llvm::ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds);
 
 } // namespace hipshift
 

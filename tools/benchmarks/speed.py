@@ -1,75 +1,71 @@
 #!/usr/bin/env python3
 """Times hipshift and its rivals on the same tree, in one run, and prints a Markdown table.
 
-    tools/benchmarks/speed.py TREE [-I FOLDER]...
-
 hipify-perl must be on the PATH. The Clang rival needs clang++-22 and a CUDA Toolkit. TREE is only read.
 """
 
-import argparse
 import os
+import re
 import shutil
-import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from timing import Command, Cost, best, parser_with_tool, run, total
+
 SOURCES = {".cu", ".cuh", ".c", ".cc", ".cpp", ".h", ".hpp"}
-Command = Sequence[str | Path]
+CUDA_NAME = re.compile(rb"\bcu(da)?[A-Z]")
+SMALL_BYTES = 5000
 
 
-def seconds(commands: Sequence[Command], before: Callable[[], object] = lambda: None, runs: int = 1) -> float:
-    """The least wall time in which the commands ran, one after another."""
-    times = []
-    for _ in range(runs):
-        before()
-        start = time.perf_counter()
-        for command in commands:
-            # Clang rejects some CUDA files, but has spent its time on them by then.
-            subprocess.run(command, capture_output=True, check=command[0] != "clang++-22")
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def row(work: str, ours: float, rival: str, theirs: float) -> None:
-    print(f"| {work} | {ours:.3f} s | {rival} | {theirs:.3f} s | {theirs / ours:.1f} |", flush=True)
+def row(work: str, ours: Cost, rival: str, theirs: float) -> None:
+    print(f"| {work} | {ours.wall:.3f} | {ours.processor:.3f} | {ours.megabytes:.0f} | {rival} | {theirs:.3f} | "
+          f"{theirs / ours.wall:.1f} |", flush=True)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_with_tool(__doc__)
     parser.add_argument("tree", type=Path)
     parser.add_argument("-I", dest="folders", action="append", default=[], help="an include folder for the Clang rival")
-    parser.add_argument("--tool", type=Path, default=Path(__file__).resolve().parents[2] / "build/bin/hipshift")
+    parser.add_argument("--every", type=int, default=1, metavar="N",
+                        help="gives the rivals only every Nth file, and scales their times")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as scratch:
         tree, out, copy = (Path(scratch, name) for name in ("tree", "out", "copy"))
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
         shutil.copytree(options.tree, tree, symlinks=True)
-        files = sorted(path for path in tree.rglob("*") if path.suffix in SOURCES)
-        units = [path for path in files if path.suffix == ".cu"]
-        small = min(units, key=lambda path: abs(path.stat().st_size - 5000))
+        shutil.copytree(tree, copy, symlinks=True)
+        files = sorted(path for path in copy.rglob("*") if path.suffix in SOURCES)
+        kernels = sorted(tree.rglob("*.cu"))
+        if not kernels:
+            parser.error(f"{options.tree} has no .cu file")
+        units = kernels + [path for path in sorted(tree.rglob("*.cpp")) if CUDA_NAME.search(path.read_bytes())]
+        small = min(kernels, key=lambda path: abs(path.stat().st_size - SMALL_BYTES))
         port: Command = [options.tool, "port", tree, "-o", out]
         perl: Command = ["hipify-perl", "-quiet-warnings"]
-
-        def fresh() -> None:
-            for folder in (out, copy):
-                shutil.rmtree(folder, ignore_errors=True)
-            shutil.copytree(tree, copy, symlinks=True)
-
-        print("| Work | hipshift | Against | Its time | Times faster |\n| --- | --- | --- | --- | --- |")
-        row("One small file, `convert --lexical`", seconds([[options.tool, "convert", "--lexical", small]], runs=10),
-            "hipify-perl", seconds([[*perl, small]], runs=5))
-        row("The tree, `port --lexical`", seconds([[*port, "--lexical"]], fresh, runs=3), "hipify-perl",
-            seconds([[*perl, "-inplace", *(copy / path.relative_to(tree) for path in files)]], fresh))
-        cold = seconds([port], fresh)
-        clang = ["clang++-22", "-fsyntax-only", "--cuda-host-only", "-nocudalib"]
+        clang = ["clang++-22", "-xcuda", "-fsyntax-only", "--cuda-host-only", "-nocudalib"]
         clang += [f"-I{each}" for each in options.folders]
-        row("The tree, `port`, cold cache", cold, "One Clang parse of each `.cu` file",
-            seconds([[*clang, path] for path in units]))
-        small.write_bytes(small.read_bytes() + b"\nint addedForTheBenchmark;\n")
-        row("Again, after one file changed", seconds([port]), "The cold run", cold)
+
+        def no_port() -> None:
+            shutil.rmtree(out, ignore_errors=True)
+
+        print(f"{len(files)} sources, {sum(path.read_bytes().count(10) for path in files)} lines, {len(units)} units\n")
+        print("| Work | Seconds | Processor seconds | Peak MB | Against | Its seconds | Times faster |")
+        print("| --- " * 7 + "|")
+        row("One small file, `convert --lexical`", best([options.tool, "convert", "--lexical", small], 20),
+            "hipify-perl", best([*perl, small], 5).wall)
+        chosen = files[::options.every]
+        row("The tree, `port --lexical`", best([*port, "--lexical"], 3, no_port),
+            "hipify-perl", run([*perl, "-inplace", *chosen]).wall * len(files) / len(chosen))
+        cold = best(port, 1, no_port)
+        chosen = units[::options.every]
+        # Clang rejects some CUDA files, but has spent its time on them by then.
+        parses = total(([*clang, path] for path in chosen), may_fail=True)
+        row("The tree, `port`, cold cache", cold,
+            "One Clang parse of each unit", parses.wall * len(units) / len(chosen))
+        row("Again, after one file changed",
+            best(port, 3, lambda: small.write_bytes(small.read_bytes() + b"\nstatic_assert(true, \"\");\n")),
+            "The cold run", cold.wall)
 
 
 if __name__ == "__main__":

@@ -25,12 +25,12 @@ struct GuardRow {
 
 const GuardRow *findGuard(llvm::StringRef Macro);
 
-enum class Precompiled : uint8_t { Always, Used, Never };
+constexpr llvm::StringLiteral BaseLayer = "base";
 
 /// A row of mappings/system-headers.tsv.
 struct SystemHeaderRow {
   llvm::StringRef Name;
-  Precompiled When = Precompiled::Never;
+  llvm::StringRef Layer; ///< Empty if it is not precompiled.
 };
 
 llvm::ArrayRef<SystemHeaderRow> systemHeaders();

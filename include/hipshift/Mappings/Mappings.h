@@ -1,6 +1,7 @@
 // The tables of names, headers and libraries. docs/mappings.md says what each column means.
 //
-// Rows are views of embedded text, or of users' files that this object owns.
+// Rows are views of embedded text, or of users' files that this object owns. A row is read when
+// it is first looked up, so one thread at a time may use the tables.
 
 #ifndef HIPSHIFT_MAPPINGS_MAPPINGS_H
 #define HIPSHIFT_MAPPINGS_MAPPINGS_H
@@ -61,6 +62,12 @@ struct HeaderRow {
   std::vector<std::string> targetsFor(llvm::StringRef Included) const;
 };
 
+/// A macro that one of CUDA's headers defines to show that it was included.
+struct IncludeGuard {
+  llvm::StringRef Target;
+  const Library *Owner = nullptr;
+};
+
 class Mappings {
 public:
   /// The embedded tables, with the rows of the users' files added or put in place of theirs.
@@ -79,12 +86,13 @@ public:
   /// The rows of fields with this name that a port changes or reports.
   llvm::ArrayRef<const NameRow *> findFields(llvm::StringRef Member) const;
   const HeaderRow *findHeader(llvm::StringRef Included) const;
+  const IncludeGuard *findIncludeGuard(llvm::StringRef Macro) const;
   const Library *findLibrary(llvm::StringRef Name) const;
   /// The library that `-lNAME` or `CUDA::NAME` links.
   const Library *findLinkedLibrary(llvm::StringRef Name) const;
 
+  /// Sorted by name.
   std::vector<const NameRow *> names() const;
-  llvm::ArrayRef<const NameRow *> patterns() const;
   std::vector<const HeaderRow *> headers() const;
   std::vector<const Library *> libraries() const;
 

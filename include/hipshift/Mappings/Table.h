@@ -24,6 +24,9 @@ llvm::Error readTable(llvm::StringRef Path, llvm::StringRef Text,
 void readEmbeddedTable(llvm::StringRef Path, llvm::ArrayRef<llvm::StringRef> Columns,
                        llvm::function_ref<void(Cells)> Visit);
 
+/// The cells of one line.
+llvm::SmallVector<llvm::StringRef, 12> cellsOf(llvm::StringRef Line);
+
 /// The words of a cell.
 llvm::SmallVector<llvm::StringRef, 2> wordsOf(llvm::StringRef Cell);
 

@@ -7,6 +7,8 @@
 #define HIPSHIFT_SCAN_SCANNEDFILE_H
 
 #include "hipshift/Core/File.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include <vector>
 
@@ -102,6 +104,7 @@ struct ScannedFile {
   std::vector<Arm> Arms;     ///< In the order in which they open.
   std::vector<Scope> Scopes; ///< Likewise.
   std::vector<Span> Markers; ///< The comments that hold `hipshift:`.
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<uint32_t, 2>> Words; ///< And their tokens.
 
   FileId id() const { return Source->Id; }
   uint32_t size() const { return Tokens.size(); }
@@ -123,6 +126,13 @@ struct ScannedFile {
     return {id(), Tokens[Range.First].Begin, Tokens[Range.End - 1].End};
   }
   llvm::StringRef text(TokenRange Range) const;
+
+  /// The tokens that spell Word, in order.
+  llvm::ArrayRef<uint32_t> find(llvm::StringRef Word) const;
+  /// The word tokens with such a spelling, in order. Each spelling is asked about once.
+  std::vector<uint32_t> findWords(llvm::function_ref<bool(llvm::StringRef)> Wanted) const;
+  std::vector<uint32_t> findAny(llvm::ArrayRef<llvm::StringRef> Wanted) const;
+  bool mentions(llvm::ArrayRef<llvm::StringRef> Wanted) const;
 
   /// The neighbours of a token in its own directive, or, for one in code, past any directives.
   uint32_t next(uint32_t Index) const;

@@ -33,9 +33,10 @@ struct Draft {
 };
 
 struct ParseJob {
-  Unit What;                             ///< Its folders are absolute.
-  std::vector<std::string> LateFolders;  ///< Searched after the system's.
-  std::vector<std::string> HeavyHeaders; ///< Library headers that are worth precompiling for it.
+  Unit What;                            ///< Its folders are absolute.
+  std::vector<std::string> LateFolders; ///< Searched after the system's.
+  /// The layers of library headers that are worth precompiling for it.
+  std::set<llvm::StringRef> Layers;
   Watch Watched;
   /// The size and a hash of the draft of the files that it is expected to read.
   size_t Size = 0;
@@ -44,7 +45,8 @@ struct ParseJob {
 
 struct ParseResult {
   std::vector<Fact> Facts;
-  std::string Failure; ///< Why there are no facts, if there are none.
+  std::set<std::string> Generated; ///< Those of the draft that it read.
+  std::string Failure;             ///< Why there are no facts, if there are none.
 };
 
 class Parser {

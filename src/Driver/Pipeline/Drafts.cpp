@@ -1,5 +1,6 @@
 #include "Drafts.h"
 #include "Jobs.h"
+#include "Rechecks.h"
 #include "hipshift/Core/Rewrite.h"
 
 using namespace llvm;
@@ -84,15 +85,12 @@ private:
     return Any;
   }
 
-  /// Returns whether any unit's text was new.
+  /// Returns whether any unit had to be parsed.
   bool parseChanged(Parser &Clang, StringRef Stage) {
     Rewrite Edited = applyChanges(In.Files, Result.Ruled.Found.Changes);
     Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited)};
     std::vector<ParseJob> Jobs = makeJobs(In, Result, Text);
-    erase_if(Jobs, [&](const ParseJob &Job) {
-      return std::exchange(Digests[Job.What.File], Job.Digest) == Job.Digest ||
-             Failures.count(Job.What.File);
-    });
+    Checked.keepNeeded(Text, Result.Facts, Jobs);
     if (Jobs.empty())
       return false;
     std::vector<ParseResult> Results = Clang.parse(Text, Jobs, [&](size_t Done, size_t Total) {
@@ -103,6 +101,7 @@ private:
     std::vector<Fact> New;
     for (auto [Job, Found] : zip(Jobs, Results)) {
       Units.push_back(Job.What.File);
+      Checked.record(Job, Found);
       if (Found.Failure.empty())
         llvm::move(Found.Facts, std::back_inserter(New));
       else
@@ -132,7 +131,7 @@ private:
   RuleOptions Rules;
   RuleEngine Engine;
   FinalSources Result;
-  std::map<FileId, uint64_t> Digests;
+  Rechecks Checked{In.Code, /*SparesSkipped=*/!In.Options.CacheFolder.empty()};
   std::map<FileId, std::string> Failures;
 };
 

@@ -104,11 +104,11 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
   Job.LateFolders.push_back(BuildRoot.str());
   for (const std::string &Header : Uses.Headers)
     if (const SystemHeaderRow *Row = findSystemHeader(Header);
-        Row && Row->When == Precompiled::Used)
-      Job.HeavyHeaders.push_back(Header);
+        Row && !Row->Layer.empty() && Row->Layer != BaseLayer)
+      Job.Layers.insert(Row->Layer);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
-  if (!Job.HeavyHeaders.empty() && !Year.starts_with("2") && Unit.Lang != Language::C)
+  if (!Job.Layers.empty() && !Year.starts_with("2") && Unit.Lang != Language::C)
     Flags.Standard.clear();
   return Job;
 }
@@ -118,16 +118,12 @@ std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources
   std::map<FileId, uint64_t> Digests;
   for (const Source &Each : In.Code.Sources)
     Digests[Each.id()] = xxh3_64bits(Text.Edited.textOf(Each.file()));
-  std::string Generated;
-  for (const auto &[Path, New] : Sources.Ruled.Found.NewFiles)
-    Generated += Path + New.Text;
-  std::string Shared = utostr(xxh3_64bits(Generated));
   std::vector<ParseJob> Jobs;
   for (const ProjectUnit &Unit : In.Code.Units) {
     if (!isWorthParsing(In, Sources, Unit))
       continue;
     ParseJob &Job = Jobs.emplace_back(makeJob(In, Sources, Unit));
-    std::string All = Shared + utostr(static_cast<unsigned>(Job.What.Lang));
+    std::string All;
     for (FileId Id : Unit.Closure) {
       Job.Size += In.Files[Id].Text.size();
       All += " " + utostr(Digests[Id]);

@@ -19,7 +19,7 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
   BuildContext Context{In.Files, In.Tables, In.Model, In.Options.Build, {}, {}, {}, false};
   std::map<FileId, bool> HasKernel;
   for (const Source &Each : In.Code.Sources)
-    HasKernel[Each.id()] = containsAny(Each.Scan, {0, Each.Scan.size()}, {"__global__"});
+    HasKernel[Each.id()] = Each.Scan.mentions({"__global__"});
   LibrarySet Libraries;
   for (const ProjectUnit &Unit : In.Code.Units) {
     FileUses Uses = Sources.usesOf(Unit);

@@ -1,4 +1,5 @@
 #include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "hipshift/Mappings/Table.h"
 #include <gtest/gtest.h>
@@ -11,6 +12,17 @@ TEST(Mappings, EmbeddedTablesLoad) {
   llvm::Expected<Mappings> Tables = Mappings::load();
   ASSERT_TRUE(static_cast<bool>(Tables)) << llvm::toString(Tables.takeError());
   EXPECT_EQ(Tables->findLinkedLibrary("cudart_static"), Tables->findLibrary("runtime"));
+}
+
+// hipshift itself reads an embedded row only when it needs it, and then trusts it. A user's file
+// is checked whole, so this loads each table as one, from the top of the checkout.
+TEST(Mappings, EveryEmbeddedRowIsSoundAndFound) {
+  Mappings Tables = llvm::cantFail(Mappings::load());
+  for (const Resource &Table : resourcesUnder("mappings/api/")) {
+    llvm::Expected<Mappings> Checked = Mappings::load({std::string(Table.Path)});
+    ASSERT_TRUE(static_cast<bool>(Checked)) << llvm::toString(Checked.takeError());
+    EXPECT_EQ(Checked->names().size(), Tables.names().size()) << Table.Path;
+  }
 }
 
 TEST(Table, NamesEveryBadLine) {
