@@ -38,6 +38,8 @@ private:
   };
   class FileReader;
 
+  /// Can the project's overloads and stand-ins simply be renamed along with the toolkit's name?
+  static bool renamesPlainly(const NameRow &Row);
   void readNamespaces(const ScannedFile &Scan);
   bool isToolkits(const Candidate &Each, const FactSet &Facts, Stage Now, RuleResult &Result) const;
   llvm::StringRef typeOfObject(const NameUse &Use) const;
