@@ -95,7 +95,9 @@ function(_hipshift_link target)
   _hipshift_collect(sources ${target} _HIPSHIFT_SOURCES)
   _hipshift_collect(names ${target} _HIPSHIFT_NEEDS)
   if("OPENMP" IN_LIST names)
-    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:HIP>:-fopenmp>")
+    # Clang's runtime must come before GCC's, or omp_get_thread_num() would ask the wrong one.
+    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS "$<$<LINK_LANGUAGE:HIP>:-fopenmp>"
+      "$<$<LINK_LANGUAGE:HIP>:-Wl,--push-state,--no-as-needed,-lomp,--pop-state>")
   elseif(sources)
     _hipshift_choose_linker(${target})
   endif()

@@ -12,7 +12,7 @@ static bool isHip(const BuildContext &Context, const Unit &Source) {
 static void addLinkLacks(const BuildContext &Context, const Evaluation &Run, size_t Index,
                          Lacks &Result) {
   const Invocation &Link = Run.Invocations[Index];
-  bool HasHip = false, HasRdc = false, HasDeviceLink = false, HasRuntime = false;
+  bool HasHip = false, HasRdc = false, HasDeviceLink = false, HasRuntime = false, HasOpenMP = false;
   Run.forEachContributor(Index, [&](const Invocation &Part) {
     // A shared library that the HIP compiler links is complete in itself.
     bool IsComplete = &Part != &Link && Part.Line.Shared && Part.Tool != Program::Host;
@@ -20,6 +20,7 @@ static void addLinkLacks(const BuildContext &Context, const Evaluation &Run, siz
     HasRuntime |= is_contained(Part.Line.Libraries, "amdhip64") || IsComplete;
     for (const Unit &Source : Part.Units) {
       HasHip |= isHip(Context, Source);
+      HasOpenMP |= isHip(Context, Source) && Part.Line.Flags.OpenMP && !IsComplete;
       HasRdc |= isHip(Context, Source) && (Part.Line.Rdc || Context.needsOf(Source.File).NeedsRdc);
     }
   });
@@ -27,7 +28,8 @@ static void addLinkLacks(const BuildContext &Context, const Evaluation &Run, siz
     Result.Rdc |= HasRdc && !HasDeviceLink && !Link.Line.Rdc;
   if (Link.Tool != Program::Host)
     return;
-  Result.HipCompiler |= HasRdc && !HasDeviceLink;
+  // GCC's OpenMP runtime cannot run what Clang compiled.
+  Result.HipCompiler |= (HasRdc && !HasDeviceLink) || HasOpenMP;
   Result.Runtime = HasHip && !HasRuntime && !Result.HipCompiler;
 }
 
