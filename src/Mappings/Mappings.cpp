@@ -165,10 +165,11 @@ struct Mappings::Tables {
     for (StringRef Line : split(Text, '\n')) {
       if (Line.empty() || Line.starts_with("#") || std::exchange(IsHeading, false))
         continue;
-      if (Line[std::strcspn(Line.data(), "\t*.:")] == '\t')
-        NameIndex.try_emplace(Line.data(), nullptr);
+      // Every row has a tab, so the search ends inside it.
+      if (Line[std::strcspn(Line.begin(), "\t*.:")] == '\t')
+        NameIndex.try_emplace(Line.begin(), nullptr);
       else
-        add(readEmbedded(Line.data()));
+        add(readEmbedded(Line.begin()));
     }
   }
 

@@ -48,7 +48,7 @@ static std::error_code fillAndClose(int Descriptor, StringRef Text, const WriteO
 static void keepOwner(int Descriptor, StringRef Path) {
   sys::fs::file_status Old;
   if (geteuid() == 0 && !sys::fs::status(Path, Old, /*follow=*/false))
-    (void)sys::fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
+    std::ignore = sys::fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
 }
 
 /// Renames a finished file into place, or takes away an unfinished one.
