@@ -1,4 +1,4 @@
-// Storage for a `__shared__` variable whose constructor must not run, as under nvcc it does not.
+// Storage for a device variable whose constructor must not run, as under nvcc it does not.
 
 #ifndef HIPSHIFT_UNCONSTRUCTED_H
 #define HIPSHIFT_UNCONSTRUCTED_H

@@ -116,6 +116,8 @@ Commands portBuild(const BuildContext &Given, Findings &Out) {
   append_range(All, make_pointer_range(ByCMake));
   append_range(All, make_pointer_range(ByMake));
   setAsideOtherBuilds(Context, All, Out);
+  if (!commandsOf(ByMake).empty())
+    erase_if(ByCMake, std::mem_fn(&PortedBuild::IsFragment));
   for (Commands Found : {commandsOf(ByCMake), commandsOf(ByMake)})
     if (!Found.empty())
       return Found;

@@ -21,16 +21,17 @@ std::vector<Architecture> findArchitectures(ArrayRef<std::string> Names) {
   for (StringRef Name : Names) {
     Architecture Each{Name.split(':').first};
     // The rows are sorted, so of those that fit, the longest comes last.
-    readEmbeddedTable("mappings/architectures.tsv",
-                      {"name", "shared-bytes", "textures", "linear-filter"}, [&](Cells Row) {
-                        StringRef Pattern = Row[0];
-                        if (Pattern.consume_back("*") ? !Each.Name.starts_with(Pattern)
-                                                      : Each.Name != Pattern)
-                          return;
-                        to_integer(Row[1], Each.SharedBytes);
-                        Each.HasTextures = Row[2] == "yes";
-                        Each.FiltersLinearly = Row[3] == "yes";
-                      });
+    readEmbeddedTable(
+        "mappings/architectures.tsv",
+        {"name", "shared-bytes", "textures", "linear-filter", "local-bytes"}, [&](Cells Row) {
+          StringRef Pattern = Row[0];
+          if (Pattern.consume_back("*") ? !Each.Name.starts_with(Pattern) : Each.Name != Pattern)
+            return;
+          to_integer(Row[1], Each.SharedBytes);
+          Each.HasTextures = Row[2] == "yes";
+          Each.FiltersLinearly = Row[3] == "yes";
+          to_integer(Row[4], Each.LocalBytes);
+        });
     if (Each.SharedBytes == 0)
       continue;
     readVersion(Each);

@@ -87,4 +87,14 @@ StringRef untypedHandle(StringRef Type) {
   return Rows.lookup(Type);
 }
 
+ArrayRef<HandleRow> integerHandles() {
+  static const auto Rows = [] {
+    std::vector<HandleRow> Read;
+    readEmbeddedTable("mappings/integer-handles.tsv", {"hip", "cuda"},
+                      [&](Cells Row) { Read.push_back({Row[0], Row[1]}); });
+    return Read;
+  }();
+  return Rows;
+}
+
 } // namespace hipshift

@@ -1,8 +1,9 @@
-// CUdeviceptr is an integer and hipDeviceptr_t is `void *`. Where code relies on the integer, casts
-// keep its arithmetic exactly as it was. The same cures the arithmetic that nvcc allows on any
-// `void *`.
+// Device pointers, and texture and surface objects, are integers in CUDA and pointers in HIP. Where
+// code relies on the integer, casts keep its arithmetic exactly as it was. The same cures the
+// arithmetic that nvcc allows on any `void *`.
 
 #include "Rule.h"
+#include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
 
@@ -66,16 +67,18 @@ static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Op
 }
 
 void portDevicePointers(const RuleContext &Context, Findings &Out) {
-  bool UsesDriver =
-      any_of(Context.Names, [](const NameUse &Use) { return Use.Row->Target == "hipDeviceptr_t"; });
-  const Casts With = UsesDriver
-                         ? Casts{"device-pointer", "(unsigned long long)",
-                                 Context.Options.KeepCuda ? "(CUdeviceptr)" : "(hipDeviceptr_t)"}
-                         : Casts{"gnu-extension", "(char *)", ""};
+  std::map<StringRef, Casts> InUse;
+  for (const HandleRow &Row : integerHandles())
+    if (any_of(Context.Names, [&](const NameUse &Use) { return Use.Row->Target == Row.Hip; }))
+      InUse[Row.Hip] = {"device-pointer", "(unsigned long long)",
+                        ("(" + (Context.Options.KeepCuda ? Row.Cuda : Row.Hip) + ")").str()};
+  const Casts OfVoid{"gnu-extension", "(char *)", ""};
   for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
+    auto Found = InUse.find(Each.Name);
     // g++ computes with `void *` as nvcc does.
-    if (!UsesDriver && Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
+    if (Found == InUse.end() && Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
       continue;
+    const Casts &With = Found == InUse.end() ? OfVoid : Found->second;
     bool HasOperator = !Each.Related.empty() && Each.Related.front().File == Each.Where.File;
     StringRef Operator = HasOperator ? Context.Files.text(Each.Related.front()) : "";
     bool Assigns = Operator.ends_with("=") && !is_contained({"==", "!=", "<=", ">="}, Operator);
@@ -85,8 +88,8 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
       castOperand(Context, Each, With.Rule, With.Operand, Out);
   }
   for (const Fact &Each : Context.Facts.of(FactKind::IntegerAsPointer))
-    if (UsesDriver)
-      castOperand(Context, Each, With.Rule, With.Result, Out);
+    if (auto Found = InUse.find(Each.Name); Found != InUse.end())
+      castOperand(Context, Each, Found->second.Rule, Found->second.Result, Out);
 }
 
 } // namespace hipshift

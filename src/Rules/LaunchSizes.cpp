@@ -1,4 +1,4 @@
-// Launches and kernels that ask for more threads or shared memory than an AMD GPU has.
+// Launches and kernels that ask for more threads or memory than an AMD GPU has.
 
 #include "Rule.h"
 #include "hipshift/Mappings/Architectures.h"
@@ -36,6 +36,23 @@ void reportSharedMemory(const RuleContext &Context, Findings &Out) {
     else
       Out.warning("shared-memory-size", Most.Where, "this call fails: it asks for " + Excess);
   }
+}
+
+void reportLocalMemory(const RuleContext &Context, Findings &Out) {
+  const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
+  const auto Least = min_element(Targets, [](const Architecture &A, const Architecture &B) {
+    return A.LocalBytes < B.LocalBytes;
+  });
+  for (const Fact &Each : Context.Facts.of(FactKind::LocalMemory))
+    if (Each.Number == 0 && Context.Options.Rocm < VersionTuple(7))
+      Out.error("local-memory", Each.Where,
+                "device code can call 'alloca' only from ROCm 7 on; use an array of a fixed size, "
+                "or pass --rocm-version 7 if the port need not build on older releases");
+    else if (Least != Targets.end() && Each.Number > Least->LocalBytes)
+      Out.error("local-memory", Each.Where,
+                "this variable takes " + Twine(Each.Number) + " bytes, and a thread on " +
+                    Least->Name + " has " + Twine(Least->LocalBytes) +
+                    "; give each thread a part of a buffer in global memory");
 }
 
 } // namespace hipshift

@@ -30,20 +30,43 @@ static void clearAfterDeclaring(const ScannedFile &Scan, uint32_t Length, Findin
 
 /// The id that a fact names, as the literal that a change must have.
 static StringRef ruleOf(const Fact &Repair) {
-  static constexpr std::array<StringRef, 7> Rules = {
+  static constexpr std::array<StringRef, 8> Rules = {
       "dependent-name",  "displaced-operator", "execution-space", "gnu-extension",
-      "half-conversion", "missing-return",     "standard-name"};
+      "half-conversion", "missing-return",     "standard-name",   "vector-binding"};
   assert(is_contained(Rules, Repair.Name) && "a collector names a rule that is not listed");
   return *find(Rules, Repair.Name);
 }
 
-static void insertText(const ScannedFile &Scan, const Fact &Repair, Findings &Out) {
+/// The last name of the `a::B<T>::c` that starts at Index.
+static uint32_t lastNameFrom(const ScannedFile &Scan, uint32_t Index) {
+  for (Index += Scan.is(Index, "::");;) {
+    uint32_t Last = Scan.is(Index + 1, "<") ? templateClose(Scan, Index + 1) : Index;
+    if (Last == None || !Scan.is(Last + 1, "::"))
+      return Index;
+    Index = Last + (Scan.is(Last + 2, "template") ? 3 : 2);
+  }
+}
+
+/// The token that lacks a `template` before it. Clang names that one, or the start of its
+/// qualifier.
+static uint32_t findTemplateMember(const ScannedFile &Scan, uint32_t Index) {
+  auto IsMember = [&] { return is_contained({".", "->", "::"}, Scan.text(Index - 1)); };
+  if (!IsMember())
+    Index = lastNameFrom(Scan, Index);
   // Clang reads `a.f<1>(x)` as two comparisons, and has the same complaint about a real one.
-  if (Repair.Detail == "template " &&
-      templateClose(Scan, Scan.tokenAt(Repair.Where.Begin) + 1) == None)
-    return;
+  return IsMember() && templateClose(Scan, Index + 1) != None ? Index : None;
+}
+
+static void insertText(const ScannedFile &Scan, const Fact &Repair, Findings &Out) {
+  uint32_t Offset = Repair.Where.Begin;
+  if (Repair.Detail == "template ") {
+    uint32_t Member = findTemplateMember(Scan, Scan.tokenAt(Offset));
+    if (Member == None)
+      return;
+    Offset = Scan.Tokens[Member].Begin;
+  }
   Out.change(ruleOf(Repair), namesHip(Repair.Detail) ? ChangeKind::HipOnly : ChangeKind::Portable,
-             {Edit::insert(Scan.id(), Repair.Where.Begin, Repair.Detail)});
+             {Edit::insert(Scan.id(), Offset, Repair.Detail)});
 }
 
 static void dropSpecifiers(const ScannedFile &Scan, const Fact &Ignored, Findings &Out) {

@@ -1,5 +1,6 @@
 // nvcc never runs the constructor of a `__shared__` variable, and Clang refuses to skip it. The
-// variable becomes a reference to storage that is not constructed.
+// variable becomes a reference to storage that is not constructed. So does a `__device__` variable
+// of a type that has a constructor only in HIP.
 
 #include "Statements.h"
 
@@ -17,11 +18,14 @@ static uint32_t nameIn(const ScannedFile &Scan, TokenRange Declarator) {
 
 static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings &Out) {
   TokenRange Whole = declarationAround(Scan, Variable);
-  if (!containsAny(Scan, Whole, {"__shared__"}) || containsAny(Scan, Whole, {"=", "extern"}))
+  static constexpr std::array<StringRef, 3> Spaces = {"__shared__", "__constant__", "__device__"};
+  const auto *Space =
+      find_if(Spaces, [&](StringRef Word) { return containsAny(Scan, Whole, {Word}); });
+  if (Space == Spaces.end() || containsAny(Scan, Whole, {"=", "extern", "__managed__"}))
     return false;
   uint32_t Type = Whole.First;
-  while (
-      is_contained({"__shared__", "static", "__device__", "__align__", "alignas"}, Scan.text(Type)))
+  while (is_contained(Spaces, Scan.text(Type)) ||
+         is_contained({"static", "__align__", "alignas"}, Scan.text(Type)))
     Type = Scan.is(Type + 1, "(") && Scan.partner(Type + 1) != None ? Scan.partner(Type + 1) + 1
                                                                     : Type + 1;
   // Commas inside the type's template arguments come before the first name.
@@ -34,15 +38,15 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
   if (FirstName == None || FirstName <= Type || Scan.is(FirstName - 1, "*"))
     return false;
   // The qualifier may also follow the type.
-  bool Trails = Scan.is(FirstName - 1, "__shared__");
+  bool Trails = Scan.is(FirstName - 1, *Space);
   TokenRange Spelled{Type, FirstName - Trails};
-  if (Spelled.empty() || containsAny(Scan, Spelled, {"__shared__"}))
+  if (Spelled.empty() || containsAny(Scan, Spelled, {*Space}))
     return false;
 
   SmallVector<Piece> Pieces;
   const Macro *Around = Scan.macroAt(Variable);
   // Outside a function the reference must be a constant, and only Clang allows that.
-  bool Local = Around || Scan.functionAt(Variable);
+  bool Local = (Around && *Space == "__shared__") || Scan.functionAt(Variable);
   for (TokenRange Each : Declarators) {
     uint32_t Name = nameIn(Scan, Each);
     if (Name == None || (Name != FirstName && Name != Each.First))
@@ -50,7 +54,8 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
     std::string Own = Scan.text(Name).str();
     std::string Storage =
         Own + (Around && is_contained(Around->Parameters, Own) ? "##_storage" : "_storage");
-    std::string Qualifiers = (Scan.text({Whole.First, Type}) + (Trails ? " __shared__" : "")).str();
+    std::string Qualifiers =
+        (Scan.text({Whole.First, Type}) + (Trails ? " " + Space->str() : "")).str();
     Pieces.push_back({((Pieces.empty() ? "" : "; ") + StringRef(Qualifiers).ltrim() +
                        (Local ? " hipshift::Unconstructed<" : " hipshift::UnconstructedGlobal<"))
                           .str(),

@@ -1,4 +1,5 @@
 #include "Cures.h"
+#include "HipLibrary.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -59,9 +60,14 @@ public:
       // Clang drops the expression, so a min or max that made it a double is not in the AST.
       Unit.add(FactKind::MinMaxCall, range(0));
       return "other";
+    case diag::err_redefinition_different_kind:
+    case diag::err_redefinition_different_typedef:
+    case diag::err_ovl_diff_return_type:
+      addTakenName();
+      return "other";
     default:
       examineDependentName();
-      examinePointer();
+      findHandleCures(Unit, Own, Notes);
       if (Unit.isHip()) {
         examineLeniency();
         examineHalf();
@@ -79,9 +85,7 @@ private:
       Where = Unit.sources().getImmediateExpansionRange(Where).getBegin();
     return Unit.spelled(Where);
   }
-  Span range(size_t Index) const {
-    return Index < Own.Ranges.size() ? Unit.spelled(Own.Ranges[Index].getAsRange()) : Span();
-  }
+  Span range(size_t Index) const { return Own.range(Unit, Index); }
   void insert(Span Before, StringRef Text, StringRef Rule) {
     Unit.add(FactKind::Repair, Before.start(), Rule, Text);
   }
@@ -103,6 +107,18 @@ private:
       Unit.add(FactKind::UndeclaredName, place(), Own.quoted(), Own.quoted(1));
   }
 
+  void addTakenName() {
+    if (Notes.empty() || Notes.front().Where.isInvalid() || Unit.inProject(Notes.front().Where))
+      return;
+    const SourceManager &Sources = Unit.sources();
+    bool IsHips = isHipHeader(Sources.getFilename(Sources.getExpansionLoc(Notes.front().Where)));
+    // A prototype of the C library's that has gone out of date is not the project's own name.
+    if (IsHips || Own.Id != diag::err_ovl_diff_return_type)
+      Unit.add(FactKind::TakenName, place(), {},
+               Own.Id == diag::err_redefinition_different_typedef ? "typedef" : "")
+          .mark(Trait::Twinned, IsHips);
+  }
+
   void examineDependentName() {
     switch (Own.Id) {
     case diag::err_typename_missing:
@@ -113,7 +129,8 @@ private:
     case diag::err_missing_dependent_template_keyword:
     case diag::err_template_arg_must_be_type_suggest:
       return followHints({}, "");
-    // These two come at instantiation.
+    // These come at instantiation.
+    case diag::err_ovl_unresolvable:
     case diag::err_template_kw_missing:
     case diag::err_bound_member_function:
       return insert(place(), "template ", "dependent-name");
@@ -134,6 +151,7 @@ private:
   void examineLeniency() {
     switch (Own.Id) {
     case diag::err_shared_var_init:
+    case diag::err_dynamic_var_init:
       return addSharedConstructor();
     case diag::err_cuda_nonstatic_constdev:
       return ignoreSpecifier(attributePlace(), {"__device__"}, "__shared__");
@@ -237,58 +255,8 @@ private:
         Unit.add(FactKind::HostCallee, Unit.spelled(Note.Where), Own.quoted());
       if (Note.Id == diag::note_ovl_candidate_bad_target)
         ignoreSpecifier(Unit.spelled(Note.Where), {"__host__", "__device__"}, "default");
-      if (Note.Id == diag::note_ovl_candidate_bad_conv && Notes.size() <= 2)
-        examineArgument(Note);
     }
-  }
-
-  /// Many of HIP's calls say `void *` where the driver's say CUdeviceptr. Clang names the argument
-  /// only by its ordinal, so the rule must find it after the callee.
-  void examineArgument(const ClangReport &Note) {
-    StringRef Text = Note.Message;
-    bool WantsAddress = Text.contains("to 'hipDeviceptr_t' (aka 'void *') for") ||
-                        (Own.quoted().starts_with("hip") && Text.contains("void *' for"));
-    if (unsigned Ordinal = 0; WantsAddress && !Note.quoted().contains('*') &&
-                              !Text.rsplit(" for ").second.consumeInteger(10, Ordinal))
-      Unit.add(FactKind::IntegerAsPointer, place()).Number = Ordinal;
-  }
-
-  void examinePointer() {
-    if (Own.Id == diag::err_typecheck_pointer_arith_void_type)
-      for (size_t Index = 0; Index < Own.Ranges.size(); ++Index)
-        addPointerOperand(Index);
-    if (!Message.contains("'hipDeviceptr_t'"))
-      return;
-    // The messages about conversions name the type that is wanted first, and those about casts
-    // last.
-    bool NamedFirst = Own.quoted() == "hipDeviceptr_t";
-    switch (Own.Id) {
-    case diag::err_typecheck_invalid_operands:
-    case diag::err_typecheck_comparison_of_pointer_integer:
-      if (Message.split(" and '").first.contains("'hipDeviceptr_t'"))
-        addPointerOperand(0);
-      if (Message.split(" and '").second.starts_with("hipDeviceptr_t'"))
-        addPointerOperand(1);
-      return;
-    case diag::err_init_conversion_failed:
-    case diag::err_typecheck_convert_incompatible:
-    case diag::err_typecheck_convert_int_pointer:
-    case diag::err_typecheck_convert_pointer_int:
-      if (!Own.quoted(NamedFirst ? 2 : 0).contains('*'))
-        Unit.add(NamedFirst ? FactKind::IntegerAsPointer : FactKind::PointerAsInteger, range(0));
-      return;
-    case diag::err_bad_cxx_cast_generic:
-    case diag::err_bad_static_cast_pointer_nonpointer:
-      Unit.add(NamedFirst ? FactKind::PointerAsInteger : FactKind::IntegerAsPointer, place())
-          .Number = 1;
-      return;
-    default:
-      return;
-    }
-  }
-
-  void addPointerOperand(size_t Index) {
-    Unit.add(FactKind::PointerAsInteger, range(Index)).Related = {place()};
+    findHandleCures(Unit, Own, Notes);
   }
 
   Parse &Unit;

@@ -23,10 +23,16 @@ struct ClangReport {
     llvm::StringRef(Message).split(Parts, '\'');
     return 2 * Index + 1 < Parts.size() ? Parts[2 * Index + 1] : "";
   }
+  Span range(const Parse &Unit, size_t Index) const {
+    return Index < Ranges.size() ? Unit.spelled(Ranges[Index].getAsRange()) : Span();
+  }
 };
 
 /// Group is an error and its notes. Returns the error's category, for its CompilerError fact.
 llvm::StringRef findCure(Parse &Unit, llvm::ArrayRef<ClangReport> Group);
+
+/// The part of that job for the types that are integers in CUDA and pointers in HIP.
+void findHandleCures(Parse &Unit, const ClangReport &Error, llvm::ArrayRef<ClangReport> Notes);
 
 } // namespace hipshift
 

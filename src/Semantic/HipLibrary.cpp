@@ -8,10 +8,13 @@ using namespace clang;
 
 namespace hipshift {
 
+bool isHipHeader(StringRef Path) {
+  return Path.contains("hip/amd_detail/") || Path.contains("/__clang_hip_");
+}
+
 bool isHips(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
-  StringRef Path = Sources.getFilename(Sources.getExpansionLoc(D.getLocation()));
-  return Path.contains("hip/amd_detail/") || Path.contains("/__clang_hip_");
+  return isHipHeader(Sources.getFilename(Sources.getExpansionLoc(D.getLocation())));
 }
 
 bool runsOnDevice(const FunctionDecl &F) {

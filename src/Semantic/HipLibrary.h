@@ -10,7 +10,8 @@
 
 namespace hipshift {
 
-/// Is this declared by HIP's headers, or by Clang's for HIP?
+/// Is this one of the headers that implement HIP's language, or one of Clang's for HIP?
+bool isHipHeader(llvm::StringRef Path);
 bool isHips(const clang::Decl &D);
 
 bool runsOnHost(const clang::FunctionDecl &F);

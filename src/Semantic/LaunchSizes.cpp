@@ -1,11 +1,12 @@
 // Finds the launches and kernels that ask for more than the least that any GPU has: threads along
-// one axis, and shared memory.
+// one axis, shared memory, and the stack of a thread.
 
 #include "Constants.h"
 #include "Parse.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -13,13 +14,15 @@ namespace hipshift {
 namespace {
 
 constexpr uint64_t UsualSharedBytes = uint64_t(48) * 1024;
+constexpr uint64_t UsualLocalBytes = uint64_t(64) * 1024;
 
-/// Adds up the `__shared__` variables that a kernel and its callees use.
-class SharedBytes {
+/// Adds up the `__shared__` variables that a kernel and its callees use, and notes their large
+/// locals.
+class KernelMemory {
 public:
-  explicit SharedBytes(const Parse &Unit) : Unit(Unit) {}
+  explicit KernelMemory(Parse &Unit) : Unit(Unit) {}
 
-  uint64_t of(const FunctionDecl *Kernel) {
+  uint64_t sharedBytesOf(const FunctionDecl *Kernel) {
     use(Kernel);
     return Total;
   }
@@ -32,9 +35,16 @@ private:
     if (const auto *Function = dyn_cast<FunctionDecl>(D))
       walk(Function->getBody());
     const auto *Variable = dyn_cast<VarDecl>(D);
-    if (Variable && Variable->hasAttr<CUDASharedAttr>() && !Variable->hasExternalStorage() &&
-        !Variable->getType()->isDependentType())
-      Total += Unit.context().getTypeSizeInChars(Variable->getType()).getQuantity();
+    if (!Variable || Variable->hasExternalStorage() || Variable->getType()->isDependentType() ||
+        Variable->getType()->isIncompleteType() || Variable->getType()->isReferenceType())
+      return;
+    const uint64_t Bytes = Unit.context().getTypeSizeInChars(Variable->getType()).getQuantity();
+    if (Variable->hasAttr<CUDASharedAttr>())
+      Total += Bytes;
+    // A constant table goes to constant memory.
+    else if (Bytes > UsualLocalBytes && Variable->hasLocalStorage() &&
+             !Variable->getType().isConstant(Unit.context()))
+      Unit.add(FactKind::LocalMemory, Unit.used(Variable->getLocation())).Number = Bytes;
   }
 
   /// A branch that a constant rules out takes no memory.
@@ -46,6 +56,10 @@ private:
         If && If->getCond() && !If->getCond()->isInstantiationDependent() &&
         If->getCond()->EvaluateAsBooleanCondition(Taken, Unit.context()))
       return walk(Taken ? If->getThen() : If->getElse());
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && llvm::is_contained({Builtin::BIalloca, Builtin::BI__builtin_alloca},
+                                   Call->getBuiltinCallee()))
+      Unit.add(FactKind::LocalMemory, Unit.used(Call->getBeginLoc()));
     if (const auto *Use = dyn_cast<DeclRefExpr>(S))
       use(Use->getDecl());
     else if (const auto *Member = dyn_cast<MemberExpr>(S))
@@ -54,7 +68,7 @@ private:
       walk(Child);
   }
 
-  const Parse &Unit;
+  Parse &Unit;
   llvm::DenseSet<const Decl *> Seen;
   uint64_t Total = 0;
 };
@@ -66,7 +80,7 @@ public:
   bool VisitFunctionDecl(FunctionDecl *D) override {
     if (Unit.OnDevice && D->hasAttr<CUDAGlobalAttr>() && D->doesThisDeclarationHaveABody() &&
         !D->isDependentContext())
-      addShared(D->getLocation(), /*Declared=*/true, SharedBytes(Unit).of(D));
+      addShared(D->getLocation(), /*Declared=*/true, KernelMemory(Unit).sharedBytesOf(D));
     return true;
   }
 
@@ -85,7 +99,7 @@ public:
     }
     if (const uint64_t Dynamic = Known.valueOf(Config->getArg(2)).value_or(0))
       addShared(E->getBeginLoc(), /*Declared=*/false,
-                Dynamic + SharedBytes(Unit).of(E->getDirectCallee()));
+                Dynamic + KernelMemory(Unit).sharedBytesOf(E->getDirectCallee()));
     return true;
   }
 

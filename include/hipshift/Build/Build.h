@@ -67,6 +67,7 @@ struct PortedBuild {
   std::string Folder;      ///< Empty for the root.
   std::set<FileId> Inputs; ///< Its build files and the sources that it compiles.
   Commands Run;
+  bool IsFragment = false; ///< It looks like a part of a larger project, which the tree lacks.
 };
 
 /// Does the top folder have a build of its own? If not, a port makes one.

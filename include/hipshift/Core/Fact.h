@@ -55,6 +55,9 @@ enum class FactKind : uint8_t {
   MissingOverload,
   /// This is in the length of a variable-length array that has an initialiser.
   InitialisedArray,
+  /// A header that CUDA's do not include declares this global name as something else. Detail is
+  /// `typedef` if both are that. May be Twinned.
+  TakenName,
   /// The declaration around this token has a specifier that nvcc ignores. Values: the words that it
   /// may be. Detail: another word that the declaration must have for that to be so.
   IgnoredSpecifier,
@@ -72,8 +75,8 @@ enum class FactKind : uint8_t {
   MissingReturn,
   /// The host function Name, declared here, is called by one that is also compiled for the device.
   HostCallee,
-  /// The `__shared__` variable named here has a constructor. Related: the parameter that stands for
-  /// the name, if it is a macro's argument.
+  /// The device variable named here has a constructor that does work. Related: the parameter that
+  /// stands for the name, if it is a macro's argument.
   SharedConstructor,
   /// This case label repeats the value of the one at Related.
   DuplicateCase,
@@ -83,14 +86,17 @@ enum class FactKind : uint8_t {
   /// One argument of a call of that function. Number: its position. Related: the type name or API
   /// name behind it, and the expression at which it gets that type.
   OverloadCall,
-  /// This operand is a `void *` used as an integer, which a device pointer is in CUDA. Related: the
-  /// operator, if there is one. Number is as for IntegerAsPointer.
+  /// This operand is a pointer of the type Name, or `void *`, used as the integer that it is in
+  /// CUDA.
+  /// Related: the operator, if there is one. Number is as for IntegerAsPointer.
   PointerAsInteger,
-  /// This integer is used as a device pointer. If Number is not 0, Where is a callee or a cast, and
-  /// the integer is that argument, counted from 1.
+  /// This integer is used as a pointer of the type Name. If Number is not 0, Where is a callee or a
+  /// cast, and the integer is that argument, counted from 1.
   IntegerAsPointer,
   /// HIP's overload of `min` or `max` for this call is not CUDA's.
   MinMaxCall,
+  /// Device code may shift by the whole width here. Name and Related: the operator.
+  WideShift,
   /// This host call passes floats to the C function Name, which takes doubles.
   WidenedCall,
   /// The declaration of a function starts here. May be Twinned and ElementWise.
@@ -101,6 +107,8 @@ enum class FactKind : uint8_t {
   /// Number values for the vector type Detail. Name tells what Where is: a
   /// `braced` or `direct` list, an `elided` run of values, or the `declarator` before a list.
   VectorList,
+  /// This element of a vector is read in a constant expression.
+  ConstantElement,
   /// This index, uint3 or dim3 must become the type Name.
   IndexConversion,
   /// An asm statement of device code, with the template Detail. Related: the use that led here.
@@ -114,6 +122,8 @@ enum class FactKind : uint8_t {
   WideLaunch,
   /// This kernel or call needs Number bytes of shared memory. May be Declared.
   SharedMemory,
+  /// A kernel reaches this variable of Number bytes in each thread, or, with 0, this `alloca`.
+  LocalMemory,
   /// This loop takes a lock that it does not release. Detail: how near its nearest two threads
   /// are, `lanes` of one warp or `warps` of one wavefront. Name: the device function that leads
   /// here, if no kernel does; it may then be Called. Related: the call
@@ -144,7 +154,7 @@ enum class Trait : uint8_t {
   Defaultable, ///< `return {};` is valid in the function.
   Defined,     ///< The declaration has a body.
   Named,       ///< The function is neither a constructor nor an operator.
-  Twinned,     ///< HIP declares a function that a call cannot tell from this one.
+  Twinned,     ///< HIP declares this name too, or a function that a call cannot tell from it.
   ElementWise, ///< HIP's operator can take this one's place.
   Refusal,     ///< All that the test does is give up.
   Declared,    ///< The memory is that of the kernel's own variables.

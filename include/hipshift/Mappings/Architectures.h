@@ -17,6 +17,7 @@ struct Architecture {
   unsigned Major = 0;
   unsigned Minor = 0;
   uint64_t SharedBytes = 0;
+  uint64_t LocalBytes = 0;
   bool HasTextures = true;
   bool FiltersLinearly = true;
 };

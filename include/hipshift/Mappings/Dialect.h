@@ -57,6 +57,14 @@ const ImpliedRow *findImplied(llvm::StringRef Name);
 /// What mappings/untyped-handles.tsv says a HIP type may be. Empty if it has no row.
 llvm::StringRef untypedHandle(llvm::StringRef Type);
 
+/// A row of mappings/integer-handles.tsv.
+struct HandleRow {
+  llvm::StringRef Hip;
+  llvm::StringRef Cuda;
+};
+
+llvm::ArrayRef<HandleRow> integerHandles();
+
 } // namespace hipshift
 
 #endif
