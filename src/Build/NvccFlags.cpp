@@ -119,8 +119,13 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
     return std::nullopt;
   if (Flag.Role == FlagRole::Host) {
     Words Items = splitList(Option.Value, ", \t");
+    // A variable that is not a flag's value may bring commas and more flags.
     auto Unknown = [](StringRef Item) {
-      return Item.contains('$') && !(Item.size() > 2 && Item[0] == '-' && Item[1] != '$');
+      StringRef Known = Item.split('$').first;
+      bool IsValue =
+          Known.size() >= 2 && Known[0] == '-' &&
+          (Known.size() == 2 || Known.contains('=') || StringRef("DILU").contains(Known[1]));
+      return Known != Item && !IsValue;
     };
     return any_of(Items, Unknown) ? std::nullopt : std::optional(translateHostFlags(Items));
   }

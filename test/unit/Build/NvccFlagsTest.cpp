@@ -47,6 +47,7 @@ TEST(NvccFlags, KeepsHostFlagsOffTheDevice) {
 }
 
 TEST(NvccFlags, LeavesWhatOnlyTheBuildKnows) {
+  EXPECT_EQ(translated("-Xcompiler=-O2${MORE}"), "? -Xcompiler=-O2${MORE}");
   EXPECT_EQ(translated("-Xcompiler $(F) -rdc=${R} -arch=$(A) -Xlinker"),
             "? -Xcompiler $(F) ? -rdc=${R} ? -Xlinker");
 }
