@@ -29,13 +29,16 @@ std::string macroFor(StringRef Name, const Spelling &New) {
   return Line;
 }
 
-/// `namespace a { using x::b; }` for `a::b`.
+/// `namespace a { using x::b; }` for `a::b`. An inner namespace may gain other names, so it is a
+/// real one and no alias.
 std::string declarationFor(const NameRow &Row) {
   SmallVector<StringRef> Parts;
   Row.Name.split(Parts, "::");
-  std::string Line = Row.Kind == NameKind::Namespace
-                         ? ("namespace " + Parts.back() + " = ::" + Row.Target + ";").str()
-                         : ("using ::" + Row.Target + ";").str();
+  std::string Line = ("using ::" + Row.Target + ";").str();
+  if (Row.Kind == NameKind::Namespace && Parts.size() == 1)
+    Line = ("namespace " + Row.Name + " = ::" + Row.Target + ";").str();
+  else if (Row.Kind == NameKind::Namespace)
+    Line = ("namespace " + Parts.back() + " { using namespace ::" + Row.Target + "; }").str();
   for (StringRef Outer : reverse(drop_end(Parts)))
     Line = ("namespace " + Outer + " { " + Line + " }").str();
   return Line;
@@ -48,7 +51,9 @@ public:
   void run() {
     std::map<StringRef, std::vector<const NameUse *>> ByName;
     for (const NameUse &Use : Context.Names)
-      if (Use.Row->Kind != NameKind::Field && !Use.PortedByNamespace)
+      if (Use.PortedByNamespace)
+        forwardHeader(Use);
+      else if (Use.Row->Kind != NameKind::Field)
         ByName[Use.Row->Name].push_back(&Use);
     for (const auto &[Name, Uses] : ByName)
       alias(Uses);
@@ -64,10 +69,33 @@ public:
 
 private:
   void define(const NameRow &Row, const Spelling &New) {
-    if (New.Text != Row.Name)
+    // A macro would also rewrite its namesake in a support header that is included later.
+    if (!Row.Owner->Implicit && !New.Arguments &&
+        StringRef(New.Text).rsplit("::").second == Row.Name)
+      Extras[Row.Owner].Declarations.insert("using ::" + New.Text + ";");
+    else if (New.Text != Row.Name)
       Macros[Row.Name] = macroFor(Row.Name, New);
     if (!Row.Header.empty() && (New.needsSupport() || !Row.Header.starts_with("hipshift/")))
       Extras[Row.Owner].Headers.insert(Row.Header.str());
+  }
+
+  /// The support header of a name that is reached through its namespace needs no line in a source.
+  void forwardHeader(const NameUse &Use) {
+    const NameRow &Row = *Use.Row;
+    if (!Row.Header.starts_with("hipshift/") || !Row.Target.starts_with("hipshift::"))
+      return;
+    Extras[Row.Owner].Headers.insert(Row.Header.str());
+    Forwarded.insert(Use.span().start());
+  }
+
+  /// The outermost namespace whose declaration brings the row's name along, or else the row.
+  const NameRow &widestFor(const NameRow &Row) const {
+    for (size_t End = Row.Name.find("::"); End != StringRef::npos;
+         End = Row.Name.find("::", End + 2))
+      if (const NameRow *Outer = Context.Tables.findName(Row.Name.take_front(End));
+          Outer && (Outer->Target + Row.Name.drop_front(End)).str() == Row.Target)
+        return *Outer;
+    return Row;
   }
 
   /// Namespaces that the support headers stand in for are filled with their names.
@@ -78,7 +106,7 @@ private:
     if (!Row.Target.starts_with("hipshift::") || (Root && Root != &Row) || !Fits ||
         !Row.Recipe.empty() || Row.Owner->Implicit || Row.Name.starts_with("thrust::"))
       return false;
-    Extras[Row.Owner].Declarations.insert(declarationFor(Row));
+    Extras[Row.Owner].Declarations.insert(declarationFor(widestFor(Row)));
     if (!Row.Header.empty())
       Extras[Row.Owner].Headers.insert(Row.Header.str());
     return true;
@@ -121,7 +149,8 @@ private:
   /// Returns whether the generated headers do the change's job.
   bool absorb(Change &Each) {
     const Edit &First = Each.Edits.front();
-    if (Each.Rule == "api-name" && Aliased.count(First.Where.start()) && First.Where.size() > 0)
+    if (Each.Rule == "api-name" &&
+        (First.Where.size() > 0 ? Aliased : Forwarded).count(First.Where.start()))
       return true;
     if (Each.Kind != ChangeKind::Rename)
       return false;
@@ -175,8 +204,8 @@ private:
     for (const std::string &Header : Headers)
       Text += Header == Name ? "#include_next <" + Header + ">\n" : includeOf(Header, Path);
     Text += includeOf(joinPaths(AliasFolder, "aliases.h"), Path);
-    for (const std::string &Line : Own.Declarations)
-      Text += Line + "\n";
+    if (!Own.Declarations.empty())
+      Text += "#ifdef __cplusplus\n" + join(Own.Declarations, "\n") + "\n#endif\n";
     Out.NewFiles[Path] = {Text};
   }
 
@@ -207,6 +236,7 @@ private:
   std::map<StringRef, std::string> Guards;
   std::map<const Library *, Additions> Extras;
   std::set<Span> Aliased;
+  std::set<Span> Forwarded;
   bool UsesVersions = false;
 };
 

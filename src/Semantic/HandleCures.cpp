@@ -15,6 +15,17 @@ static bool quotes(StringRef Text, StringRef Type) {
   return Text.contains(("'" + Type + "'").str()) || Text.contains(("'const " + Type + "'").str());
 }
 
+/// The callee's name, or that of the macro which --keep-cuda defines to make the call.
+static Span calleeAt(const Parse &Unit, SourceLocation Token) {
+  if (Span Written = Unit.spelled(Token); Written.valid() || !Token.isMacroID())
+    return Written;
+  while (Unit.sources().isMacroArgExpansion(Token))
+    Token = Unit.sources().getImmediateSpellingLoc(Token);
+  return Token.isMacroID()
+             ? Unit.spelled(Unit.sources().getImmediateExpansionRange(Token).getBegin())
+             : Span();
+}
+
 /// Reads `no known conversion from 'A' to 'B' for 2nd argument`. The rule must find the argument
 /// after the callee.
 static void examineArgument(Parse &Unit, const ClangReport &Error, StringRef Note, bool IsAlone) {
@@ -24,7 +35,7 @@ static void examineArgument(Parse &Unit, const ClangReport &Error, StringRef Not
   if (Argument.consumeInteger(10, Ordinal))
     return;
   auto Add = [&](FactKind Kind, StringRef Type) {
-    Unit.add(Kind, Unit.spelled(Error.Where), Type).Number = Ordinal;
+    Unit.add(Kind, calleeAt(Unit, Error.Where), Type).Number = Ordinal;
   };
   for (const HandleRow &Row : integerHandles()) {
     // Many of HIP's calls say `void *` where the driver's say CUdeviceptr.
