@@ -5,6 +5,7 @@
 
 #include "Parse.h"
 #include "Preamble.h"
+#include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace hipshift {

@@ -8,6 +8,7 @@
 #define HIPSHIFT_CORE_EDIT_H
 
 #include "hipshift/Core/File.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 #include <string>
