@@ -272,7 +272,8 @@ void NameFinder::readNamespaces(const ScannedFile &Scan) {
       Name = Scan.text(First).str();
     if (Name.empty())
       continue;
-    for (uint32_t Word : drop_begin(qualifiedName(Scan, First)))
+    const auto Words = qualifiedName(Scan, First);
+    for (uint32_t Word : drop_begin(Words))
       Name += "::" + Scan.text(Word).str();
     if (Opens)
       Opened.insert(Name);
