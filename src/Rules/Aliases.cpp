@@ -89,13 +89,13 @@ private:
   }
 
   /// The outermost namespace whose declaration brings the row's name along, or else the row.
-  const NameRow &widestFor(const NameRow &Row) const {
+  const NameRow *widestFor(const NameRow &Row) const {
     for (size_t End = Row.Name.find("::"); End != StringRef::npos;
          End = Row.Name.find("::", End + 2))
       if (const NameRow *Outer = Context.Tables.findName(Row.Name.take_front(End));
           Outer && (Outer->Target + Row.Name.drop_front(End)).str() == Row.Target)
-        return *Outer;
-    return Row;
+        return Outer;
+    return &Row;
   }
 
   /// Namespaces that the support headers stand in for are filled with their names.
@@ -106,7 +106,7 @@ private:
     if (!Row.Target.starts_with("hipshift::") || (Root && Root != &Row) || !Fits ||
         !Row.Recipe.empty() || Row.Owner->Implicit || Row.Name.starts_with("thrust::"))
       return false;
-    Extras[Row.Owner].Declarations.insert(declarationFor(widestFor(Row)));
+    Extras[Row.Owner].Declarations.insert(declarationFor(*widestFor(Row)));
     if (!Row.Header.empty())
       Extras[Row.Owner].Headers.insert(Row.Header.str());
     return true;
