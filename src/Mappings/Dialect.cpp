@@ -77,6 +77,22 @@ const ImpliedRow *findImplied(StringRef Name) {
   return find(Rows, Name);
 }
 
+const ThrustHeaderRow *findThrustHeader(StringRef Name) {
+  static const auto Rows = [] {
+    DenseMap<StringRef, ThrustHeaderRow> Read;
+    auto PathOf = [](StringRef Stem) { return ("thrust/" + Stem + ".h").str(); };
+    readEmbeddedTable("mappings/thrust-headers.tsv", {"header", "names", "within"}, [&](Cells Row) {
+      ThrustHeaderRow Own{PathOf(Row[0]), {PathOf(Row[0])}};
+      for (StringRef Each : wordsOf(Row[2]))
+        Own.Providers.push_back(PathOf(Each));
+      for (StringRef Each : wordsOf(Row[1]))
+        Read[Each] = Own;
+    });
+    return Read;
+  }();
+  return find(Rows, Name);
+}
+
 StringRef untypedHandle(StringRef Type) {
   static const auto Rows = [] {
     DenseMap<StringRef, StringRef> Read;

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
 
 namespace hipshift {
 
@@ -53,6 +55,16 @@ struct ImpliedRow {
 };
 
 const ImpliedRow *findImplied(llvm::StringRef Name);
+
+/// A row of mappings/thrust-headers.tsv.
+struct ThrustHeaderRow {
+  std::string Header;
+  /// The headers that declare its names on every ROCm release, itself among them.
+  std::vector<std::string> Providers;
+};
+
+/// The header of a name in namespace thrust.
+const ThrustHeaderRow *findThrustHeader(llvm::StringRef Name);
 
 /// What mappings/untyped-handles.tsv says a HIP type may be. Empty if it has no row.
 llvm::StringRef untypedHandle(llvm::StringRef Type);
