@@ -26,6 +26,14 @@ llvm::StringRef crowdOf(const llvm::BitVector &Threads) {
   return anyTogether(Threads, WavefrontLanes) ? "warps" : "one";
 }
 
+/// The first thread of each warp that has any of the threads.
+llvm::BitVector warpsOf(const llvm::BitVector &Threads) {
+  llvm::BitVector Firsts(Threads.size());
+  for (unsigned Thread : Threads.set_bits())
+    Firsts.set(Thread - (Thread % WarpLanes));
+  return Firsts;
+}
+
 /// Whether control never passes beyond Node.
 bool leaves(const Stmt *Node) {
   if (const auto *Compound = dyn_cast_or_null<CompoundStmt>(Node))
@@ -142,7 +150,8 @@ private:
     if (!Found)
       return false;
     const llvm::BitVector Spinning = Threads.passing(Passed);
-    llvm::StringRef Crowd = crowdOf(Spinning);
+    llvm::StringRef Crowd =
+        crowdOf(Found->AsWarp && !Found->Releases ? warpsOf(Spinning) : Spinning);
     if (Found->Releases && Crowd != "one")
       addReleasingLoop(Unit, Candidate);
     else if (Found->Exclusive && Crowd != "one")

@@ -20,10 +20,20 @@ void collectJumps(const Stmt *Root, bool Breaks, bool Continues, std::vector<con
   });
 }
 
+/// Whether the value is a broadcast or a vote, which the lanes of a warp or a tile all get.
+bool isAgreed(Values &Sources, Value Start) {
+  const auto *Call = dyn_cast<CallExpr>(Sources.resolve(Start).Node);
+  llvm::StringRef Name = Call ? calleeName(*Call) : "";
+  Name.consume_back("_sync");
+  return llvm::is_contained({"shfl", "any", "all", "ballot"}, Name) &&
+         !Sources.isProjectCode(*Call->getDirectCallee());
+}
+
 /// The expressions that decide when a loop ends.
 class Exits {
 public:
-  Exits(Values &Sources, const Loop &Around) : Sources(Sources), Around(Around) {
+  Exits(Values &Sources, const Loop &Around, const Frame *In)
+      : Sources(Sources), Around(Around), In(In) {
     add(Around.Condition);
     for (const Stmt *Jump : jumpsOf(Around))
       addGuardsOf(Jump);
@@ -85,9 +95,19 @@ private:
     });
   }
 
+  /// `x = __shfl_sync(mask, x, leader)` hands a value round and makes no new one.
+  bool onlyShares(const Expr &Source, const VarDecl &Variable) const {
+    const auto *Call = dyn_cast<CallExpr>(bare(&Source));
+    return Call && isAgreed(Sources, {Call, In}) &&
+           llvm::any_of(Call->arguments(),
+                        [&](const Expr *Each) { return localVariable(Each) == &Variable; });
+  }
+
   bool feeds(const VarDecl &From, const VarDecl &To, llvm::DenseSet<const VarDecl *> &Seen) const {
     return llvm::any_of(setsInLoop(To), [&](const Definition &Set) {
-      return !Set.Source || anyNode(Set.Source, [&](const Stmt *Node) {
+      if (!Set.Source)
+        return true;
+      return !onlyShares(*Set.Source, To) && anyNode(Set.Source, [&](const Stmt *Node) {
         const auto *Reference = dyn_cast<DeclRefExpr>(Node);
         const VarDecl *Read = Reference ? localVariable(Reference) : nullptr;
         return Read && (Read == &From || (Seen.insert(Read).second && feeds(From, *Read, Seen)));
@@ -97,6 +117,7 @@ private:
 
   Values &Sources;
   const Loop &Around;
+  const Frame *In;
   llvm::SetVector<const Expr *> Deciding;
   llvm::SetVector<const VarDecl *> Variables;
   llvm::DenseSet<const Decl *> Names;
@@ -180,7 +201,7 @@ std::vector<const Stmt *> jumpsOf(const Loop &Around) {
 }
 
 std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *In) {
-  const Exits Ways(Sources, Candidate);
+  const Exits Ways(Sources, Candidate, In);
   if (Ways.advance() || anyNode(Candidate.Whole, isBlockBarrier))
     return std::nullopt;
   std::vector<Access> Deciding;
@@ -211,6 +232,10 @@ std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *
   for (const Expr *Node : Ways.expressions()) {
     Result.ByThread |= Sources.mentions({Node, In}, "threadIdx");
     Result.ByBlock |= Sources.mentions({Node, In}, "blockIdx");
+    Result.AsWarp |= anyNode(Node, [&](const Stmt *Part) {
+      const auto *Call = dyn_cast<CallExpr>(Part);
+      return Call && isAgreed(Sources, {Call, In});
+    });
   }
   return Result;
 }

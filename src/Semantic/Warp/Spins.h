@@ -31,6 +31,7 @@ struct Spin {
   bool Releases = false;
   bool ByThread = false; ///< What it waits for is computed from threadIdx.
   bool ByBlock = false;  ///< What it waits for is computed from blockIdx.
+  bool AsWarp = false;   ///< The lanes of a warp agree on when to leave.
 };
 
 std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *In);

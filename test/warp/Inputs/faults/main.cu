@@ -103,6 +103,35 @@ __global__ void onePerWarp() {
   }
 }
 
+__global__ void wholeWarp() {
+  bool Held = true;
+  while (Held) { // warning warp-spin
+    if (threadIdx.x % 32 == 3)
+      Held = (atomicOr(&Mutex, 4) & 4) != 0;
+    Held = __shfl_sync(~0u, Held, 3);
+  }
+  atomicAnd(&Mutex, ~4);
+}
+
+__device__ int fromLeader(int Value, int Leader) { return __shfl_sync(~0u, Value, Leader); }
+
+__global__ void wholeWarpByHelper(int Leader) {
+  int Old = 1;
+  do { // warning warp-spin
+    if (threadIdx.x % 32 == Leader)
+      Old = atomicCAS(&Mutex, 0, 1);
+    Old = fromLeader(Old, Leader);
+  } while (Old != 0);
+  atomicExch(&Mutex, 0);
+}
+
+__global__ void wholeWarpByVote() {
+  for (;;) // warning warp-spin
+    if (__any_sync(~0u, threadIdx.x % 32 == 0 && atomicExch(&Mutex, 1) == 0))
+      break;
+  atomicExch(&Mutex, 0);
+}
+
 __global__ void waitInHeader() {
   __shared__ int Ready;
   if (threadIdx.x / 32 == 0)

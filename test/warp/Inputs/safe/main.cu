@@ -117,3 +117,31 @@ int main() {
   alone<<<64, 1>>>();
   oneWarp<<<64, Warp>>>();
 }
+
+__global__ void sharedQueue(int *Done, int Count) {
+  int Item = 0;
+  while (Item < Count) {
+    if (threadIdx.x % 32 == 0)
+      Item = atomicAdd(&Arrived, 1);
+    Item = __shfl_sync(~0u, Item, 0);
+    Done[Item] = 1;
+  }
+}
+
+__global__ void sharedChain(const volatile int *Links) {
+  int Next = 1;
+  while (Next != 0) {
+    if (threadIdx.x % 32 == 0)
+      Next = Links[Next];
+    Next = __shfl_sync(~0u, Next, 0);
+  }
+}
+
+__global__ void firstWarpOnly() {
+  if (threadIdx.x >= 32)
+    return;
+  for (int Old = 1; Old != 0; Old = __shfl_sync(~0u, Old, 0))
+    if (threadIdx.x == 0)
+      Old = atomicCAS(&Mutex, 0, 1);
+  atomicExch(&Mutex, 0);
+}
