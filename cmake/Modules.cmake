@@ -2,7 +2,8 @@
 # A module can call only the modules that it names, so the linker keeps the layers apart.
 
 add_library(hipshift-options INTERFACE)
-target_include_directories(hipshift-options INTERFACE "${PROJECT_SOURCE_DIR}/include")
+# A private header in another folder is named from src/, as "Rules/Engine/Rule.h".
+target_include_directories(hipshift-options INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_compile_options(hipshift-options INTERFACE
   -Wall -Wextra -ffunction-sections -fdata-sections $<$<BOOL:${HIPSHIFT_WERROR}>:-Werror>)
 target_link_libraries(hipshift-options INTERFACE llvm-support)

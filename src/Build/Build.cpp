@@ -1,7 +1,7 @@
 // Hands a tree to the reader and editor of each build system.
 
 #include "hipshift/Build/Build.h"
-#include "CMake/CMake.h"
+#include "Build/CMake/CMake.h"
 #include "OtherBuilds.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/Make.h"

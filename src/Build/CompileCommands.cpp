@@ -1,5 +1,5 @@
 #include "hipshift/Build/CompileCommands.h"
-#include "Make/Programs.h"
+#include "Build/Make/Programs.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"

@@ -1,9 +1,9 @@
 // Decides which CMake files are edited and where the module is included.
 
 #include "CMake.h"
-#include "Editor.h"
+#include "Build/CMake/Edit/Editor.h"
+#include "Build/CMake/Evaluate/Projects.h"
 #include "Names.h"
-#include "Projects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,5 +1,5 @@
 #include "Names.h"
-#include "../Tables.h"
+#include "Build/Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 

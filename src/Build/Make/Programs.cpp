@@ -1,5 +1,5 @@
 #include "Programs.h"
-#include "../Tables.h"
+#include "Build/Tables.h"
 #include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;

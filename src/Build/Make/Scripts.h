@@ -3,7 +3,7 @@
 #ifndef HIPSHIFT_BUILD_MAKE_SCRIPTS_H
 #define HIPSHIFT_BUILD_MAKE_SCRIPTS_H
 
-#include "Evaluation.h"
+#include "Build/Make/Evaluate/Evaluation.h"
 #include "hipshift/Build/Build.h"
 
 namespace hipshift::make {

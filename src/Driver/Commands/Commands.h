@@ -6,7 +6,7 @@
 #ifndef HIPSHIFT_DRIVER_COMMANDS_COMMANDS_H
 #define HIPSHIFT_DRIVER_COMMANDS_COMMANDS_H
 
-#include "Request.h"
+#include "Driver/Commands/Options/Request.h"
 #include "llvm/Support/Error.h"
 
 namespace hipshift {

@@ -3,7 +3,7 @@
 #ifndef HIPSHIFT_DRIVER_COMMANDS_CONSOLE_H
 #define HIPSHIFT_DRIVER_COMMANDS_CONSOLE_H
 
-#include "Request.h"
+#include "Driver/Commands/Options/Request.h"
 #include "hipshift/Report/Terminal.h"
 
 namespace hipshift {

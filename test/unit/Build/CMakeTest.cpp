@@ -1,5 +1,5 @@
-#include "../../../src/Build/CMake/CMake.h"
-#include "../../../src/Build/CMake/Interpreter.h"
+#include "Build/CMake/CMake.h"
+#include "Build/CMake/Evaluate/Interpreter.h"
 #include "hipshift/Core/Rewrite.h"
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

@@ -1,0 +1,211 @@
+// The commands that give a project its folders, languages, packages and custom steps.
+
+#include "Configuration.h"
+#include "Build/CMake/Names.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace hipshift::cmake {
+namespace {
+
+constexpr StringLiteral Machine[][2] = {
+    {"CMAKE_BINARY_DIR", BuildRoot},
+    {"CMAKE_COMPILER_IS_GNUCC", "1"},
+    {"CMAKE_COMPILER_IS_GNUCXX", "1"},
+    {"CMAKE_CUDA_COMPILER", "nvcc"},
+    {"CMAKE_CXX_COMPILER_ID", "GNU"},
+    {"CMAKE_CXX_COMPILER_VERSION", "12.2.0"},
+    {"CMAKE_C_COMPILER_ID", "GNU"},
+    {"CMAKE_HIP_COMPILER", "hipcc"},
+    {"CMAKE_HOST_SYSTEM_NAME", "Linux"},
+    {"CMAKE_HOST_UNIX", "1"},
+    {"CMAKE_SIZEOF_VOID_P", "8"},
+    {"CMAKE_SYSTEM_NAME", "Linux"},
+    {"CMAKE_SYSTEM_PROCESSOR", "x86_64"},
+    {"CMAKE_VERSION", "3.25.1"},
+    {"CUDAToolkit_NVCC_EXECUTABLE", "nvcc"},
+    {"CUDA_NVCC_EXECUTABLE", "nvcc"},
+    {"HIPSHIFT_COMPILE", "hipcc"},
+    {"HIPSHIFT_LANGUAGE", "CUDA"},
+    {"HIPSHIFT_NVCC", "nvcc"},
+    {"LINUX", "1"},
+    {"OpenMP_CXX_FLAGS", "-fopenmp"},
+    {"OpenMP_C_FLAGS", "-fopenmp"},
+    {"UNIX", "1"},
+};
+
+class Configurer {
+public:
+  Configurer(const Workspace &Tree, Configuration &Out)
+      : Files(Tree.Files), Out(Out),
+        State(Tree, [this](const Command &Call, Values Args) { handle(Call, Args); }) {
+    State.IsTarget = [this](StringRef Name) {
+      return this->Out.target(Name) || Name.starts_with("CUDA::");
+    };
+  }
+
+  void run(const File &Top, ArrayRef<Setting> Settings) {
+    std::string Source = sys::path::parent_path(Files.absolutePath(Top.Path)).str();
+    for (const auto &[Name, Value] : Machine)
+      State.set(Name, Value);
+    for (const BuildName &Row : buildNames())
+      if (Row.Kind == BuildNameKind::Variable && !Row.Value.empty() && !Row.Value.contains('$'))
+        State.set(Row.Name, Row.Value);
+    State.set("CMAKE_SOURCE_DIR", Source);
+    State.set("PROJECT_SOURCE_DIR", Source);
+    for (const Setting &Each : Settings)
+      State.setCache(Each.Name, Each.Value);
+    enter(Source, BuildRoot.str());
+    // CMake puts a project() at the start of a file that has none.
+    if (!NamesProject)
+      Out.EarlySearches.clear();
+    for (DeclaredTarget &Each : Out.Targets)
+      Each.Complete &= !State.exhausted();
+    Out.Reached = std::move(State.Reached);
+    Out.Choices = std::move(State.Choices);
+  }
+
+private:
+  Folder &here() { return Out.Folders[Current]; }
+
+  void enter(const std::string &Source, const std::string &Binary) {
+    Properties Inherited = Out.Folders.empty() ? Properties() : here().Props;
+    SaveAndRestore Inside(Current, Out.Folders.size());
+    Out.Folders.push_back({Source, Binary, std::move(Inherited)});
+    State.enterFolder(Source, Binary, [&] {
+      for (const char *Name : {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_FLAGS",
+                               "CMAKE_HIP_FLAGS", "CMAKE_CXX_COMPILER", "HIPSHIFT_CXX_AS_HIP"})
+        here().Props[Name] = {State.get(Name)};
+      if (!isOff(State.get("CMAKE_INCLUDE_CURRENT_DIR")))
+        append_values(here().Props["INCLUDE_DIRECTORIES"], Source, Binary);
+    });
+  }
+
+  void enable(Values Languages) {
+    bool Cuda = is_contained(Languages, "CUDA"), Hip = is_contained(Languages, "HIP");
+    HasHostLanguage |= is_contained(Languages, "C") || is_contained(Languages, "CXX");
+    Out.UsesCuda |= Cuda;
+    Out.UsesHip |= Hip;
+    Out.EnabledAtTop |= (Cuda || Hip) && Current == 0 && !State.inFunction();
+  }
+
+  void declareProject(Values Args) {
+    NamesProject |= Current == 0;
+    State.set("PROJECT_NAME", Args[0]);
+    State.set("PROJECT_IS_TOP_LEVEL", Current == 0 ? "ON" : "OFF");
+    if (Current == 0)
+      State.set("CMAKE_PROJECT_NAME", Args[0]);
+    State.set("PROJECT_SOURCE_DIR", here().Source);
+    State.set("PROJECT_BINARY_DIR", here().Binary);
+    State.setCache(Args[0] + "_SOURCE_DIR", here().Source);
+    State.setCache(Args[0] + "_BINARY_DIR", here().Binary);
+    enable(Args.drop_front());
+    HasHostLanguage |= !is_contained(Args, "LANGUAGES") && !is_contained(Args, "CUDA") &&
+                       !is_contained(Args, "NONE");
+  }
+
+  bool includeModule(const std::string &Name) {
+    return any_of(splitList(State.get("CMAKE_MODULE_PATH")), [&](const std::string &Folder) {
+      return State.include(joinPaths(State.absolute(Folder), Name + ".cmake"));
+    });
+  }
+
+  void include(const std::string &Name) {
+    if (!StringRef(Name).ends_with(EntryModule) && !includeModule(Name))
+      State.include(State.absolute(Name));
+  }
+
+  void findPackage(Span Where, Values Args) {
+    const std::string &Name = Args[0];
+    bool Cuda = Name == "CUDA" || Name == "CUDAToolkit";
+    bool Hip = StringRef(Name).equals_insensitive("hip");
+    Out.UsesCuda |= Cuda;
+    Out.UsesHip |= Hip;
+    if (Cuda && !HasHostLanguage)
+      Out.EarlySearches.insert(Where);
+    if (!Cuda && !Hip && Name != "OpenMP" && Name != "Threads" && !is_contained(Args, "REQUIRED"))
+      return;
+    for (const std::string &Stem : {Name, StringRef(Name).upper(), Name + "_CXX"})
+      State.set(Stem + "_FOUND", "TRUE");
+  }
+
+  void configureFile(Values Args) {
+    if (const File *Template = State.fileAt(State.absolute(Args[0]));
+        Template && Template->isCode())
+      Out.Configured[joinPaths(here().Binary, Args[1])] = Template->Id;
+  }
+
+  void addCustomCommand(Values Args) {
+    for (size_t I = 0; I + 1 < Args.size(); ++I) {
+      if (Args[I] != "COMMAND" ||
+          !is_contained({"nvcc", "hipcc"}, sys::path::filename(Args[I + 1])))
+        continue;
+      Out.NvccCommands.push_back(Args.drop_front(I + 2).take_until(isCustomCommandKeyword));
+      Out.UsesCuda |= StringRef(Args[I + 1]).ends_with("nvcc");
+    }
+  }
+
+  bool handleStructure(const Command &Call, Values Args) {
+    StringRef Name = Call.Name;
+    if (Name == "project")
+      declareProject(Args);
+    else if (Name == "enable_language")
+      enable(Args);
+    else if (Name == "include")
+      include(Args[0]);
+    else if (Name == "find_package")
+      findPackage(Call.Where, Args);
+    else if (Name == "add_subdirectory" && Out.Folders.size() < MaxFolders)
+      enter(State.absolute(Args[0]),
+            joinPaths(here().Binary, Args.size() > 1 && !StringRef(Args[1]).contains("EXCLUDE_")
+                                         ? Args[1]
+                                         : pathFrom(here().Source, State.absolute(Args[0]))));
+    else if (Name == "configure_file" && Args.size() > 1)
+      configureFile(Args);
+    else if (Name == "add_custom_command" || Name == "add_custom_target")
+      addCustomCommand(Args);
+    else if (Name == "find_program" && is_contained(Args.drop_front(), "nvcc"))
+      State.setCache(Args[0], "nvcc");
+    else
+      return false;
+    return true;
+  }
+
+  void handle(const Command &Call, Values Args) {
+    StringRef Name = Call.Name;
+    if (Name == "hipshift_enable_hip")
+      return enable({"HIP"});
+    if (Name == "hipshift_compile_cxx_as_hip")
+      return State.set("HIPSHIFT_CXX_AS_HIP", "-x hip " + join(Args, " "));
+    if (!Args.empty() && !handleStructure(Call, Args))
+      declare(Call, Args, State, Current, Out);
+  }
+
+  static constexpr size_t MaxFolders = 20'000;
+
+  const FileSet &Files;
+  Configuration &Out;
+  Interpreter State;
+  size_t Current = 0;
+  bool HasHostLanguage = false;
+  bool NamesProject = false;
+};
+
+} // namespace
+
+DeclaredTarget *Configuration::target(StringRef Name) {
+  auto Found = TargetsByName.find(Name);
+  return Found == TargetsByName.end() ? nullptr : &Targets[Found->second];
+}
+
+Configuration configure(const Workspace &Tree, const File &Top, ArrayRef<Setting> Settings) {
+  Configuration Result;
+  Configurer(Tree, Result).run(Top, Settings);
+  return Result;
+}
+
+} // namespace hipshift::cmake

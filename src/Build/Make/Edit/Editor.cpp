@@ -1,0 +1,226 @@
+// Ports the Makefiles in three steps: their words, then whatever their commands still lack, and
+// last a check of the result.
+
+#include "Build/Make/Scripts.h"
+#include "Check.h"
+#include "Needs.h"
+#include "Patch.h"
+#include "WordEdits.h"
+#include "hipshift/Build/Make.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift {
+using namespace make;
+namespace {
+
+bool mentionsCuda(StringRef Text) {
+  return Text.contains_insensitive("cuda") || Text.contains_insensitive("nvcc") ||
+         Text.contains(".cu");
+}
+
+bool compilesForGpu(const Evaluation &Run) {
+  return any_of(Run.Invocations, [](const Invocation &Each) {
+    return takesNvccFlags(Each.Tool) || !Each.ToolkitLibraries.empty();
+  });
+}
+
+/// A name as the target of a rule.
+std::string escapedTarget(StringRef Name) {
+  std::string Result;
+  for (char Next : Name)
+    Result += (Next == '$'                        ? "$"
+               : StringRef(" #:%").contains(Next) ? "\\"
+                                                  : "") +
+              std::string(1, Next);
+  return Result;
+}
+
+class Porter {
+public:
+  Porter(const BuildContext &Context, Findings &Out)
+      : Context(Context), Out(Out), Project(Context.Files),
+        Runs(evaluateAll(Project, Context.Tables)),
+        Switch(Context.Options.KeepCuda ? Context.Options.Switch : "") {}
+
+  /// Returns whether anything was edited.
+  bool port() {
+    reportSyntaxErrors();
+    bool HasGpuRun = any_of(Runs, compilesForGpu);
+    for (const Family &Group : Family::group(Project, Context.Tables, Runs))
+      addWordEdits(Group);
+    for (const Evaluation &Run : Runs) {
+      Edits.Included.insert(Run.Included.begin(), Run.Included.end());
+      // Beside a CUDA build, one for other compilers is not the port's business.
+      if (compilesForGpu(Run) || (!HasGpuRun && Context.Model.Units.empty()))
+        reportPrograms(Run.Invocations, Out);
+    }
+    forEachPortedRun(Edits.changes(Project, ""), [&](const Evaluation &, const Evaluation &Ported) {
+      for (size_t Index : seq(Ported.Invocations.size()))
+        supply(Ported.Invocations[Index], lacksOf(Context, Ported, Index));
+    });
+    std::vector<Change> Changes = Edits.changes(Project, Switch);
+    forEachPortedRun(Changes, [&](const Evaluation &Original, const Evaluation &Ported) {
+      checkPort(Context, Original, Ported, Out);
+    });
+    append_range(Out.Changes, Changes);
+    return !Edits.empty();
+  }
+
+  std::vector<PortedBuild> builds() const {
+    std::vector<PortedBuild> All;
+    bool HasGpuRun = any_of(Runs, compilesForGpu);
+    for (const Evaluation &Run : Runs) {
+      StringRef Path = Context.Files[Run.Entry].Path;
+      StringRef Name = sys::path::filename(Path);
+      bool IsUsual = Name.equals_insensitive("makefile") || Name == "GNUmakefile";
+      bool Builds = HasGpuRun ? compilesForGpu(Run) : any_of(Run.Invocations, [](auto &Each) {
+        return Each.Tool == Program::Hipcc || !Each.Units.empty();
+      });
+      if (!Builds || (!IsUsual && !All.empty()))
+        continue;
+      PortedBuild &New = All.emplace_back(
+          PortedBuild{sys::path::parent_path(Path).str(), Run.Makefiles, {{"make"}}});
+      for (const Invocation &Each : Run.Invocations)
+        for (const Unit &Source : Each.Units)
+          New.Inputs.insert(Source.File);
+      std::vector<std::string> &Words = New.Run.front();
+      if (Path != Name)
+        Words.insert(Words.end(), {"-C", New.Folder});
+      if (!IsUsual)
+        Words.insert(Words.end(), {"-f", Name.str()});
+      append_range(Words, settingsFor(Run));
+    }
+    return All;
+  }
+
+private:
+  Settings settingsFor(const Evaluation &Run) const {
+    Settings Given = Run.Given;
+    if (!Switch.empty())
+      Given.push_back(Switch + "=ON");
+    return Given;
+  }
+
+  void reportSyntaxErrors() {
+    for (const auto &[Id, Text] : Project.makefiles()) {
+      const File &Broken = Context.Files[Id];
+      // Trees carry Makefiles for other makes and platforms, which nobody is asked to mend.
+      if (Text.Error && !Broken.IsTemplate &&
+          (mentionsCuda(Broken.Text) || Broken.Path == "Makefile"))
+        Out.error("make-syntax", Project.locate(Text.Error->Where),
+                  Text.Error->Message + "; the file is copied unchanged");
+    }
+  }
+
+  void addWordEdits(const Family &Group) {
+    // SYCL and OpenMP builds name the toolkit too, as one of their own back ends.
+    bool RunsNvcc = any_of(Group.Sites,
+                           [](const Site &Each) { return Each.Text.contains_insensitive("nvcc"); });
+    if (!RunsNvcc && any_of(Group.Sites, [](const Site &Each) {
+          return Each.Text.contains("-fsycl") || Each.Text.contains("-fopenmp-targets");
+        }))
+      return;
+    WordEdits Own = editWords(Context, Project, Group);
+    append_range(Edits.Edits, Own.Edits);
+    for (const Remark &Each : Own.Remarks)
+      Out.error(Each.Rule, Project.locate(Each.Where), Each.Message).Level = Each.Level;
+    for (const Evaluation *Run : Group.Runs)
+      if (!Own.Defaults.empty() && Group.Makefiles.count(Run->Entry))
+        Edits.Opening[Run->Entry] = Own.Defaults;
+  }
+
+  void forEachPortedRun(ArrayRef<Change> Changes,
+                        function_ref<void(const Evaluation &, const Evaluation &)> Visit) const {
+    Rewrite Edited = applyChanges(Context.Files, Changes);
+    Tree Ported(Context.Files, &Edited);
+    for (const Evaluation &Run : Runs)
+      if (!Run.Invocations.empty())
+        Visit(Run, evaluate(Ported, Context.Tables, Run.Entry, settingsFor(Run)));
+  }
+
+  void insertOnce(Span Where, const Twine &Text) {
+    TextEdit New{Context.Files.text(Where), Text.str()};
+    if (Inserted.emplace(Where, New.New).second)
+      Edits.Edits.push_back(std::move(New));
+  }
+
+  void supply(const Invocation &Each, Lacks Missing) {
+    // The port's warning flags must come after the project's own.
+    Missing.HostFlags |=
+        Each.Tool == Program::Host && Each.How == Written::InRecipe &&
+        Each.Line.Flags.WarningsAreErrors && is_contained(Each.Line.Flags.Defines, PlatformMacro) &&
+        any_of(Context.HostFlags, [](StringRef F) { return F.starts_with("-W"); }) &&
+        !Context.Files.text(Each.Where).contains(MakeSpellings.HostFlags);
+    if (!Missing.any())
+      return;
+    if (Each.How != Written::InRecipe)
+      return supplyThroughVariables(Each, Missing);
+    StringRef Text = Context.Files.text(Each.Where);
+    std::vector<Command> Spelled = splitCommands(Text, Reader::Make);
+    if (Missing.HipCompiler && !Spelled.empty()) {
+      ArrayRef<Word> Words = Spelled.front().Words;
+      StringRef Name = Words[std::min(programIndex(Words), Words.size() - 1)].Raw.ltrim("@+-");
+      insertOnce(Project.locate(Name).start(), MakeSpellings.Compiler + " -ccbin ");
+    }
+    if (Missing.Rdc)
+      insertOnce(Each.Where.finish(), " -fgpu-rdc");
+    if (Missing.HostFlags)
+      insertOnce(Each.Where.finish(), " " + MakeSpellings.HostFlags);
+    if (Missing.Runtime)
+      insertOnce(Each.Where.finish(), " " + MakeSpellings.Libraries);
+  }
+
+  /// For commands that have no text of their own. The check reports it if this does not reach them.
+  void supplyThroughVariables(const Invocation &Each, Lacks Missing) {
+    if (Project.makefiles().at(Each.Entry).Error)
+      return;
+    std::set<std::string> &Lines = Edits.Closing[Each.Entry];
+    bool IsC =
+        Each.Units.empty() ? Each.How == Written::BuiltIn : Each.Units[0].Lang == Language::C;
+    std::string Compiler = IsC ? "CC" : "CXX";
+    StringRef Folder = sys::path::parent_path(Context.Files[Each.Entry].Path);
+    std::string Own = escapedTarget(pathFrom(Folder, Each.Line.Output)) + ": private override ";
+    if (Missing.HostFlags)
+      Lines.insert("override " + (Each.How == Written::BuiltIn ? "CPPFLAGS" : Compiler) +
+                   " += " + MakeSpellings.HostFlags.str());
+    if (Missing.Runtime)
+      Lines.insert("override LDLIBS += " + MakeSpellings.Libraries.str());
+    if (Missing.HipCompiler || Missing.Rdc)
+      Lines.insert(Own + Compiler +
+                   " := " + (Missing.HipCompiler ? MakeSpellings.Compiler.str() + " -ccbin " : "") +
+                   "$(" + Compiler + ")" + (Missing.Rdc ? " -fgpu-rdc" : ""));
+  }
+
+  const BuildContext &Context;
+  Findings &Out;
+  Tree Project;
+  std::vector<Evaluation> Runs;
+  std::string Switch;
+  Patch Edits;
+  std::set<std::pair<Span, std::string>> Inserted;
+};
+
+} // namespace
+
+std::vector<PortedBuild> portMake(const BuildContext &Context, Findings &Out) {
+  Porter Makefiles(Context, Out);
+  bool Edited = Makefiles.port();
+  Edited |= portScripts(Context, Out);
+  bool IsCalled = any_of(Context.Files, [](const File &Each) {
+    return (Each.Kind == FileKind::Makefile || Each.Kind == FileKind::ShellScript) &&
+           (StringRef(Each.Text).contains(SupportMakefile) ||
+            StringRef(Each.Text).contains("hipshift/hip-cc"));
+  });
+  // Ported sources no longer show all that their CUDA needed, so a finished port keeps its
+  // settings.
+  if (Edited || (IsCalled && (Context.Options.KeepCuda || !Context.Files.find(SupportMakefile))))
+    addSupportFiles(Context, Out);
+  return Makefiles.builds();
+}
+
+} // namespace hipshift

@@ -1,0 +1,376 @@
+// The second phase of `make`: finds the rule for each target, and expands its recipe.
+
+#include "Build/Make/Syntax/ShellLoops.h"
+#include "Database.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <fnmatch.h>
+
+using namespace llvm;
+
+namespace hipshift::make {
+namespace {
+
+constexpr unsigned MaxChain = 2;
+constexpr unsigned MaxDepth = 200;
+constexpr size_t MostSubMakes = 20'000;
+
+using Names = std::vector<std::string>;
+
+/// One start of `make`.
+struct Request {
+  std::string Folder;
+  std::string Makefile; ///< Empty for the usual names.
+  Settings Given;
+  Names Goals;
+  std::map<std::string, std::string> Environment;
+  bool InDefaultGoal = true;
+  unsigned Depth = 0;
+};
+
+/// What all starts for one Makefile share.
+struct Session {
+  const Tree &Project;
+  const Mappings &Tables;
+  Evaluation &Result;
+  std::set<std::string> Started;
+  std::map<std::string, std::vector<size_t>> Makers;  ///< By the path that they write.
+  std::map<std::string, std::vector<size_t>> Linkers; ///< By that path's stem, as `libNAME`.
+};
+
+struct Choice {
+  const Rule *Maker = nullptr;
+  std::string Stem;
+  Names Prerequisites;
+};
+
+const std::vector<Rule> &builtInRules() {
+  static const std::vector<Rule> Rules = [] {
+    auto Make = [](const char *Target, const char *Source, StringRef Recipe) {
+      return Rule{{Target}, {}, {Source}, {}, {{Recipe, {}}}};
+    };
+    StringRef CompileCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c -o $@ $<";
+    StringRef LinkCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@";
+    return std::vector{
+        Make("%.o", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) -c -o $@ $<"),
+        Make("%.o", "%.cc", CompileCxx),
+        Make("%.o", "%.C", CompileCxx),
+        Make("%.o", "%.cpp", CompileCxx),
+        Make("%", "%.o", "$(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@"),
+        Make("%", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@"),
+        Make("%", "%.cc", LinkCxx),
+        Make("%", "%.cpp", LinkCxx)};
+  }();
+  return Rules;
+}
+
+void start(Session &Shared, const Request &Asked);
+
+class Planner {
+public:
+  Planner(Session &Shared, const Request &Asked, FileId Entry, Database &Data)
+      : Shared(Shared), Asked(Asked), Entry(Entry), Data(Data), Vars(Data.Vars),
+        InDefaultGoal(Asked.InDefaultGoal), Depth(Asked.Depth) {
+    for (const Rule &Each : Data.Rules) {
+      if (Each.isPattern() && !Each.Recipe.empty())
+        Patterns.push_back(&Each);
+      for (const std::string &Target : Each.Targets)
+        if (!Each.isPattern())
+          Explicit[Target].push_back(&Each);
+    }
+    append_range(Patterns, make_pointer_range(builtInRules()));
+    for (const TargetVariable &Each : Data.TargetVariables)
+      OwnVariables[StringRef(Each.Target).contains('%') ? "%" : Each.Target].push_back(&Each);
+    WordList Folders;
+    std::string Listed = Vars.valueOf("VPATH");
+    SplitString(Listed, Folders, " \t:");
+    for (StringRef Each : Folders)
+      Data.SearchPaths.emplace_back("%", Each);
+  }
+
+  void buildAll() {
+    std::string Default = StringRef(Vars.valueOf(".DEFAULT_GOAL")).trim().str();
+    for (const std::string &Goal :
+         Asked.Goals.empty() ? Names{Default.empty() ? Data.FirstTarget : Default} : Asked.Goals)
+      build(Goal);
+    InDefaultGoal = false;
+    for (const auto &[Target, Rules] : Explicit)
+      if (!StringRef(Target).starts_with(".") || StringRef(Target).contains('/'))
+        build(Target);
+  }
+
+private:
+  /// The name under which a file of the project is found, through the search paths.
+  std::optional<std::string> search(const std::string &Name) const {
+    if (Shared.Project.exists(Tree::resolve(Asked.Folder, Name)))
+      return Name;
+    for (const auto &[Pattern, Folder] : Data.SearchPaths)
+      if (std::string Path = joinPaths(Folder, Name);
+          matchStem(Pattern, Name) && Shared.Project.exists(Tree::resolve(Asked.Folder, Path)))
+        return Path;
+    return std::nullopt;
+  }
+
+  std::optional<Choice> match(const Rule &Pattern, StringRef Target) const {
+    for (StringRef Own : Pattern.Targets) {
+      StringRef Name = Own.contains('/') ? Target : sys::path::filename(Target);
+      std::optional<StringRef> Stem = matchStem(Own, Name);
+      if (!Stem || Stem->empty())
+        continue;
+      std::string Folder = Target.drop_back(Name.size()).str();
+      Choice Found{&Pattern, Folder + Stem->str(), {}};
+      for (StringRef Needed : Pattern.Prerequisites)
+        Found.Prerequisites.push_back((Needed.contains('%') ? Folder : "") +
+                                      withStem(Needed, *Stem));
+      return Found;
+    }
+    return std::nullopt;
+  }
+
+  /// Only the first prerequisite decides, as the others may be made in ways that are not seen.
+  Choice choosePattern(StringRef Target, unsigned Chain) const {
+    for (unsigned Length = 0; Length <= Chain; ++Length) {
+      Choice Best;
+      for (const Rule *Pattern : Patterns) {
+        std::optional<Choice> Found = match(*Pattern, Target);
+        bool MatchesAnything = Pattern->Targets.front() == "%";
+        if (!Found || (Best.Maker && Best.Stem.size() <= Found->Stem.size()) ||
+            (MatchesAnything && (Chain < MaxChain || search(Target.str()))))
+          continue;
+        StringRef Source = Found->Prerequisites.empty() ? "" : StringRef(Found->Prerequisites[0]);
+        if (Source.empty() || Explicit.count(Source.str()) || search(Source.str()) ||
+            (Length > 0 && choosePattern(Source, Length - 1).Maker))
+          Best = std::move(*Found);
+      }
+      if (Best.Maker)
+        return Best;
+    }
+    return {};
+  }
+
+  Choice choose(const std::string &Target, Names &OrderOnly) const {
+    Choice Result;
+    if (auto Found = Explicit.find(Target); Found != Explicit.end()) {
+      for (const Rule *Each : Found->second) {
+        StringRef Stem = matchStem(Each->StaticPattern, Target).value_or("");
+        Names Own;
+        for (const std::string &Needed : Each->Prerequisites)
+          Own.push_back(Each->StaticPattern.empty() ? Needed : withStem(Needed, Stem));
+        Names &All = Result.Prerequisites;
+        All.insert(Each->Recipe.empty() ? All.end() : All.begin(), Own.begin(), Own.end());
+        append_range(OrderOnly, Each->OrderOnly);
+        if (!Each->Recipe.empty()) {
+          Result.Maker = Each;
+          Result.Stem = Stem.empty() ? StringRef(Target).rsplit('.').first : Stem;
+        }
+      }
+    }
+    if (Result.Maker)
+      return Result;
+    Choice Implicit = choosePattern(Target, MaxChain);
+    append_range(Implicit.Prerequisites, Result.Prerequisites);
+    return Implicit;
+  }
+
+  void build(const std::string &Target) {
+    SaveAndRestore Deeper(Depth, Depth + 1);
+    if (Depth > MaxDepth || !Built.insert(Target).second)
+      return;
+    Variables::Scope Own(Vars);
+    // As in Make, those for a pattern come before the target's own.
+    for (const TargetVariable *Each :
+         concat<const TargetVariable *>(OwnVariables["%"], OwnVariables[Target])) {
+      if (matchStem(Each->Target, Target)) {
+        Own.save(Each->Name);
+        Vars.assign(Each->Name, Each->Operator, Each->Value, Each->From);
+      }
+    }
+    Names OrderOnly, Found;
+    Choice Chosen = choose(Target, OrderOnly);
+    for (const std::string &Needed : concat<std::string>(OrderOnly, Chosen.Prerequisites))
+      build(Needed);
+    if (!Chosen.Maker)
+      return;
+    std::set<std::string> Seen;
+    for (const std::string &Needed : Chosen.Prerequisites)
+      if (Seen.insert(Needed).second)
+        Found.push_back(search(Needed).value_or(Needed));
+    Own.bind("@", Target);
+    Own.bind("*", Chosen.Stem);
+    Own.bind("<", Found.empty() ? "" : Found.front());
+    for (StringRef Name : {"^", "+", "?"})
+      Own.bind(Name, join(Found, " "));
+    for (const RecipeLine &Line : Chosen.Maker->Recipe)
+      runLine(Line);
+  }
+
+  void runLine(const RecipeLine &Line) {
+    std::string Folder = Asked.Folder;
+    if (!Line.Cause.valid())
+      Shared.Result.BuiltInRecipes.insert(Line.Text);
+    std::deque<std::string> Texts;
+    std::vector<Command> Steps;
+    std::vector<std::pair<Span, Written>> Places;
+    for (const Command &Spelled : splitCommands(Line.Text, Reader::Make)) {
+      Span Where = Shared.Project.locate(Spelled.text());
+      size_t Before = Steps.size();
+      append_range(Steps,
+                   splitCommands(Texts.emplace_back(Vars.expand(Spelled.text())), Reader::Shell));
+      Places.resize(Steps.size(), {Where.valid() ? Where : Line.Cause,
+                                   Line.Cause.valid() ? Written::InTemplate : Written::BuiltIn});
+      // Words that are added to the recipe reach only the last of its commands.
+      if (Where.valid() && Steps.size() > Before)
+        Places.back().second = Written::InRecipe;
+    }
+    auto ItemsOf = [&](StringRef Words) {
+      return globbedWords(Shared.Project, Folder, Shared.Project.substitute(Folder, Words));
+    };
+    auto Run = [&](size_t Index, StringRef Text) {
+      std::string Expanded = Shared.Project.substitute(Folder, Text);
+      for (const Command &Next : splitCommands(Expanded, Reader::Shell))
+        run(Next, Folder, Places[Index].first, Places[Index].second);
+    };
+    LoopUnroller(Steps, ItemsOf, Run).run();
+  }
+
+  void run(const Command &Next, std::string &Folder, Span Where, Written How) {
+    Names Words = Next.texts(programIndex(Next.Words));
+    if (Words.size() == 2 && StringRef(Words[0]).ltrim("@+-") == "cd")
+      Folder = changeFolder(Shared.Project, Asked.Folder, Folder, Words[1]);
+    if (!Words.empty() && programNamed(Words[0]) == Program::Make)
+      return startSubMake(ArrayRef(Words).drop_front(), Folder);
+    Shared.Result.RunsUnknownPrograms |=
+        InDefaultGoal && !Words.empty() &&
+        programNamed(StringRef(Words[0]).ltrim("@+-")) == Program::Unknown;
+    std::optional<Invocation> New = describeCommand(Shared.Project, Shared.Tables, Folder, Next);
+    if (!New)
+      return;
+    New->Where = Where;
+    New->How = How;
+    New->Entry = Entry;
+    New->InDefaultGoal = InDefaultGoal;
+    record(std::move(*New));
+  }
+
+  /// The invocations that made the files that a path or a pattern names.
+  std::vector<size_t> makersOf(const std::string &Pattern) const {
+    std::string Fixed = Pattern.substr(0, Pattern.find_first_of("*?"));
+    std::vector<size_t> Found;
+    for (auto Next = Shared.Makers.lower_bound(Fixed);
+         Next != Shared.Makers.end() && StringRef(Next->first).starts_with(Fixed); ++Next) {
+      if (Fixed == Pattern)
+        return Next->first == Pattern ? Next->second : Found;
+      if (fnmatch(Pattern.c_str(), Next->first.c_str(), FNM_PATHNAME) == 0)
+        append_range(Found, Next->second);
+    }
+    return Found;
+  }
+
+  void record(Invocation New) {
+    std::vector<Invocation> &All = Shared.Result.Invocations;
+    for (const CompileCommand::Input &Input : New.Line.Inputs) {
+      std::vector<size_t> Makers = makersOf(Input.Path);
+      append_range(New.Inputs, Makers);
+      New.InputsAreKnown &=
+          Input.Lang ? Shared.Project.find(Input.Path) != nullptr : !Makers.empty();
+    }
+    for (const std::string &Name : New.Line.Libraries)
+      append_range(New.Inputs, Shared.Linkers["lib" + Name]);
+    if (New.Line.Links)
+      Shared.Linkers[sys::path::stem(New.Line.Output).str()].push_back(All.size());
+    if (New.Tool != Program::Archiver)
+      Shared.Makers.erase(New.Line.Output);
+    Shared.Makers[New.Line.Output].push_back(All.size());
+    All.push_back(std::move(New));
+  }
+
+  void startSubMake(ArrayRef<std::string> Words, StringRef Folder) {
+    Request Sub{Folder.str(), {}, Asked.Given, {}, Asked.Environment, InDefaultGoal, Depth + 10};
+    while (!Words.empty()) {
+      StringRef Given = Words.consume_front();
+      StringRef Word = Given;
+      // Flags with no value may share a dash with the one that has, as in `-sC`.
+      if (Word.starts_with("-") && !Word.starts_with("--"))
+        Word = Word.drop_front().ltrim("Bikrsw");
+      bool IsShort = Word != Given && !Word.empty();
+      auto Takes = [&](StringRef Short, StringRef Long) {
+        if (!Word.consume_front(IsShort ? Short : Long))
+          return false;
+        Word.consume_front("=");
+        Word = Word.empty() && !Words.empty() ? StringRef(Words.consume_front()) : Word;
+        return true;
+      };
+      if (Takes("C", "--directory"))
+        Sub.Folder = Tree::resolve(Sub.Folder, Word);
+      else if (Takes("f", "--file") || Takes("f", "--makefile"))
+        Sub.Makefile = Word;
+      else if (!Given.starts_with("-") && !all_of(Word, isDigit))
+        (Word.contains('=') ? Sub.Given : Sub.Goals).push_back(Word.str());
+    }
+    for (const std::string &Name : to_vector_of<std::string>(make_first_range(Vars.Table)))
+      if (Name != "MAKEFILE_LIST" && Name.size() > 1 &&
+          (Data.Exported.count(Name) ||
+           (Data.ExportsAll && Vars.Table[Name].From != Origin::Default)))
+        Sub.Environment[Name] = Vars.valueOf(Name);
+    if (!Vars.isExhausted())
+      start(Shared, Sub);
+  }
+
+  Session &Shared;
+  const Request &Asked;
+  FileId Entry;
+  Database &Data;
+  Variables &Vars;
+  std::map<std::string, std::vector<const Rule *>> Explicit;
+  std::vector<const Rule *> Patterns;
+  std::map<std::string, std::vector<const TargetVariable *>> OwnVariables; ///< `%` for patterns.
+  std::set<std::string> Built;
+  bool InDefaultGoal;
+  unsigned Depth;
+};
+
+void start(Session &Shared, const Request &Asked) {
+  const File *Entry = nullptr;
+  std::string Name;
+  for (const std::string &Each : Asked.Makefile.empty()
+                                     ? Names{"GNUmakefile", "makefile", "Makefile"}
+                                     : Names{Asked.Makefile})
+    if (!Entry)
+      Entry = Shared.Project.find(Tree::resolve(Asked.Folder, Name = Each));
+  if (!Entry || Asked.Depth > MaxDepth || Shared.Started.size() > MostSubMakes)
+    return;
+  std::string Key = join_items('\n', Entry->Path, Asked.Folder, join(Asked.Given, " "));
+  // Every start visits all targets, so other goals matter only on the way to the default one.
+  bool IsNew = Shared.Started.insert(Key).second;
+  if (Asked.InDefaultGoal)
+    IsNew = Shared.Started.insert(Key + "\n" + join(Asked.Goals, " ")).second;
+  if (!IsNew)
+    return;
+  Database Data(Shared.Project, Asked.Folder, Shared.Result);
+  for (const auto &[Exported, Value] : Asked.Environment)
+    Data.Vars.Table[Exported] = {Value, false, Origin::Environment};
+  for (StringRef Setting : Asked.Given)
+    Data.Vars.assign(Setting.split('=').first, "=", Setting.split('=').second, Origin::CommandLine);
+  Data.Vars.assign("MAKECMDGOALS", "=", join(Asked.Goals, " "), Origin::Default);
+  Data.read(Entry->Id, Name);
+  Data.notePossibleValues();
+  Planner(Shared, Asked, Entry->Id, Data).buildAll();
+}
+
+} // namespace
+
+Evaluation evaluate(const Tree &Project, const Mappings &Tables, FileId Entry, Settings Given) {
+  Evaluation Result;
+  Result.Entry = Entry;
+  Result.Given = std::move(Given);
+  StringRef Path = Project.files()[Entry].Path;
+  Session Shared{Project, Tables, Result, {}, {}, {}};
+  start(
+      Shared,
+      {sys::path::parent_path(Path).str(), sys::path::filename(Path).str(), Result.Given, {}, {}});
+  return Result;
+}
+
+} // namespace hipshift::make

@@ -1,0 +1,258 @@
+// `verify`: the one command that runs the user's build.
+
+#include "Binaries.h"
+#include "BuildLog.h"
+#include "Driver/Commands/Commands.h"
+#include "Driver/Commands/Options/Options.h"
+#include "Driver/Commands/Options/Paths.h"
+#include "hipshift/Project/Discover.h"
+#include "hipshift/Store/Disk.h"
+#include "hipshift/Store/State.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+struct BuildPlan {
+  std::string Shown; ///< The port, as the user named it.
+  std::string Root;
+  Commands Steps;
+  /// Where the programs will be, besides the port itself.
+  std::vector<std::string> BuildFolders;
+  std::vector<std::string> Architectures;
+  std::string Environment; ///< Shell commands that set it up.
+};
+
+} // namespace
+
+static Commands detectBuild(const std::string &Root) {
+  if (sys::fs::exists(Root + "/CMakeLists.txt"))
+    return {{"cmake", "-S", ".", "-B", "build"}, {"cmake", "--build", "build"}};
+  for (StringRef Name : {"GNUmakefile", "makefile", "Makefile"})
+    if (sys::fs::exists(Root + "/" + Name))
+      return {{"make"}};
+  return {};
+}
+
+/// Adds what the user asked for to one of the port's commands.
+static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
+                       const std::string &BuildFolder, bool NamesArchitectures, BuildPlan &Plan) {
+  bool IsCMake = Step.front() == "cmake";
+  bool Configures = IsCMake && !is_contained(Step, "--build");
+  if (!IsCMake && Step.front() != "make")
+    return;
+  auto Option = find(Step, Configures ? "-B" : "--build");
+  if (IsCMake && Option != Step.end() && Option + 1 != Step.end()) {
+    // A tree may hold several CMake projects, each with a build folder of its own.
+    if (!BuildFolder.empty())
+      Option[1] = Plan.Steps.size() > 2 ? joinPaths(BuildFolder, Option[1]) : BuildFolder;
+    Plan.BuildFolders.push_back(joinPaths(Plan.Root, Option[1]));
+  }
+  if (!Configures) {
+    erase_if(Step, [](StringRef Word) { return Word == "-j" || Word == "--parallel"; });
+    Step.push_back("-j" +
+                   utostr(Given.Jobs.value_or(hardware_concurrency().compute_thread_count())));
+  }
+  if (IsCMake && !Configures)
+    return;
+  if (NamesArchitectures)
+    Step.push_back(IsCMake ? "-DCMAKE_HIP_ARCHITECTURES=" + join(Plan.Architectures, ";")
+                           : "HIP_ARCHITECTURES=" + join(Plan.Architectures, ","));
+  for (const std::string &Setting : Given.Defines)
+    Step.push_back((IsCMake ? "-D" : "") + Setting);
+}
+
+static Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded) {
+  BuildPlan Plan;
+  Plan.Shown = Asked.Inputs.front();
+  std::string BuildFolder;
+  std::string Rocm;
+  for (auto [Named, Resolved] : {std::pair(&std::as_const(Plan.Shown), &Plan.Root),
+                                 {&Asked.BuildFolder, &BuildFolder},
+                                 {&Asked.Given.RocmPath, &Rocm}})
+    if (!Named->empty())
+      if (Error Bad = resolvePath(*Named).moveInto(*Resolved))
+        return Bad;
+  if (!Rocm.empty() && !sys::fs::is_directory(Rocm))
+    return usageError("--rocm-path: '" + Asked.Given.RocmPath + "' does not exist");
+  if (Error Bad = checkedArchitectures(Asked.Given).moveInto(Plan.Architectures))
+    return Bad;
+  Plan.Steps = Recorded.Commands.empty() ? detectBuild(Plan.Root) : Recorded.Commands;
+  if (Plan.Steps.empty())
+    return usageError("'" + Plan.Shown + "' has neither a CMakeLists.txt nor a Makefile");
+  // A build folder keeps the architectures of the last run, so the port's own are named too.
+  if (Plan.Architectures.empty())
+    Plan.Architectures = Recorded.Architectures;
+  for (std::vector<std::string> &Step : Plan.Steps)
+    adjustStep(Step, Asked.Given, BuildFolder, !Plan.Architectures.empty(), Plan);
+  // Make goes on after an error, so that one run shows them all, and says where it is.
+  Plan.Environment = "export LC_ALL=C MAKEFLAGS=kw; ";
+  if (!Rocm.empty())
+    Plan.Environment += "export ROCM_PATH=" + shellCommand(Rocm) +
+                        "; export HIP_PATH=\"$ROCM_PATH\" PATH=\"$ROCM_PATH/bin:$PATH\" "
+                        "CMAKE_PREFIX_PATH=\"$ROCM_PATH:$CMAKE_PREFIX_PATH\"; ";
+  return Plan;
+}
+
+/// Returns whether every step succeeded. All that they print goes to Log.
+static Expected<bool> runBuild(const BuildPlan &Plan, const std::string &Log,
+                               const Console &Screen) {
+  if (Error Bad = writeFile(Log, ""))
+    return Bad;
+  for (std::vector<std::string> Step : Plan.Steps) {
+    if (Step.size() > 2 && Step[1] == "--build" &&
+        sys::fs::exists(joinPaths(Plan.Root, Step[2]) + "/build.ninja"))
+      Step.insert(Step.end(), {"--", "-k0"});
+    Screen.tell("Running " + printable(shellCommand(Step)) + "\n");
+    std::string Script = "exec </dev/null >>" + shellCommand(Log) + " 2>&1; " + Plan.Environment +
+                         shellCommand({"cd", Plan.Root}) + " && " + shellCommand(Step);
+    std::string Trouble;
+    int Code = sys::ExecuteAndWait("/bin/sh", {"sh", "-c", Script}, {}, {}, 0, 0, &Trouble);
+    if (Code < 0)
+      return createStringError("cannot run '" + Step.front() + "': " + Trouble);
+    if (Code != 0)
+      return false;
+  }
+  return true;
+}
+
+static Expected<Exit> explainFailure(const BuildPlan &Plan, const std::string &LogPath,
+                                     const Console &Screen) {
+  auto Log = readFile(LogPath);
+  if (!Log)
+    return Log.takeError();
+  Expected<Mappings> Tables = Mappings::load();
+  if (!Tables)
+    return Tables.takeError();
+  FileSet Files(Plan.Root);
+  std::vector<std::string> Folders = Plan.BuildFolders;
+  Folders.push_back(Plan.Root);
+  std::vector<Diagnostic> Found =
+      explainBuildLog((*Log)->getBuffer(), Folders, *Tables, Plan.Shown, Files);
+  if (Found.empty()) {
+    constexpr size_t LinesShown = 12;
+    Diagnostic &Unknown = Found.emplace_back(
+        Diagnostic::about(Severity::Error, "configure-error", Plan.Shown,
+                          "the build failed in a way that hipshift does not know; its log ends:"));
+    SmallVector<StringRef> Lines(split((*Log)->getBuffer().rtrim(), '\n'));
+    for (StringRef Line : ArrayRef(Lines).take_back(LinesShown))
+      Unknown.note({}, Line);
+  }
+  Screen.report(Files, Found);
+  Screen.tell("\nThe build failed with " + counted(Found.size(), "error") + ". Its log is " +
+              printable(LogPath) + "\n");
+  return Exit::Failed;
+}
+
+/// The binaries that the build made, as opposed to those that the project came with.
+static Expected<std::vector<Binary>> findBuilt(const BuildPlan &Plan, const Manifest &Stored) {
+  std::set<std::string> Folders{Plan.Root};
+  for (const std::string &Folder : Plan.BuildFolders)
+    if (!isWithin(Folder, Plan.Root))
+      Folders.insert(Folder);
+  std::vector<Binary> Built;
+  for (const std::string &Folder : Folders) {
+    Expected<std::vector<Binary>> Found = findBinaries(Folder);
+    if (!Found)
+      return Found.takeError();
+    append_range(Built, *Found);
+  }
+  erase_if(Built, [&](const Binary &Each) {
+    auto Copied = Stored.Files.find(pathFrom(Plan.Root, Each.Path));
+    auto Bytes = MemoryBuffer::getFile(Each.Path);
+    if (Copied != Stored.Files.end() && Bytes)
+      return digestOf((*Bytes)->getBuffer()) == Copied->second.Digest;
+    // Another build folder in the port holds what some other build made.
+    for (StringRef Folder = sys::path::parent_path(Each.Path); isWithin(Folder, Plan.Root);
+         Folder = sys::path::parent_path(Folder))
+      if (sys::fs::exists(Folder + "/CMakeCache.txt"))
+        return none_of(Plan.BuildFolders, [&](StringRef Ours) { return isWithin(Folder, Ours); });
+    return false;
+  });
+  for (Binary &Each : Built)
+    if (isWithin(Each.Path, Plan.Root))
+      Each.Path = joinPaths(Plan.Shown, pathFrom(Plan.Root, Each.Path));
+  return Built;
+}
+
+static std::string findFault(const Binary &Built, ArrayRef<std::string> Architectures) {
+  if (Built.HasNvidiaCode)
+    return "this holds code for NVIDIA GPUs, so nvcc built a part of it; delete old objects, and "
+           "make the build call the HIP compiler";
+  if (Built.RegistersKernels && !Built.HasKernels)
+    return "this launches kernels but holds none; link it with the same --offload-arch as its "
+           "objects were compiled with";
+  for (StringRef Wanted : Architectures)
+    if (!Built.Architectures.empty() && !Built.Architectures.count(Wanted.split(':').first.str()))
+      return "this holds code for " + join(Built.Architectures, ", ") + " but not for " +
+             Wanted.str() + "; delete the old objects, or find where the build names its own GPU";
+  return {};
+}
+
+static Expected<bool> definesKernels(const std::string &Root) {
+  Expected<Discovery> Found = discoverTree(Root, {});
+  if (!Found)
+    return Found.takeError();
+  return any_of(Found->Files, [](const File &Each) {
+    return Each.isCode() && StringRef(Each.Text).contains("__global__ ");
+  });
+}
+
+static Expected<Exit> checkPrograms(const BuildPlan &Plan, const Manifest &Stored,
+                                    const Console &Screen) {
+  Expected<std::vector<Binary>> Built = findBuilt(Plan, Stored);
+  if (!Built)
+    return Built.takeError();
+  std::vector<Diagnostic> Faults;
+  std::string Listing;
+  for (const Binary &Each : *Built) {
+    if (std::string Fault = findFault(Each, Plan.Architectures); !Fault.empty())
+      Faults.push_back(Diagnostic::about(Severity::Error, "no-device-code", Each.Path, Fault));
+    Listing += "  " + printable(Each.Path) + ": " +
+               (Each.Architectures.empty() ? "host code only" : join(Each.Architectures, ", ")) +
+               "\n";
+  }
+  bool AnyKernels =
+      any_of(*Built, [](const Binary &Each) { return Each.HasKernels || Each.CompilesAtRunTime; });
+  Expected<bool> NeedsKernels = Faults.empty() && !AnyKernels ? definesKernels(Plan.Root) : false;
+  if (!NeedsKernels)
+    return NeedsKernels.takeError();
+  if (*NeedsKernels)
+    Faults.push_back(Diagnostic::about(
+        Severity::Error, "no-device-code", Plan.Shown,
+        "the sources have kernels, but nothing that the build made holds one; switch the "
+        "project's GPU path on, with -D NAME=VALUE"));
+  Screen.report({}, Faults);
+  Screen.tell((Faults.empty() ? "The port builds.\n" : "\nThe port builds, but is not right.\n") +
+              Listing);
+  return Faults.empty() ? Exit::Done : Exit::Failed;
+}
+
+Expected<Exit> runVerify(const Request &Asked) {
+  Console Screen(Asked);
+  const std::string &Folder = Asked.Inputs.front();
+  Expected<FolderLock> Lock = lockFolder(Folder, Screen);
+  if (!Lock)
+    return Lock.takeError();
+  Expected<State> Stored = State::open(Folder);
+  if (!Stored)
+    return Stored.takeError();
+  Expected<BuildPlan> Plan = planBuild(Asked, Stored->Data.Build);
+  if (!Plan)
+    return Plan.takeError();
+  std::string Log = Folder + "/" + StateFolder.str() + "/verify.log";
+  Expected<bool> Succeeded = runBuild(*Plan, Log, Screen);
+  if (!Succeeded)
+    return Succeeded.takeError();
+  return *Succeeded ? checkPrograms(*Plan, Stored->Data, Screen)
+                    : explainFailure(*Plan, Log, Screen);
+}
+
+} // namespace hipshift

@@ -1,0 +1,51 @@
+// Some of AMD's data-centre GPUs have no texture units, or ones that do not interpolate.
+
+#include "Rules/Engine/Rule.h"
+#include "hipshift/Mappings/Architectures.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// The device functions are `tex2D`, `texCubemapLod`, `surf1Dwrite` and the like.
+static bool isTextureFunction(const NameRow &Row) {
+  return Row.Kind == NameKind::Function && Row.Owner->Name == "runtime" &&
+         (Row.Name.starts_with("tex") || Row.Name.starts_with("surf"));
+}
+
+/// Is linear filtering chosen here, for a texture that holds floats? Code that reads integers as
+/// normalised floats says so nearby.
+static bool choosesLinearFilter(const NameUse &Use) {
+  if (Use.Row->Target != "hipFilterModeLinear" && Use.Row->Target != "HIP_TR_FILTER_MODE_LINEAR")
+    return false;
+  const ScannedFile &Scan = Use.scan();
+  const Scope *Function = Scan.functionAt(Use.Tokens.First);
+  if (Function && containsAny(Scan, Function->Body, {"cudaReadModeNormalizedFloat"}) &&
+      !containsAny(Scan, Function->Body, {"cudaReadModeElementType"}))
+    return false;
+  return !is_contained({"==", "!=", "case"}, Scan.text(Scan.previous(Use.Tokens.First))) &&
+         !is_contained({"==", "!="}, Scan.text(Use.Tokens.End));
+}
+
+void reportTextureHardware(const RuleContext &Context, Findings &Out) {
+  const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
+  const auto NoTextures =
+      find_if(Targets, [](const Architecture &Each) { return !Each.HasTextures; });
+  const auto NoFilter = find_if(
+      Targets, [](const Architecture &Each) { return Each.HasTextures && !Each.FiltersLinearly; });
+  std::set<FileId> Warned;
+  for (const NameUse &Use : Context.Names) {
+    if (NoTextures != Targets.end() && isTextureFunction(*Use.Row))
+      Out.error("no-textures", Use.span(),
+                NoTextures->Name + " has no texture units, so '" + Use.Row->Name +
+                    "' does not compile for it; use a pointer to linear memory");
+    if (NoFilter != Targets.end() && choosesLinearFilter(Use) && Context.isCompiled(Use.span()) &&
+        Warned.insert(Use.In->id()).second)
+      Out.warning("linear-filter", Use.span(),
+                  "HIP refuses linear filtering of float textures on " + NoFilter->Name +
+                      "; fetch the neighbours and interpolate in the kernel");
+  }
+}
+
+} // namespace hipshift

@@ -1,0 +1,59 @@
+// Gives half and bfloat16 the conversions that they have in CUDA.
+
+#include "Rules/Engine/Rule.h"
+#include "Rules/Names/Spelling.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+constexpr StringLiteral Opening = "hipshift::halfCast<";
+
+/// The edits that turn the cast around Operand into a call. None if it is not written right there.
+static SmallVector<Edit> rewriteCast(const ScannedFile &Scan, TokenRange Operand) {
+  uint32_t Before = Operand.First - 1;
+  if (Scan.is(Before, ")") && Scan.partner(Before) != None) {
+    bool InBrackets = Scan.is(Operand.First, "(") && Scan.partner(Operand.First) == Operand.End - 1;
+    return {Edit::replace(Scan.span(Scan.partner(Before)), Opening),
+            Edit::replace(Scan.span(Before), InBrackets ? ">" : ">("),
+            Edit::after(Scan.span(Operand), InBrackets ? "" : ")")};
+  }
+  if (!Scan.is(Before, "(") || Scan.partner(Before) != Operand.End)
+    return {};
+  for (uint32_t Open = Before - 1; Open != None && !Scan.is(Open, ";"); Open = Scan.previous(Open))
+    if (Scan.is(Open - 1, "static_cast") && templateClose(Scan, Open) == Before - 1)
+      return {Edit::replace(Scan.span({Open - 1, Open + 1}), Opening)};
+  // `T(x)`, but not `T name(x)` or a constructor's `member(x)`.
+  uint32_t Type = Scan.isWord(Before - 1) ? postfixStart(Scan, Before - 1) : None;
+  if (Type == None || !Scan.functionAt(Type) || isDeclared(Scan, Before - 1))
+    return {};
+  Span Name = Scan.span({Type, Before});
+  return {Edit::before(Name, Opening), Edit::after(Name, ">")};
+}
+
+static void portConversion(const ScannedFile &Scan, ArrayRef<Fact> Uses, Findings &Out) {
+  const Fact &First = Uses.front();
+  SmallVector<Edit> Edits;
+  if (all_of(Uses, [](const Fact &Each) { return Each.is(Trait::Cast); }))
+    Edits = rewriteCast(Scan, Scan.tokensIn(First.Where));
+  bool NamesType = Edits.empty() && !First.Detail.empty() &&
+                   all_of(Uses, [&](const Fact &Each) { return Each.Detail == First.Detail; });
+  if (NamesType)
+    Edits = {Edit::before(First.Where, Opening + First.Detail + ">("),
+             Edit::after(First.Where, ")")};
+  if (Edits.empty())
+    return void(Out.warning("half-conversion", First.Where,
+                            "HIP converts this 16-bit floating-point value otherwise than CUDA, "
+                            "whose result saturates; write the conversion as a static_cast"));
+  Out.change("half-conversion",
+             NamesType && namesHip(First.Detail) ? ChangeKind::HipOnly : ChangeKind::Portable,
+             Edits)
+      .needs("hipshift/half_cast.h");
+}
+
+void portHalfConversions(const RuleContext &Context, Findings &Out) {
+  for (ArrayRef<Fact> Uses : Context.Facts.byPlace(FactKind::HalfConversion))
+    portConversion(Context.scan(Uses.front().Where.File), Uses, Out);
+}
+
+} // namespace hipshift

@@ -1,0 +1,29 @@
+// Launches keep their chevrons. Those that are split are closed up, sizes in bare braces get their
+// type, and launches made by device code are manual work.
+
+#include "Rules/Text/Statements.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+void portLaunches(const RuleContext &Context, Findings &Out) {
+  for (const Source &In : Context.Code.Sources)
+    for (const Launch &Each : findLaunches(In.Scan)) {
+      const ScannedFile &Scan = In.Scan;
+      for (auto [Triple, Text] : {std::pair(Each.Opening, "<<<"), std::pair(Each.Closing, ">>>")})
+        if (Triple.size() > 1)
+          Out.change("split-chevrons", ChangeKind::Portable,
+                     {Edit::replace(Scan.span(Triple), Text)});
+      for (TokenRange Setting : splitAtCommas(Scan, Each.configuration()))
+        if (Scan.is(Setting.First, "{"))
+          Out.change("launch-braces", ChangeKind::Portable,
+                     {Edit::before(Scan.span(Setting), "dim3")});
+      if (isInDeviceFunction(Scan, Each.Opening.First))
+        Out.error("device-launch", Scan.span(Each.Opening),
+                  "HIP cannot launch a kernel from device code; launch it from the host, or make "
+                  "it a __device__ function");
+    }
+}
+
+} // namespace hipshift

@@ -1,0 +1,167 @@
+// Keeps apart overloads whose CUDA types are one type in HIP, so that each call reaches the body
+// that it reached before.
+//
+// All but the first get a name of their own. Where one call serves several of them, in a macro or a
+// template, or where they have no name to change, they get a parameter type of their own instead.
+
+#include "Rules/Engine/Rule.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+constexpr StringLiteral Id = "collapsed-overload";
+
+/// The CUDA name behind each parameter. Null where there is none.
+using Variant = std::vector<const NameRow *>;
+using Facts = std::vector<const Fact *>;
+
+class OverloadSet {
+public:
+  OverloadSet(const RuleContext &Context, const Facts &Declarations)
+      : Context(Context), Declarations(Declarations) {
+    for (const Fact *Each : Declarations)
+      if (Variant Own = variantOf(*Each); !is_contained(Variants, Own))
+        Variants.push_back(std::move(Own));
+  }
+
+  /// One type may have two names, so a prototype and a definition that differ prove nothing.
+  bool collides() const {
+    return Variants.size() > 1 && any_of(Declarations, [&](const Fact *A) {
+             return any_of(Declarations, [&](const Fact *B) {
+               return A->Unit == B->Unit && A->is(Trait::Defined) == B->is(Trait::Defined) &&
+                      variantOf(*A) != variantOf(*B);
+             });
+           });
+  }
+
+  void separate(const Facts &Arguments, Findings &Out) {
+    while (all_of(Variants,
+                  [&](const Variant &Each) { return Each[Position] == Variants[0][Position]; }))
+      ++Position;
+    for (const Fact *Each : Arguments)
+      if (Each->Number == Position)
+        route(*Each, Out);
+    bool Shared = any_of(ByCall, [](const auto &Each) { return Each.second.size() > 1; });
+    bool Nameless = !Declarations.front()->is(Trait::Named);
+    if ((Shared || Nameless) && canRetype())
+      retype(Out);
+    else if (!Nameless)
+      rename(Out);
+  }
+
+private:
+  const NameRow *rowAt(Span Where) const {
+    const NameUse *Use = Where.valid() ? Context.nameAt(Where) : nullptr;
+    return Use ? Use->Row : nullptr;
+  }
+
+  Variant variantOf(const Fact &Declaration) const {
+    Variant Rows;
+    for (Span Where : Declaration.Related)
+      Rows.push_back(rowAt(Where));
+    return Rows;
+  }
+
+  size_t numberOf(const Fact &Declaration) const {
+    return find(Variants, variantOf(Declaration)) - Variants.begin();
+  }
+
+  /// A type names its overload. A call or an enumerator has the type that its own library declares.
+  std::optional<size_t> overloadFor(const NameRow *Given) const {
+    SmallVector<size_t, 2> SameLibrary;
+    for (auto [Number, Each] : enumerate(Variants)) {
+      if (Given && Given == Each[Position])
+        return Number;
+      if (Given && Each[Position] && Given->Owner == Each[Position]->Owner)
+        SameLibrary.push_back(Number);
+    }
+    return SameLibrary.size() == 1 ? std::optional(SameLibrary.front()) : std::nullopt;
+  }
+
+  void route(const Fact &Argument, Findings &Out) {
+    if (std::optional<size_t> Number = overloadFor(rowAt(Argument.Related[0]))) {
+      ByCall[Argument.Where].insert(*Number);
+      ByValue[Argument.Related[1]].insert(*Number);
+    } else if (!ByCall.count(Argument.Where)) {
+      Out.warning(Id, Argument.Where,
+                  "the overloads of '" + Argument.Name +
+                      "' take one type under HIP, and which of them "
+                      "this call meant is not known; it now reaches the first");
+    }
+  }
+
+  /// The parameter's type must be written in place and taken by value, and each value have one
+  /// route.
+  bool canRetype() const {
+    auto IsPlain = [&](const Fact *Each) {
+      Span Type = Each->Related[Position];
+      if (!Type.valid() || Type.File != Each->Where.File || Type.Begin < Each->Where.Begin)
+        return numberOf(*Each) == 0;
+      const ScannedFile &Scan = Context.scan(Type.File);
+      bool Constant = Scan.is(Scan.tokenAt(Type.Begin) - 1, "const");
+      StringRef Next = Scan.text(Scan.tokenAt(Type.End));
+      return Next != "*" && (Next != "&" || Constant);
+    };
+    return all_of(Declarations, IsPlain) && all_of(ByValue, [](const auto &Each) {
+             return Each.first.valid() && Each.second.size() == 1;
+           });
+  }
+
+  void retype(Findings &Out) const {
+    auto Wrap = [&](Span Where, const Twine &Opening, StringRef Closing) {
+      Out.change(Id, ChangeKind::Portable,
+                 {Edit::before(Where, Opening), Edit::after(Where, Closing)})
+          .needs("hipshift/distinct.h");
+    };
+    for (const Fact *Each : Declarations)
+      if (size_t Number = numberOf(*Each))
+        Wrap(Each->Related[Position], "hipshift::Distinct<" + Twine(Number) + ", ", ">");
+    for (const auto &[Value, Numbers] : ByValue)
+      if (size_t Number = *Numbers.begin())
+        Wrap(Value, "hipshift::distinct<" + Twine(Number) + ">(", ")");
+  }
+
+  void rename(Findings &Out) const {
+    auto Suffix = [&](Span Name, size_t Number) {
+      const NameRow *Row = Variants[Number][Position];
+      if (Number > 0)
+        Out.change(Id, ChangeKind::Portable,
+                   {Edit::after(Name, "_" + (Row ? Row->Name.str() : utostr(Number)))});
+    };
+    for (const Fact *Each : Declarations)
+      Suffix(Each->Where, numberOf(*Each));
+    for (const auto &[Name, Numbers] : ByCall)
+      if (Numbers.size() == 1)
+        Suffix(Name, *Numbers.begin());
+      else
+        Out.error(Id, Name,
+                  "this call reached several overloads of '" + Context.Files.text(Name) +
+                      "', which take one type under HIP; write one call for each");
+  }
+
+  const RuleContext &Context;
+  const Facts &Declarations;
+  std::vector<Variant> Variants;
+  size_t Position = 0; ///< The first parameter in which they differ.
+  /// The overloads that each call reaches, and that each expression's value does.
+  std::map<Span, std::set<size_t>> ByCall;
+  std::map<Span, std::set<size_t>> ByValue;
+};
+
+} // namespace
+
+void separateOverloads(const RuleContext &Context, Findings &Out) {
+  std::map<std::pair<StringRef, StringRef>, std::pair<Facts, Facts>> BySignature;
+  for (const Fact &Each : Context.Facts.of(FactKind::Overload))
+    BySignature[{Each.Name, Each.Detail}].first.push_back(&Each);
+  for (const Fact &Each : Context.Facts.of(FactKind::OverloadCall))
+    BySignature[{Each.Name, Each.Detail}].second.push_back(&Each);
+  for (const auto &[Signature, Found] : BySignature)
+    if (OverloadSet Set(Context, Found.first); Set.collides())
+      Set.separate(Found.second, Out);
+}
+
+} // namespace hipshift

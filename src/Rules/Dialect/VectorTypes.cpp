@@ -1,0 +1,260 @@
+// Ports code that treats float4 and its relatives as the plain structs that they are in CUDA.
+//
+// In HIP they are aliases of a class whose constructors take either every element or, explicitly,
+// one. So each list is made complete or empty, which means the same everywhere.
+
+#include "Rules/Engine/Rule.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+constexpr StringLiteral Members = "xyzw";
+
+/// The number of elements of the vector type of this name, or 0.
+unsigned rankOf(StringRef Name) {
+  if (Name.empty() || Name.back() < '1' || Name.back() > '4')
+    return 0;
+  StringRef Stem = Name.drop_back();
+  bool Real = Stem == "float" || Stem == "double";
+  Stem.consume_front("u");
+  return Real || is_contained({"char", "short", "int", "long", "longlong"}, Stem)
+             ? Name.back() - '0'
+             : 0;
+}
+
+bool isLiteral(const ScannedFile &Scan, TokenRange Value) {
+  bool Signed = Scan.is(Value.First, "-") || Scan.is(Value.First, "+");
+  return Value.size() == 1u + Signed && Scan.Tokens[Value.End - 1].Kind == TokenKind::Number;
+}
+
+bool isZero(const ScannedFile &Scan, TokenRange Value) {
+  return Value.size() == 1 && isLiteral(Scan, Value) &&
+         Scan.text(Value.First).rtrim("fFuUlL").find_first_not_of("0.") == StringRef::npos;
+}
+
+std::string zeros(unsigned Count, StringRef Each) {
+  return join(SmallVector<StringRef>(Count, Each), "");
+}
+
+/// The values that go to one vector.
+struct List {
+  const ScannedFile &Scan;
+  StringRef Type;
+  SmallVector<TokenRange, 4> Values;
+
+  List(const ScannedFile &Scan, StringRef Type, TokenRange Tokens)
+      : Scan(Scan), Type(Type), Values(splitAtCommas(Scan, Tokens)) {
+    erase_if(Values, [](TokenRange Each) { return Each.empty(); });
+  }
+
+  Span span() const { return Scan.span({Values.front().First, Values.back().End}); }
+  bool designated() const { return Scan.is(Values.front().First, "."); }
+  bool allZero() const {
+    return all_of(Values, [&](TokenRange Each) { return isZero(Scan, Each); });
+  }
+  std::string padding(unsigned Count) const {
+    return zeros(rankOf(Type) - std::min(Count, rankOf(Type)), ", 0");
+  }
+};
+
+class ListPorter {
+public:
+  ListPorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
+
+  void portParsed(const Fact &Found) {
+    const ScannedFile &Scan = Context.scan(Found.Where.File);
+    TokenRange Tokens = Scan.tokensIn(Found.Where);
+    if (Found.Name == "declarator")
+      return portAfterName(Scan, Tokens.First, Found.Detail);
+    bool Elided = Found.Name == "elided";
+    if (!Elided && (!Scan.is(Tokens.First, "{") || Scan.partner(Tokens.First) != Tokens.End - 1))
+      return;
+    List Written(Scan, Found.Detail,
+                 Elided ? Tokens : TokenRange{Tokens.First + 1, Tokens.End - 1});
+    if (Written.Values.empty())
+      return;
+    if (!Written.allZero() && !hasOneRank(Found))
+      Out.error("vector-list", Found.Where,
+                "this list initialises vectors of different lengths, and HIP's need every element; "
+                "initialise with {} and then assign the elements");
+    else if (Elided)
+      enclose(Written, Found.Number);
+    else
+      complete(Written, Found.Number, Tokens.First, Found.Name == "direct");
+  }
+
+  /// For text that no parse reaches, and for what Clang drops from a rejected expression.
+  void portSpelled(const NameUse &Use) {
+    const ScannedFile &Scan = Use.scan();
+    uint32_t Name = Use.Tokens.End - 1, Before = Use.Tokens.First - 1;
+    bool InLiteral = Scan.is(Before, "(") && Scan.is(Name + 1, ")") &&
+                     (!Scan.isWord(Before - 1) || Scan.is(Before - 1, "return"));
+    if (InLiteral)
+      portAtBrace(Scan, Name + 2, Use.Row->Name, /*Direct=*/true);
+    else if (Scan.isWord(Name + 1))
+      portAfterName(Scan, Name + 1, Use.Row->Name);
+    else if (!is_contained({":", "->", "public", "protected", "private"}, Scan.text(Before)))
+      portAtBrace(Scan, Name + 1, Use.Row->Name, /*Direct=*/true);
+  }
+
+private:
+  bool hasOneRank(const Fact &Found) const {
+    return all_of(Context.Facts.at(FactKind::VectorList, Found.Where), [&](const Fact &Same) {
+      return Same.Where != Found.Where || rankOf(Same.Detail) == rankOf(Found.Detail);
+    });
+  }
+
+  void portAfterName(const ScannedFile &Scan, uint32_t Name, StringRef Type) {
+    uint32_t Next = Name + 1;
+    while (Scan.is(Next, "[") && Scan.partner(Next) != None && Scan.partner(Next) != Next + 1)
+      Next = Scan.partner(Next) + 1;
+    bool IsArray = Next != Name + 1, Direct = !Scan.is(Next, "=");
+    uint32_t Open = Next + !Direct;
+    if (!IsArray || (Scan.partner(Open) == Open + 2 && isZero(Scan, {Open + 1, Open + 2})))
+      portAtBrace(Scan, Open, Type, Direct && !IsArray);
+  }
+
+  /// Tokens cannot tell a vector that is copied from a scalar, nor count what a macro stands for.
+  void portAtBrace(const ScannedFile &Scan, uint32_t Open, StringRef Type, bool Direct) {
+    if (!Scan.is(Open, "{") || Scan.partner(Open) == None ||
+        !Context.Facts.at(FactKind::VectorList, Scan.span(Open)).empty())
+      return;
+    TokenRange Inside{Open + 1, Scan.partner(Open)};
+    List Written(Scan, Type, Inside);
+    auto MayBeSeveral = [&](TokenRange Each) {
+      return Scan.isWord(Each.First) && none_of(Scan.text(Each.First), isLower);
+    };
+    if (Written.Values.empty() || containsAny(Scan, Inside, {"...", "#", ";", "<"}) ||
+        any_of(Written.Values, MayBeSeveral) ||
+        (Written.Values.size() == 1 && !Written.designated() &&
+         !isLiteral(Scan, Written.Values[0])))
+      return;
+    if (Written.designated() || Written.Values.size() < rankOf(Type) ||
+        (rankOf(Type) == 1 && !Direct))
+      complete(Written, Written.Values.size(), Open, Direct);
+  }
+
+  void complete(const List &Written, unsigned Count, uint32_t Open, bool Direct) {
+    const ScannedFile &Scan = Written.Scan;
+    SmallVector<Edit> Edits;
+    if (Written.allZero())
+      return add({Edit::remove(
+          {Scan.id(), Scan.Tokens[Open].End, Scan.Tokens[Scan.partner(Open)].Begin})});
+    if (Written.designated() && !dropDesignators(Written, Count, Edits))
+      return;
+    if (Count < rankOf(Written.Type))
+      Edits.push_back(Edit::after(Written.span(), Written.padding(Count)));
+    if (rankOf(Written.Type) == 1 && !Direct)
+      Edits.push_back(Edit::before(Scan.span({Open, Scan.partner(Open) + 1}), Written.Type));
+    add(Edits);
+  }
+
+  /// Count becomes the number of elements up to the last that is named.
+  static bool dropDesignators(const List &Written, unsigned &Count, SmallVectorImpl<Edit> &Edits) {
+    const ScannedFile &Scan = Written.Scan;
+    Count = 0;
+    for (TokenRange Each : Written.Values) {
+      size_t Index = Members.find(Scan.text(Each.First + 1));
+      if (Each.size() < 4 || !Scan.is(Each.First, ".") || !Scan.is(Each.First + 2, "=") ||
+          Index == StringRef::npos || Index < Count)
+        return false;
+      Span Designator{Scan.id(), Scan.Tokens[Each.First].Begin, Scan.Tokens[Each.First + 3].Begin};
+      Edits.push_back(Edit::replace(Designator, zeros(Index - Count, "0, ")));
+      Count = Index + 1;
+    }
+    return true;
+  }
+
+  /// Writes the braces that an aggregate may do without.
+  void enclose(const List &Written, unsigned Count) {
+    if (Written.allZero())
+      return add({Edit::replace(Written.span(), "{}")});
+    add({Edit::before(Written.span(), (rankOf(Written.Type) == 1 ? Written.Type : "") + "{"),
+         Edit::after(Written.span(), Written.padding(Count) + "}")});
+  }
+
+  void add(ArrayRef<Edit> Edits) { Out.change("vector-list", ChangeKind::Portable, Edits); }
+
+  const RuleContext &Context;
+  Findings &Out;
+};
+
+/// The `struct` or `class` before the vector's name at Index, past any attribute; or None.
+uint32_t classKeyBefore(const ScannedFile &Scan, uint32_t Index) {
+  uint32_t Key = Index - 1;
+  while (Scan.is(Key, ")") && Scan.partner(Key) != None)
+    Key = Scan.partner(Key) - 2;
+  return Scan.is(Key, "struct") || Scan.is(Key, "class") ? Key : None;
+}
+
+bool isAtFileScope(const ScannedFile &Scan, uint32_t Index) {
+  uint32_t Around = Scan.scopeAt(Index);
+  while (Around != None && Scan.Scopes[Around].Kind == ScopeKind::Linkage)
+    Around = Scan.Scopes[Around].Parent;
+  return Around == None;
+}
+
+} // namespace
+
+void completeVectorLists(const RuleContext &Context, Findings &Out) {
+  ListPorter Porter(Context, Out);
+  for (const Fact &Each : Context.Facts.of(FactKind::VectorList))
+    Porter.portParsed(Each);
+  // The first draft waits, so that the two ways never both edit a list. C has the plain structs.
+  if (Context.Now != Stage::Draft)
+    for (const NameUse &Use : Context.Names)
+      if (rankOf(Use.Row->Name) && Use.In->file().Kind != FileKind::CSource)
+        Porter.portSpelled(Use);
+}
+
+void convertIndices(const RuleContext &Context, Findings &Out) {
+  for (const Fact &Each : Context.Facts.of(FactKind::IndexConversion))
+    Out.change("index-conversion", ChangeKind::Portable,
+               {Edit::before(Each.Where, "hipshift::to_" + Each.Name + "("),
+                Edit::after(Each.Where, ")")})
+        .needs("hipshift/vectors.h");
+}
+
+/// An alias cannot follow `struct`. Names that the project defines as structs are its own.
+void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
+  StringSet<> Defined;
+  std::vector<std::pair<const Source *, uint32_t>> Mentions;
+  for (const Source &In : Context.Code.Sources)
+    for (uint32_t Index : In.Scan.findWords([](StringRef Word) { return rankOf(Word) != 0; })) {
+      if (classKeyBefore(In.Scan, Index) == None)
+        continue;
+      if (!In.Scan.is(Index + 1, "{") && !In.Scan.is(Index + 1, ":"))
+        Mentions.emplace_back(&In, Index);
+      else if (Context.isCompiled(In.Scan.span(Index)))
+        Defined.insert(In.Scan.text(Index));
+    }
+  for (auto [In, Index] : Mentions) {
+    const ScannedFile &Scan = In->Scan;
+    uint32_t Key = classKeyBefore(Scan, Index);
+    if (Defined.contains(Scan.text(Index)))
+      continue;
+    if (!Scan.is(Index + 1, ";") || Scan.is(Key - 1, "friend"))
+      Out.change("vector-declaration", ChangeKind::Portable,
+                 {Edit::remove({Scan.id(), Scan.Tokens[Key].Begin, Scan.Tokens[Index].Begin})})
+          .Headers.assign(Scan.is(Key - 1, "typedef"), "hipshift/vectors.h");
+    else if (isAtFileScope(Scan, Index))
+      Out.change("vector-declaration", ChangeKind::Portable,
+                 {Edit::remove(withLayout(In->file(), Scan.span({Key, Index + 2})))})
+          .needs("hipshift/vectors.h");
+  }
+}
+
+void reportConstantElements(const RuleContext &Context, Findings &Out) {
+  if (Context.Options.Rocm < VersionTuple(7))
+    for (const Fact &Each : Context.Facts.of(FactKind::ConstantElement))
+      Out.error("needs-newer-rocm", Each.Where,
+                "a constant expression can read a vector's element only from ROCm 7 on; give the "
+                "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
+                "build on older releases");
+}
+
+} // namespace hipshift

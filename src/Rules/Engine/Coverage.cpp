@@ -1,0 +1,147 @@
+#include "Coverage.h"
+#include "Rules/Runtime/RunTimeSources.h"
+#include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Scan/Syntax.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Spans must come in order.
+static void extend(std::vector<Span> &Spans, Span Next) {
+  if (!Spans.empty() && Spans.back().File == Next.File && Next.Begin <= Spans.back().End)
+    Spans.back().End = std::max(Spans.back().End, Next.End);
+  else
+    Spans.push_back(Next);
+}
+
+static bool covers(ArrayRef<Span> Spans, Span Where) {
+  const Span *After = partition_point(Spans, [&](Span S) { return !(Where.start() < S.start()); });
+  return After != Spans.begin() && std::prev(After)->contains(Where.start());
+}
+
+/// The words after `hipshift:` in a comment.
+static SmallVector<StringRef> markerWords(const Source &In, Span Marker) {
+  SmallVector<StringRef> Words;
+  SplitString(StringRef(In.file().Text).slice(Marker.Begin, Marker.End).split("hipshift:").second,
+              Words, " \t\r\n,*/");
+  return Words;
+}
+
+Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &Facts)
+    : Tables(Tables), Code(Code), Facts(Facts) {
+  DenseSet<FileId> ParsedUnits;
+  for (const Fact &Each : Facts.of(FactKind::Compiled)) {
+    ParsedUnits.insert(Each.Unit);
+    extend(Parsed, Each.Where);
+    if (Code.findUnit(Each.Unit)->Built)
+      extend(Built, Each.Where);
+  }
+  for (const ProjectUnit &Unit : Code.Units)
+    if (Unit.Built && !ParsedUnits.contains(Unit.File))
+      Guessed.insert_range(Unit.Closure);
+  Guessed.insert_range(findRunTimeFiles(Tables, Code));
+  for (const Source &Each : Code.Sources) {
+    if (Each.file().IsTemplate || (Each.InBuiltUnit && !Each.InHipUnit && !Each.InHostUnit))
+      Guessed.insert(Each.id());
+    for (Span Marker : Each.Scan.Markers) {
+      SmallVector<StringRef> Words = markerWords(Each, Marker);
+      if (!Words.empty() && Words[0] == "off" && !covers(Kept, Marker))
+        Kept.push_back({Each.id(), Marker.Begin, static_cast<uint32_t>(Each.file().Text.size())});
+      else if (!Words.empty() && Words[0] == "on" && covers(Kept, Marker))
+        Kept.back().End = Marker.End;
+    }
+  }
+  findProbedMacros();
+}
+
+static bool followsProbe(const ScannedFile &Scan, uint32_t Offset) {
+  uint32_t Arm = Scan.armAt(Offset);
+  return Arm != None &&
+         containsAny(Scan, Scan.Directives[Scan.Arms[Scan.Arms[Arm].First].Directive].operands(),
+                     {"__has_include"});
+}
+
+void Coverage::findProbedMacros() {
+  DenseMap<StringRef, MacroState> Found;
+  DenseSet<StringRef> Open;
+  for (const Source &In : Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros) {
+      uint32_t Offset = In.Scan.Tokens[Defined.Name].Begin;
+      StringRef Name = In.Scan.text(Defined.Name);
+      if (followsProbe(In.Scan, Offset) && !mayBeCompiled(In, Offset))
+        Found.try_emplace(Name, MacroState::undefined());
+      else if (Defined.Body.size() == 1 && In.Scan.is(Defined.Body.First, "0") &&
+               followsProbe(In.Scan, Offset))
+        Found[Name] = {std::nullopt, 0};
+      else
+        Open.insert(Name);
+    }
+  for (const auto &[Name, State] : Found)
+    if (!Open.contains(Name))
+      Probed[Name] = State;
+}
+
+Region Coverage::regionAt(Span Where) const {
+  const Source *In = Code.find(Where.File);
+  if (!In)
+    return Region::Shared;
+  for (const Fact &Each : Facts.within(FactKind::ArmGivesWay, {Where.File, 0, Where.Begin + 1}))
+    if (Where.Begin < Each.Where.End)
+      return Region::NvidiaOnly;
+  return In->regionAt(Where.Begin);
+}
+
+bool Coverage::isKept(Span Where) const { return covers(Kept, Where); }
+
+bool Coverage::isAllowed(Span Where, StringRef Rule) const {
+  const Source *In = Code.find(Where.File);
+  if (!In || In->Scan.Markers.empty())
+    return false;
+  StringRef Text = In->file().Text;
+  uint32_t Line = lineStart(Text, Where.Begin);
+  return any_of(In->Scan.Markers, [&](Span Marker) {
+    uint32_t Own = lineStart(Text, Marker.Begin);
+    bool Above =
+        nextLineStart(Text, Marker.End) == Line && Text.slice(Own, Marker.Begin).trim().empty();
+    SmallVector<StringRef> Words = markerWords(*In, Marker);
+    return (Own == Line || Above) && !Words.empty() && Words[0] == "allow" &&
+           is_contained(Words, Rule);
+  });
+}
+
+bool Coverage::mayBeCompiled(const Source &In, uint32_t Offset) const {
+  auto Lookup = [&](StringRef Macro) -> MacroState {
+    constexpr int64_t ReadAs = 800;
+    if (const GuardRow *Guard = findGuard(Macro); Guard && Guard->Role == GuardRole::Absent)
+      return MacroState::undefined();
+    if (const IncludeGuard *Guard = Tables.findIncludeGuard(Macro);
+        Guard && !In.Visible.contains(Guard->Owner))
+      return MacroState::undefined();
+    if (const HeaderRow *Row =
+            Macro.starts_with("<") ? Tables.findHeader(Macro.trim("<>")) : nullptr;
+        Row && (!Row->Owner->Supported || Row->State == Status::Unsupported))
+      return MacroState::undefined();
+    return Macro == "__CUDA_ARCH__" ? MacroState{std::nullopt, ReadAs} : Probed.lookup(Macro);
+  };
+  for (uint32_t Arm = In.Scan.armAt(Offset); Arm != None; Arm = In.Scan.Arms[Arm].Parent)
+    if (armIsTaken(In.Scan, Arm, Lookup) == false)
+      return false;
+  return true;
+}
+
+bool Coverage::isCompiled(Span Where) const {
+  const Source *In = Code.find(Where.File);
+  if (!In)
+    return true;
+  if (Guessed.contains(Where.File) && mayBeCompiled(*In, Where.Begin))
+    return true;
+  const Macro *Around = In->Scan.macroAt(In->Scan.tokenAt(Where.Begin));
+  return covers(Built, Where) &&
+         (!Around || !Facts.at(FactKind::MacroUsed, In->Scan.span(Around->Name)).empty());
+}
+
+bool Coverage::wasParsed(Span Where) const { return covers(Parsed, Where); }
+
+} // namespace hipshift

@@ -1,0 +1,123 @@
+#include "hipshift/Rules/Engine.h"
+#include "Coverage.h"
+#include "Placement.h"
+#include "Rules/KeepCuda/KeepCuda.h"
+#include "Rules/Names/NameFinder.h"
+#include "Rules/Runtime/RunTimeSources.h"
+#include "Stages.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+#define RULE(Name) void Name(const RuleContext &Context, Findings &Out);
+#include "Rules.def"
+#undef RULE
+
+const NameUse *RuleContext::nameAt(Span Where) const {
+  const NameUse *Found = partition_point(
+      Names, [&](const NameUse &Use) { return Use.span().start() < Where.start(); });
+  return Found != Names.end() && Found->span().start() == Where.start() ? Found : nullptr;
+}
+
+ArrayRef<NameUse> RuleContext::namesIn(FileId Id) const {
+  return {partition_point(Names, [&](const NameUse &Use) { return Use.In->id() < Id; }),
+          partition_point(Names, [&](const NameUse &Use) { return Use.In->id() <= Id; })};
+}
+
+bool RuleContext::isShared(Span Where) const {
+  return Covered.regionAt(Where) == Region::Shared && !Covered.isKept(Where);
+}
+
+bool RuleContext::isCompiled(Span Where) const { return Covered.isCompiled(Where); }
+
+struct RuleEngine::State {
+  const FileSet &Files;
+  const Mappings &Tables;
+  const Project &Code;
+  const RuleOptions &Options;
+  NameFinder Finder;
+};
+
+RuleEngine::RuleEngine(const FileSet &Files, const Mappings &Tables, const Project &Code,
+                       const RuleOptions &Options)
+    : Data(new State{Files, Tables, Code, Options, NameFinder(Tables, Code)}) {}
+
+RuleEngine::~RuleEngine() = default;
+
+/// The library that an include brings in, whether it names CUDA's header or already HIP's.
+static const Library *libraryOf(const Mappings &Tables, StringRef Header) {
+  if (const HeaderRow *Row = Tables.findHeader(Header))
+    return Row->Owner;
+  StringRef Folder = Header.split('/').first;
+  if (Header == "hip/hiprtc.h")
+    Folder = "hiprtc";
+  for (const Library *Each : Tables.libraries())
+    if (Header.contains('/') &&
+        (Folder == "hip" ? Each->Name == "runtime" : is_contained(Each->Libs, Folder)))
+      return Each;
+  return nullptr;
+}
+
+static void recordUses(const RuleContext &Context, RuleResult &Result) {
+  for (const NameUse &Use : Context.Names)
+    ++Result.Uses[Use.In->id()].Sites[Use.Row->Owner];
+  for (const Source &In : Context.Code.Sources)
+    for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {
+      if (Own != NoFile || Context.Covered.regionAt(Line.Where) == Region::NvidiaOnly)
+        continue;
+      if (size_t Support = Line.Name.find("hipshift/"); Support != StringRef::npos)
+        Result.Uses[In.id()].Headers.insert(Line.Name.substr(Support).str());
+      const Library *Used = libraryOf(Context.Tables, Line.Name);
+      if (const HeaderRow *Row = Context.Tables.findHeader(Line.Name);
+          Row && Row->State != Status::Unsupported)
+        for (const std::string &Header : Row->targetsFor(Line.Name))
+          Result.Uses[In.id()].Headers.insert(Header);
+      else if (Used)
+        Result.Uses[In.id()].Headers.insert(Line.Name.str());
+      if (Used && Used->Supported && Context.isCompiled(Line.Where))
+        Result.Uses[In.id()].Libraries.insert(Used);
+    }
+  std::set<std::pair<FileId, uint32_t>> Unchecked;
+  for (const Change &Each : Result.Found.Changes) {
+    Span Where = Each.Edits.front().Where;
+    const Source *In = Context.Code.find(Where.File);
+    if (!In)
+      continue;
+    if (!Each.Headers.empty())
+      Result.Uses[Where.File].Headers.insert(Each.Headers.begin(), Each.Headers.end());
+    if (uint32_t Arm = In->Scan.conditionAt(Where.Begin);
+        Arm != None && !Context.Covered.wasParsed(Where))
+      Unchecked.emplace(Where.File, Arm);
+  }
+  Result.UncheckedArms = Unchecked.size();
+}
+
+RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
+  RuleResult Result;
+  Findings &Out = Result.Found;
+  Coverage Covered(Data->Tables, Data->Code, Facts);
+  std::vector<NameUse> Names = Data->Finder.find(Facts, Now, Covered, Result);
+  RuleContext Context{Data->Files, Data->Tables, Data->Code, Data->Options,
+                      Facts,       Now,          Covered,    Names};
+
+#define RULE(Name) Name(Context, Out);
+#include "Rules.def"
+#undef RULE
+
+  keepToSharedText(Context, Out);
+  portRunTimeSources(Context, Out);
+  reportCompilerErrors(Context, Out);
+  Result.Retreats = findRetreats(Context, Out);
+  reportRetreats(Context, Out);
+  softenUnbuilt(Context, Out);
+  if (Data->Options.KeepCuda)
+    aliasRenames(Context, Out);
+  placeHeaders(Context, Out);
+  if (Data->Options.KeepCuda)
+    fenceHipChanges(Context, Out);
+  recordUses(Context, Result);
+  return Result;
+}
+
+} // namespace hipshift

@@ -1,0 +1,97 @@
+// Under HIP a GPU's compute capability is the digits of its gfx name, which say nothing of what it
+// can do. A test is reported unless every current NVIDIA GPU and every GPU of the port agree on it.
+
+#include "Rules/Engine/Rule.h"
+#include "hipshift/Mappings/Architectures.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace hipshift {
+namespace {
+
+struct Capability {
+  unsigned Major;
+  unsigned Minor;
+};
+
+/// From the one that guards are read as, to the latest.
+constexpr Capability NvidiaGpus[] = {{8, 0}, {8, 6}, {8, 9}, {9, 0}, {10, 0}, {12, 0}};
+
+using Number = std::optional<double>;
+
+Number applyKnown(StringRef Operator, double Left, double Right) {
+  return StringSwitch<Number>(Operator)
+      .Case("+", Left + Right)
+      .Case("-", Left - Right)
+      .Case("*", Left * Right)
+      .Case("/", Left / Right)
+      .Case("div", std::trunc(Left / Right))
+      .Case("%", std::fmod(Left, Right))
+      .Case("<<", Left * std::exp2(Right))
+      .Case("|", Left + Right) // It joins fields that do not overlap.
+      .Case("<", Left < Right)
+      .Case("<=", Left <= Right)
+      .Case(">", Left > Right)
+      .Case(">=", Left >= Right)
+      .Case("==", Left == Right)
+      .Case("!=", Left != Right)
+      .Case("&&", Left != 0 && Right != 0)
+      .Case("||", Left != 0 || Right != 0)
+      .Default(std::nullopt);
+}
+
+/// One side can decide a logical operator, whatever the other is.
+Number apply(StringRef Operator, Number Left, Number Right) {
+  if (Left && Right)
+    return applyKnown(Operator, *Left, *Right);
+  const Number Known = Left ? Left : Right;
+  if (Known && Operator == (*Known != 0 ? "||" : "&&"))
+    return *Known != 0;
+  return std::nullopt;
+}
+
+Number evaluate(ArrayRef<std::string> Formula, Capability Gpu) {
+  SmallVector<Number> Stack;
+  for (StringRef Word : Formula) {
+    if (double Value = 0; !Word.getAsDouble(Value)) {
+      Stack.emplace_back(Value);
+    } else if (Word == "major" || Word == "minor") {
+      Stack.emplace_back(Word == "major" ? Gpu.Major : Gpu.Minor);
+    } else if (Word == "?" || Stack.size() < 2) {
+      Stack.emplace_back();
+    } else {
+      const Number Right = Stack.pop_back_val();
+      Stack.back() = apply(Word, Stack.back(), Right);
+    }
+  }
+  return Stack.back();
+}
+
+/// A test that only turns old GPUs away is harmless if it lets this one pass.
+bool isHarmless(const Fact &Test, const Architecture &Amd) {
+  const Number Outcome = evaluate(Test.Values, {Amd.Major, Amd.Minor});
+  const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Values, Gpu) == Outcome; };
+  return all_of(NvidiaGpus, Agrees) ||
+         (Test.is(Trait::Refusal) && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
+}
+
+} // namespace
+
+void reportCapabilityTests(const RuleContext &Context, Findings &Out) {
+  const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
+  for (const Fact &Test : Context.Facts.of(FactKind::CapabilityTest)) {
+    const auto Differs =
+        find_if(Targets, [&](const Architecture &Each) { return !isHarmless(Test, Each); });
+    if (Differs != Targets.end())
+      Out.warning("capability-test", Test.Where,
+                  "HIP reports " + Differs->Name + " as compute capability " +
+                      Twine(Differs->Major) + "." + Twine(Differs->Minor) +
+                      ", which says nothing of NVIDIA's features; check that the path it takes "
+                      "here suits it, or test gcnArchName");
+  }
+}
+
+} // namespace hipshift

@@ -1,0 +1,95 @@
+// Device pointers, and texture and surface objects, are integers in CUDA and pointers in HIP. Where
+// code relies on the integer, casts keep its arithmetic exactly as it was. The same cures the
+// arithmetic that nvcc allows on any `void *`.
+
+#include "Rules/Engine/Rule.h"
+#include "hipshift/Mappings/Dialect.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+namespace {
+
+/// The casts that go around an operand of arithmetic, and around its result.
+struct Casts {
+  StringRef Rule;
+  std::string Operand;
+  std::string Result;
+};
+
+} // namespace
+
+static void cast(const ScannedFile &Scan, Span Operand, StringRef Rule, StringRef Type,
+                 Findings &Out) {
+  TokenRange Tokens = Scan.tokensIn(Operand);
+  bool Binds = !Tokens.empty() && postfixStart(Scan, Tokens.End - 1) == Tokens.First;
+  Out.change(
+      Rule, ChangeKind::Portable,
+      {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
+}
+
+static void castOperand(const RuleContext &Context, const Fact &Use, StringRef Rule, StringRef Type,
+                        Findings &Out) {
+  const ScannedFile &Scan = Context.scan(Use.Where.File);
+  if (Use.Number == 0)
+    cast(Scan, Use.Where, Rule, Type, Out);
+  else if (std::optional<Call> Made = callAfter(Scan, Scan.tokenAt(Use.Where.Begin));
+           Made && Use.Number <= Made->Arguments.size())
+    cast(Scan, Scan.span(Made->Arguments[Use.Number - 1]), Rule, Type, Out);
+}
+
+/// `p += n` becomes `p = (pointer)((integer)p + (n))`.
+static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Operator,
+                               const Casts &With, Findings &Out) {
+  const ScannedFile &Scan = Context.scan(Operator.File);
+  StringRef Text = Context.Files.text(Operator);
+  SmallVector<Piece> Pieces{{"", Pointer}, {" = " + With.Result + "(" + With.Operand, Pointer}};
+  if (!Text.ends_with("=")) {
+    // Only a statement of its own, whose value nobody reads.
+    TokenRange Whole = Scan.tokensIn({Pointer.File, std::min(Pointer.Begin, Operator.Begin),
+                                      std::max(Pointer.End, Operator.End)});
+    Pieces.push_back({(" " + Text.take_front() + " 1)").str()});
+    if (is_contained({";", "{", "}"}, Scan.text(Whole.First - 1)) &&
+        is_contained({";", ")"}, Scan.text(Whole.End)))
+      Out.change(With.Rule, ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)});
+    return;
+  }
+  uint32_t First = Scan.tokenAt(Operator.End);
+  uint32_t Last = First;
+  for (uint32_t Next = First; Next != None && !is_contained({";", ",", ")"}, Scan.text(Next));
+       Next = Scan.next(Last))
+    Last = Scan.partner(Next) == None ? Next : std::max(Next, Scan.partner(Next));
+  Span Right = Scan.span({First, Last + 1});
+  Pieces.append({{" " + Text.drop_back().str() + " (", Right}, {"))"}});
+  Out.change(With.Rule, ChangeKind::Portable,
+             {Edit::replace({Pointer.File, Pointer.Begin, Right.End}, Pieces)});
+}
+
+void portDevicePointers(const RuleContext &Context, Findings &Out) {
+  std::map<StringRef, Casts> InUse;
+  for (const HandleRow &Row : integerHandles())
+    if (any_of(Context.Names, [&](const NameUse &Use) { return Use.Row->Target == Row.Hip; }))
+      InUse[Row.Hip] = {"device-pointer", "(unsigned long long)",
+                        ("(" + (Context.Options.KeepCuda ? Row.Cuda : Row.Hip) + ")").str()};
+  const Casts OfVoid{"gnu-extension", "(char *)", ""};
+  for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
+    auto Found = InUse.find(Each.Name);
+    // g++ computes with `void *` as nvcc does.
+    if (Found == InUse.end() && Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
+      continue;
+    const Casts &With = Found == InUse.end() ? OfVoid : Found->second;
+    bool HasOperator = !Each.Related.empty() && Each.Related.front().File == Each.Where.File;
+    StringRef Operator = HasOperator ? Context.Files.text(Each.Related.front()) : "";
+    bool Assigns = Operator.ends_with("=") && !is_contained({"==", "!=", "<=", ">="}, Operator);
+    if ((Assigns && Each.Where < Each.Related.front()) || Operator == "++" || Operator == "--")
+      spellOutAssignment(Context, Each.Where, Each.Related.front(), With, Out);
+    else
+      castOperand(Context, Each, With.Rule, With.Operand, Out);
+  }
+  for (const Fact &Each : Context.Facts.of(FactKind::IntegerAsPointer))
+    if (auto Found = InUse.find(Each.Name); Found != InUse.end())
+      castOperand(Context, Each, Found->second.Rule, Found->second.Result, Out);
+}
+
+} // namespace hipshift

@@ -1,0 +1,221 @@
+#include "RunTimeSources.h"
+#include "Rules/Text/Literals.h"
+#include "hipshift/Core/Resources.h"
+#include "hipshift/Core/Rewrite.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+constexpr StringLiteral Rule = "run-time-source";
+constexpr StringLiteral EmbeddedHeaders = "rtc_headers.h";
+/// support/rtc.h includes this in every program, if it is among the embedded headers.
+constexpr StringLiteral CommonIncludes = "hipshift/rtc_includes.h";
+
+static bool usesNvrtc(const Mappings &Tables, const Project &Code) {
+  const Library *Nvrtc = Tables.findLibrary("nvrtc");
+  return any_of(Code.Units, [&](const ProjectUnit &Unit) {
+    return Unit.Built && Unit.Libraries.contains(Nvrtc);
+  });
+}
+
+static void addWithIncludes(const Project &Code, FileId Id, std::set<FileId> &Files) {
+  if (Id != NoFile && Files.insert(Id).second)
+    for (FileId Included : Code[Id].Included)
+      addWithIncludes(Code, Included, Files);
+}
+
+std::set<FileId> findRunTimeFiles(const Mappings &Tables, const Project &Code) {
+  std::set<FileId> Files;
+  if (!usesNvrtc(Tables, Code))
+    return Files;
+  StringMap<SmallVector<FileId, 1>> Namers;
+  for (const Source &In : Code.Sources)
+    if (In.InBuiltUnit)
+      for (const Literal &Each : findLiterals(In.Scan))
+        Namers[sys::path::filename(Each.text())].push_back(In.id());
+  for (const Source &Each : Code.Sources) {
+    const File &Own = Each.file();
+    bool MayHoldKernels = Own.Kind == FileKind::CudaSource || Own.Kind == FileKind::Header;
+    if (MayHoldKernels && any_of(Namers.lookup(sys::path::filename(Own.Path)),
+                                 [&](FileId Namer) { return Namer != Own.Id; }))
+      addWithIncludes(Code, Own.Id, Files);
+  }
+  return Files;
+}
+
+namespace {
+
+class RunTimePorter {
+public:
+  RunTimePorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
+
+  void run() {
+    readFiles();
+    for (const Source &In : Context.Code.Sources)
+      for (const Literal &Each : findLiterals(In.Scan))
+        if (Context.isShared(In.Scan.span(Each.Tokens)) && isDeviceCode(Each.text()))
+          portLiteral(Each);
+    if (!SawKernel)
+      reportUnseen();
+    embedHeaders();
+  }
+
+private:
+  /// A message may have the words of device code too, but not its punctuation.
+  bool isDeviceCode(StringRef Text) const {
+    bool HasStatements = Text.find_first_of("{}#") != StringRef::npos || Text.contains(";\n") ||
+                         Text.rtrim().ends_with(";");
+    if (!HasStatements && !Text.contains("__"))
+      return false;
+    File Own{0, {}, {}, FileKind::CudaSource, false, 0, Text.str()};
+    ScannedFile Scan = scanFile(Own);
+    for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
+      StringRef Word = Scan.text(Index);
+      bool OnlyOnDevice =
+          is_contained({"__global__", "__device__", "__shared__", "threadIdx", "warpSize", "asm"},
+                       Word) ||
+          (Word.starts_with("__") && Context.Tables.findName(Word));
+      if (OnlyOnDevice && (HasStatements || Scan.is(Index + 1, "(") || Scan.is(Index + 1, "void")))
+        return true;
+    }
+    return any_of(Scan.Includes,
+                  [&](const Include &Line) { return Context.Tables.findHeader(Line.Name); });
+  }
+
+  /// A CUDA file that nothing builds may be named on the command line, so it counts too.
+  void readFiles() {
+    std::set<FileId> Files = findRunTimeFiles(Context.Tables, Context.Code);
+    for (const Source &Each : Context.Code.Sources)
+      if (Each.file().Kind == FileKind::CudaSource && !Each.InBuiltUnit)
+        addWithIncludes(Context.Code, Each.id(), Files);
+    for (FileId Id : Files)
+      SawKernel |= StringRef(Context.Files[Id].Text).contains("__global__");
+    for (const Change &Each : Out.Changes)
+      if (Span Where = Each.Edits.front().Where; Files.count(Where.File)) {
+        need(Each);
+        if (Context.Options.KeepCuda && !addsInclude(Each))
+          refuseForBoth(Where);
+      }
+  }
+
+  static bool addsInclude(const Change &Made) {
+    return Made.Rule == "include" && Made.Edits.front().Where.size() == 0;
+  }
+
+  void need(const Change &Made) {
+    for (StringRef Header : Made.Headers)
+      if (Header.starts_with("hipshift/"))
+        Needed.insert(Header.str());
+  }
+
+  void refuseForBoth(Span Where) {
+    if (Refused.insert(Where.File).second)
+      Out.error(Rule, Where,
+                "NVRTC and hipRTC need different text here, and neither sees the aliases of "
+                "--keep-cuda; write both under '#ifdef __HIPCC_RTC__'");
+  }
+
+  /// Runs every rule on the text as a file of its own. It may be one piece of a source, where no
+  /// directive can be added, so its headers are included for it by support/rtc.h.
+  void portLiteral(const Literal &Each) {
+    SawKernel |= Each.text().contains("__global__");
+    FileSet Files(Context.Files.root().str());
+    FileId Id = Files.add(
+        {NoFile, "string.cu", "string.cu", FileKind::CudaSource, false, 0, Each.text().str()});
+    Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
+    RuleOptions Options = Context.Options;
+    Options.KeepCuda = false;
+    RuleEngine Engine(Files, Context.Tables, Code, Options);
+    FactSet Facts;
+    RuleResult Ruled = Engine.run(Facts, Stage::Lexical);
+    for (; !Ruled.Retreats.empty(); Ruled = Engine.run(Facts, Stage::Lexical))
+      Facts.add(std::move(Ruled.Retreats));
+
+    Findings &Found = Ruled.Found;
+    for (const Change &Made : Found.Changes)
+      need(Made);
+    erase_if(Found.Changes, addsInclude);
+    Rewrite Edited = applyChanges(Files, Found.Changes);
+    for (Diagnostic &Made : concat<Diagnostic>(Found.Diagnostics, Edited.Conflicts))
+      report(Each, std::move(Made));
+    if (Edited.textOf(Files[Id]) == Each.text())
+      return;
+    if (Context.Options.KeepCuda)
+      return refuseForBoth(Each.place(0, 0));
+    Out.change(Rule, ChangeKind::HipOnly, editsFor(Each, Edited.Texts.at(Id)));
+  }
+
+  void report(const Literal &Each, Diagnostic Made) {
+    Made.Where = Each.place(Made.Where.Begin, Made.Where.End);
+    for (Note &Extra : Made.Notes)
+      Extra.Where = Each.place(Extra.Where.Begin, Extra.Where.End);
+    Out.Diagnostics.push_back(std::move(Made));
+  }
+
+  /// Text that was copied in its old order stays; what lies between two such runs is replaced.
+  static std::vector<Edit> editsFor(const Literal &Each, const EditedText &New) {
+    std::vector<Edit> Edits;
+    uint32_t OldDone = 0, NewDone = 0;
+    auto ReplaceUpTo = [&](uint32_t OldEnd, uint32_t NewEnd) {
+      if (OldDone != OldEnd || NewDone != NewEnd)
+        append_range(Edits,
+                     Each.replace(OldDone, OldEnd, StringRef(New.Text).slice(NewDone, NewEnd)));
+    };
+    for (const EditedText::Segment &Run : New.Segments)
+      if (Run.Copied && Run.Source.Begin >= OldDone) {
+        ReplaceUpTo(Run.Source.Begin, Run.Begin);
+        OldDone = Run.Source.End;
+        NewDone = Run.Begin + Run.Source.size();
+      }
+    ReplaceUpTo(Each.text().size(), New.Text.size());
+    return Edits;
+  }
+
+  void reportUnseen() {
+    for (const NameUse &Use : Context.Names)
+      if (Use.Row->Name == "nvrtcCreateProgram")
+        Out.warning(Rule, Use.span(),
+                    "no file or string of the project holds the kernels that this compiles, so "
+                    "they are not ported; run 'hipshift convert' on them");
+  }
+
+  static std::string entryFor(StringRef Path, StringRef Text) {
+    std::string Entry = "HIPSHIFT_RTC_HEADER(\"" + escapeForLiteral(Path) + "\",";
+    for (StringRef Line : split(Text.rtrim(), '\n'))
+      Entry += "\n  \"" + escapeForLiteral(Line) + "\\n\"";
+    return Entry + ")\n";
+  }
+
+  void embedHeaders() {
+    if (Needed.empty() || Context.Options.KeepCuda)
+      return;
+    std::string Includes;
+    for (const std::string &Header : Needed)
+      Includes += "#include <" + Header + ">\n";
+    std::string Text =
+        resource(("support/" + EmbeddedHeaders).str()).str() + entryFor(CommonIncludes, Includes);
+    Findings Closure;
+    addSupportHeaders(Needed, Closure);
+    for (const auto &[Path, Header] : Closure.NewFiles)
+      Text += entryFor(Path, Header.Text);
+    Out.NewFiles[joinPaths(SupportFolder, EmbeddedHeaders)] = {Text};
+  }
+
+  const RuleContext &Context;
+  Findings &Out;
+  std::set<std::string> Needed;
+  std::set<FileId> Refused;
+  bool SawKernel = false;
+};
+
+} // namespace
+
+void portRunTimeSources(const RuleContext &Context, Findings &Out) {
+  if (usesNvrtc(Context.Tables, Context.Code))
+    RunTimePorter(Context, Out).run();
+}
+
+} // namespace hipshift

@@ -1,0 +1,25 @@
+// Finds the statements that rules change, and lays out those that they add.
+
+#ifndef HIPSHIFT_RULES_STATEMENTS_H
+#define HIPSHIFT_RULES_STATEMENTS_H
+
+#include "Rules/Engine/Rule.h"
+
+namespace hipshift {
+
+class MacroText;
+
+/// Is the token in a function whose head says that only the device runs it? With Macros, the head
+/// may say so through the project's macros.
+bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText *Macros = nullptr);
+
+/// The declaration around a token, without its semicolon.
+TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index);
+
+/// Adds Statement to the block that Bracket closes: on a line of its own if the bracket has one,
+/// indented like the block's first statement.
+Edit lastStatement(const ScannedFile &Scan, Span Bracket, llvm::StringRef Statement);
+
+} // namespace hipshift
+
+#endif

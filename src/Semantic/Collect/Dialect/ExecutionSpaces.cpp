@@ -1,0 +1,112 @@
+// nvcc merges the execution spaces of a function's declarations. Clang takes declarations that
+// differ for overloads, which it rejects or, worse, accepts. This finds what each one lacks.
+
+#include "Semantic/Collect/Parse.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace hipshift {
+namespace {
+
+enum Space : unsigned { Host = 1, Device = 2, Global = 4 };
+
+template <typename Attribute> bool spells(const FunctionDecl &F) {
+  return any_of(F.specific_attrs<Attribute>(),
+                [](const Attribute *A) { return !A->isImplicit() && !A->isInherited(); });
+}
+
+unsigned spacesOf(const FunctionDecl &F) {
+  return (spells<CUDAHostAttr>(F) ? Host : 0U) | (spells<CUDADeviceAttr>(F) ? Device : 0U) |
+         (spells<CUDAGlobalAttr>(F) ? Global : 0U);
+}
+
+class Collector : public ProjectVisitor {
+public:
+  explicit Collector(Parse &Unit) : ProjectVisitor(Unit) {
+    ShouldVisitTemplateInstantiations = false;
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *F) override {
+    if (!F->isImplicit())
+      ByName[{F->getDeclContext()->getRedeclContext()->getPrimaryContext(), F->getDeclName()}]
+          .push_back(F);
+    return true;
+  }
+
+  void report() {
+    for (const auto &[Name, All] : ByName)
+      for (const FunctionDecl *Each : All)
+        compare(*Each, All);
+  }
+
+private:
+  bool sameFunction(const FunctionDecl &A, const FunctionDecl &B) const {
+    const FunctionTemplateDecl *First = A.getDescribedFunctionTemplate();
+    const FunctionTemplateDecl *Second = B.getDescribedFunctionTemplate();
+    if (First && Second &&
+        First->getTemplateParameters()->size() != Second->getTemplateParameters()->size())
+      return false;
+    return !First == !Second && !A.isFunctionTemplateSpecialization() &&
+           !B.isFunctionTemplateSpecialization() &&
+           Unit.context().hasSameFunctionTypeIgnoringExceptionSpec(A.getType(), B.getType());
+  }
+
+  /// Is Special a `template <>` that Clang could not match with Primary?
+  static bool specialises(const FunctionDecl &Special, const FunctionDecl &Primary) {
+    return Special.isInvalidDecl() && Special.getNumTemplateParameterLists() > 0 &&
+           !Special.getDescribedFunctionTemplate() && Primary.getDescribedFunctionTemplate() &&
+           Primary.getNumParams() == Special.getNumParams();
+  }
+
+  void compare(const FunctionDecl &Own, ArrayRef<const FunctionDecl *> All) {
+    unsigned Merged = spacesOf(Own);
+    unsigned Bodies = 0;
+    bool Split = false;
+    for (const FunctionDecl *Other : All) {
+      if (specialises(Own, *Other) && Merged == 0) {
+        Merged = spacesOf(*Other);
+        Split = true;
+      } else if (sameFunction(Own, *Other)) {
+        Merged |= spacesOf(*Other);
+        Bodies += Other->doesThisDeclarationHaveABody();
+        Split |= Other->isInvalidDecl() || isa<CXXDestructorDecl>(Own) ||
+                 Other->getCanonicalDecl() != Own.getCanonicalDecl();
+      }
+    }
+    // Two bodies are overloads on purpose, written for Clang.
+    unsigned Missing = (Merged & Global ? Global : Merged) & ~spacesOf(Own);
+    if (!Split || Bodies > 1 || Missing == 0 || Merged == Host)
+      return;
+    std::string Words = std::string(Missing & Host ? "__host__ " : "") +
+                        (Missing & Device ? "__device__ " : "") +
+                        (Missing & Global ? "__global__ " : "");
+    Unit.add(FactKind::MissingSpace, startOf(Own), {}, Words);
+  }
+
+  /// Before the declaration's specifiers, in the macro that holds its parameters if one does.
+  Span startOf(const FunctionDecl &F) const {
+    FunctionTypeLoc Type = F.getFunctionTypeLoc();
+    Span Whole = Unit.spelled({F.getInnerLocStart(), Type ? Type.getRParenLoc() : F.getLocation()});
+    return Whole.valid() ? Whole.start() : Unit.spelled(F.getInnerLocStart()).start();
+  }
+
+  llvm::MapVector<std::pair<const DeclContext *, DeclarationName>,
+                  SmallVector<const FunctionDecl *, 2>>
+      ByName;
+};
+
+} // namespace
+
+void collectExecutionSpaces(Parse &Unit) {
+  if (!Unit.isHip())
+    return;
+  Collector Found(Unit);
+  Found.run();
+  Found.report();
+}
+
+} // namespace hipshift

@@ -1,0 +1,234 @@
+// Finds the project's functions and operators that HIP also declares, and the uses of an operator
+// where HIP's is chosen over the project's. CUDA has no operators on vectors, so in the original
+// every such use meant the project's.
+
+#include "ElementWise.h"
+#include "Semantic/Collect/Parse.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Sema/Overload.h"
+#include "clang/Sema/Sema.h"
+
+using namespace clang;
+
+namespace hipshift {
+namespace {
+
+bool takeSameTypes(const FunctionDecl &One, const FunctionDecl &Other) {
+  return llvm::equal(One.parameters(), Other.parameters(), [](ParmVarDecl *A, ParmVarDecl *B) {
+    return bareType(A->getType()) == bareType(B->getType());
+  });
+}
+
+/// Is it global, or in a namespace that a global using-directive opens?
+bool competesWithGlobals(const FunctionDecl &F) {
+  const DeclContext *Home = F.getDeclContext()->getRedeclContext();
+  const DeclContext *Global = F.getTranslationUnitDecl();
+  return Global->InEnclosingNamespaceSetOf(Home) ||
+         any_of(Global->using_directives(), [&](const UsingDirectiveDecl *Using) {
+           return Using->getNominatedNamespace()->Equals(Home);
+         });
+}
+
+bool hasGlobalTwin(const FunctionDecl &F) {
+  // A bare prototype may be meant for the toolkit's own function.
+  bool MayBeToolkits =
+      !F.isDefined() && !F.isOverloadedOperator() && !F.getName().starts_with("atomic");
+  if (F.isExternC() || MayBeToolkits)
+    return false;
+  auto IsTwin = [&](const FunctionDecl *Other) {
+    return isHips(*Other) && takeSameTypes(F, *Other) && F.isTemplated() == Other->isTemplated() &&
+           ((runsOnDevice(F) && runsOnDevice(*Other)) || (runsOnHost(F) && runsOnHost(*Other)));
+  };
+  for (const NamedDecl *Found : F.getTranslationUnitDecl()->lookup(F.getDeclName()))
+    if (const FunctionDecl *Other = Found->getAsFunction();
+        Other && any_of(Other->redecls(), IsTwin))
+      return F.isOverloadedOperator() || competesWithGlobals(F);
+  return false;
+}
+
+/// HIP's classes declare these as members or friends that are no templates, so a call cannot tell
+/// them from the project's. Its other operators are templates, which give way.
+bool hasTwinInClass(const FunctionDecl &F) {
+  OverloadedOperatorKind Kind = F.getOverloadedOperator();
+  if (Kind == OO_None || F.isTemplated())
+    return false;
+  QualType Operand = bareType(F.getParamDecl(0)->getType());
+  bool Uniform = F.getNumParams() == 1 || bareType(F.getParamDecl(1)->getType()) == Operand;
+  if (asVector(Operand))
+    return Kind == OO_PlusPlus || Kind == OO_MinusMinus ||
+           (Uniform && F.getNumParams() == 2 &&
+            llvm::is_contained(
+                {OO_Star, OO_Slash, OO_PlusEqual, OO_MinusEqual, OO_StarEqual, OO_SlashEqual},
+                Kind));
+  // Half has all of its operators, or, if they are switched off, none.
+  const CXXRecordDecl *Class = Operand->getAsCXXRecordDecl();
+  return Uniform && Class && isHips(*Class) && Class->getName().starts_with("__half") &&
+         !Class->lookup(F.getASTContext().DeclarationNames.getCXXOperatorName(OO_PlusEqual))
+              .empty();
+}
+
+/// A `__device__` function wins a tie with HIP's, unless it is declared just as HIP's friend is.
+bool winsAnyway(const FunctionDecl &F) {
+  return !runsOnHost(F) && asVector(F.getParamDecl(0)->getType()) &&
+         !(F.getNumParams() == 2 && !F.getParamDecl(0)->getType()->isReferenceType() &&
+           F.getParamDecl(1)->getType()->isReferenceType());
+}
+
+std::optional<Vector> vectorParameter(const FunctionDecl &F) {
+  for (const ParmVarDecl *Each : F.parameters())
+    if (std::optional<Vector> Type = asVector(Each->getType()))
+      return Type;
+  return std::nullopt;
+}
+
+/// May HIP's operator take its place, and may it become a template?
+bool canGiveWay(const FunctionDecl &F) {
+  std::optional<Vector> Type = vectorParameter(F);
+  return Type && F.isOverloadedOperator() && F.isFirstDecl() && F.doesThisDeclarationHaveABody() &&
+         (F.isInlined() || !F.isExternallyVisible()) && !F.isConstexpr() &&
+         !F.isInExternCContext() && !F.getFriendObjectKind() && isElementWise(F, *Type);
+}
+
+/// The support header with CUDA's version of this operator of HIP's, if the two differ.
+StringRef headerForComparison(const CXXOperatorCallExpr &Use, const FunctionDecl &Chosen) {
+  if (!Use.isComparisonOp() || Use.getOperator() == OO_EqualEqual || Chosen.getNumParams() == 0)
+    return {};
+  const CXXRecordDecl *Class = bareType(Chosen.getParamDecl(0)->getType())->getAsCXXRecordDecl();
+  StringRef Type = Class ? Class->getName() : "";
+  if (Type == "__half2" || Type == "__hip_bfloat162")
+    return "hipshift/pair_comparisons.h";
+  bool OrEqual = Use.getOperator() == OO_LessEqual || Use.getOperator() == OO_GreaterEqual;
+  return Type == "__half" && OrEqual ? "hipshift/half_comparisons.h" : "";
+}
+
+class Collector : public ProjectVisitor {
+public:
+  using ProjectVisitor::ProjectVisitor;
+
+  bool VisitFunctionDecl(FunctionDecl *F) override {
+    if (isa<CXXMethodDecl>(F) || F->isTemplateInstantiation() || F->getNumParams() == 0 ||
+        !(F->isOverloadedOperator() || F->getIdentifier()))
+      return true;
+    if (F->isOverloadedOperator())
+      Operators.push_back(F);
+    bool Clashes = (hasTwinInClass(*F) && !winsAnyway(*F)) || hasGlobalTwin(*F);
+    // A macro that declares one that clashes may declare others, which an edit to it also changes.
+    bool Bystander = F->getLocation().isMacroID() && F->isOverloadedOperator();
+    if (!F->hasAttr<EnableIfAttr>() && (Clashes || (Bystander && !F->isTemplated())))
+      Unit.add(FactKind::OwnOverload, Unit.spelled({F->getInnerLocStart(), F->getLocation()}))
+          .mark(Trait::Twinned, Clashes)
+          .mark(Trait::ElementWise, canGiveWay(*F));
+    return true;
+  }
+
+  bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr *E) override {
+    const FunctionDecl *Chosen = E->getDirectCallee();
+    if (Chosen && E->getOperator() != OO_Equal && !E->containsErrors() && isHips(*Chosen) &&
+        any_of(E->arguments(), [](const Expr *Each) { return asVector(Each->getType()); }))
+      Uses.push_back({E, Function});
+    if (StringRef Header = Chosen && isHips(*Chosen) ? headerForComparison(*E, *Chosen) : "";
+        !Header.empty())
+      Unit.add(FactKind::MissingOverload, Unit.spelled(E->getOperatorLoc()), "displaced-operator",
+               Header);
+    return true;
+  }
+
+  bool VisitRecoveryExpr(RecoveryExpr *E) override {
+    if (!E->subExpressions().empty() && !isa<InitListExpr>(E->subExpressions().back()))
+      if (std::optional<Vector> Type = asVector(E->subExpressions().front()->getType()))
+        Failed.push_back(*Type);
+    return true;
+  }
+
+  /// Overload resolution may instantiate templates, so it waits until the traversal has ended.
+  void finish() {
+    for (auto [Use, Around] : Uses)
+      if (const FunctionDecl *Own = ownChoice(*Use, Around))
+        compare(*Use, *Own, Around);
+    // Only Clang can be told to prefer the project's operator.
+    auto IsAmbiguous = [&](const FunctionDecl *F) {
+      return hasTwinInClass(*F) && vectorParameter(*F) && !canGiveWay(*F) &&
+             llvm::is_contained(Failed, *vectorParameter(*F));
+    };
+    if (!Unit.isHip() && llvm::any_of(Operators, IsAmbiguous))
+      Unit.add(FactKind::NeedsHipCompiler, {Unit.Job.What.File, 0, 0});
+  }
+
+private:
+  static SmallVector<Expr *, 2> operandsOf(CXXOperatorCallExpr &Use) {
+    SmallVector<Expr *, 2> Operands;
+    for (Expr *Each : Use.arguments())
+      Operands.push_back(Each->IgnoreUnlessSpelledInSource());
+    return Operands;
+  }
+
+  /// The operator that the use would mean if there were only the project's.
+  const FunctionDecl *ownChoice(CXXOperatorCallExpr &Use, const FunctionDecl *Around) const {
+    Sema &Semantics = Unit.Compiler.getSema();
+    Sema::ContextRAII Inside(Semantics,
+                             Around ? const_cast<FunctionDecl *>(Around) : Semantics.CurContext);
+    Sema::SFINAETrap Quiet(Semantics);
+    UnresolvedSet<8> Candidates;
+    for (FunctionDecl *Each : Operators)
+      if (Each->getOverloadedOperator() == Use.getOperator() && !Each->isInvalidDecl() &&
+          !Each->getLexicalDeclContext()->isDependentContext())
+        Candidates.addDecl(Each->getDescribedFunctionTemplate()
+                               ? static_cast<NamedDecl *>(Each->getDescribedFunctionTemplate())
+                               : Each);
+    OverloadCandidateSet Set(Use.getOperatorLoc(), OverloadCandidateSet::CSK_Operator);
+    SmallVector<Expr *, 2> Operands = operandsOf(Use);
+    Semantics.AddFunctionCandidates(Candidates, Operands, Set);
+    OverloadCandidateSet::iterator Best;
+    return Set.BestViableFunction(Semantics, Use.getOperatorLoc(), Best) == OR_Success
+               ? Best->Function
+               : nullptr;
+  }
+
+  /// An operand that matches its parameter exactly makes the project's operator win. In a template
+  /// a cast would hold for every instantiation, which may be wrong.
+  void compare(CXXOperatorCallExpr &Use, const FunctionDecl &Own, const FunctionDecl *Around) {
+    std::optional<Vector> Type = vectorParameter(Own);
+    const FunctionDecl *Pattern =
+        Own.getPrimaryTemplate() ? Own.getPrimaryTemplate()->getTemplatedDecl() : &Own;
+    SmallVector<Expr *, 2> Operands = operandsOf(Use);
+    auto SuitsHips = [&](const Expr *Each) {
+      return asVector(Each->getType()) == Type || Each->getType()->isArithmeticType();
+    };
+    if (Type && all_of(Operands, SuitsHips) && isElementWise(*Pattern, *Type))
+      return;
+    Fact &Found = Unit.add(FactKind::DisplacedOperator, Unit.spelled(Use.getOperatorLoc()),
+                           getOperatorSpelling(Use.getOperator()));
+    Found.Related = {Unit.spelled(Own.getLocation())};
+    if (Pattern != &Own || (Around && Around->isTemplateInstantiation()))
+      return;
+    for (auto [Operand, Parameter] : zip(Operands, Own.parameters())) {
+      QualType Wanted = bareType(Parameter->getType());
+      if (bareType(Operand->getType()) == Wanted)
+        continue;
+      Found.Related.push_back(Unit.spelled(Operand->getSourceRange()));
+      Found.Values.push_back(asVector(Wanted)
+                                 ? asVector(Wanted)->name()
+                                 : Wanted.getAsString(Unit.context().getPrintingPolicy()));
+    }
+  }
+
+  std::vector<FunctionDecl *> Operators;
+  std::vector<std::pair<CXXOperatorCallExpr *, const FunctionDecl *>> Uses;
+  /// The vector types of the first operands of the expressions that Clang rejected.
+  std::vector<Vector> Failed;
+};
+
+} // namespace
+
+void collectOwnOverloads(Parse &Unit) {
+  if (Unit.Job.What.Lang == Language::C)
+    return;
+  Collector Found(Unit);
+  Found.run();
+  Found.finish();
+}
+
+} // namespace hipshift

@@ -1,0 +1,119 @@
+// Answers the rules' questions about names: whose they are, and what they are applied to.
+
+#include "Semantic/Collect/Parse.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/TypeLoc.h"
+
+using namespace clang;
+
+namespace hipshift {
+namespace {
+
+StringRef wordOf(DeclarationName Name) {
+  const IdentifierInfo *Word = Name.getAsIdentifierInfo();
+  return Word ? Word->getName() : "";
+}
+
+class Collector : public ProjectVisitor {
+public:
+  using ProjectVisitor::ProjectVisitor;
+
+  bool VisitNamedDecl(NamedDecl *D) override {
+    const auto *Member = dyn_cast<CXXMethodDecl>(D);
+    bool NamedForClass = isa<CXXConstructorDecl>(D);
+    return D->isImplicit() || use(NamedForClass ? Member->getParent() : D, D->getLocation());
+  }
+  bool VisitDeclRefExpr(DeclRefExpr *E) override { return use(E->getDecl(), E->getLocation()); }
+  bool VisitTagTypeLoc(TagTypeLoc Type) override { return use(Type.getDecl(), Type.getNameLoc()); }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc Type) override {
+    return use(Type.getDecl(), Type.getNameLoc());
+  }
+  bool VisitTemplateTypeParmTypeLoc(TemplateTypeParmTypeLoc Type) override {
+    return use(Type.getDecl(), Type.getNameLoc());
+  }
+  bool VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc Type) override {
+    return use(Type.getTypePtr()->getTemplateName().getAsTemplateDecl(), Type.getTemplateNameLoc());
+  }
+
+  bool TraverseConstructorInitializer(CXXCtorInitializer *Init) override {
+    if (Init->isWritten() && Init->isAnyMemberInitializer())
+      use(Init->getAnyMember(), Init->getMemberLocation());
+    return ProjectVisitor::TraverseConstructorInitializer(Init);
+  }
+
+  /// Before instantiation a call has only candidates. They decide if all are the project's.
+  bool VisitOverloadExpr(OverloadExpr *E) override {
+    bool AllOwn = all_of(E->decls(), [&](NamedDecl *D) { return isOwn(D->getUnderlyingDecl()); });
+    return E->getNumDecls() == 0 || !AllOwn || use(*E->decls_begin(), E->getNameLoc());
+  }
+
+  bool VisitMemberExpr(MemberExpr *E) override {
+    const ValueDecl *Member = E->getMemberDecl();
+    if (Unit.Job.Watched.Members.count(wordOf(Member->getDeclName())))
+      if (const auto *Record = dyn_cast<RecordDecl>(Member->getDeclContext()))
+        Unit.add(FactKind::MemberAccess, Unit.spelled(E->getMemberLoc()), Member->getName(),
+                 isOwn(Member) ? "" : nameOf(*Record))
+            .Related = {Unit.spelled(E->getSourceRange())};
+    return use(Member, E->getMemberLoc());
+  }
+
+  bool VisitCallExpr(CallExpr *E) override {
+    return call(E->getCallee(), {E->getArgs(), E->getNumArgs()});
+  }
+
+  /// A call that found no overload keeps its callee and arguments here.
+  bool VisitRecoveryExpr(RecoveryExpr *E) override {
+    ArrayRef<Expr *> Parts = E->subExpressions();
+    return Parts.empty() || call(Parts.front(), Parts.drop_front());
+  }
+
+private:
+  bool isOwn(const Decl *D) const { return Unit.inProject(D->getCanonicalDecl()->getLocation()); }
+
+  static StringRef nameOf(const RecordDecl &Record) {
+    if (const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl())
+      return Alias->getName();
+    const auto *Outer = dyn_cast<RecordDecl>(Record.getDeclContext());
+    return Record.getName().empty() && Outer ? nameOf(*Outer) : Record.getName();
+  }
+
+  bool use(const NamedDecl *D, SourceLocation Where) {
+    StringRef Name = D ? wordOf(D->getDeclName()) : "";
+    if (!Unit.Job.Watched.Names.count(Name))
+      return true;
+    bool Global = D->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+                  !isa<ParmVarDecl>(D) && !D->isTemplateParameter();
+    Unit.add(isOwn(D) ? FactKind::OwnName : FactKind::ToolkitName, Unit.spelled(Where), Name)
+        .mark(Trait::Global, Global);
+    return true;
+  }
+
+  bool call(const Expr *Callee, ArrayRef<Expr *> Arguments) {
+    DeclarationNameInfo Name;
+    if (const auto *Direct = dyn_cast<DeclRefExpr>(Callee->IgnoreParenImpCasts()))
+      Name = Direct->getNameInfo();
+    else if (const auto *Open = dyn_cast<OverloadExpr>(Callee->IgnoreParenImpCasts()))
+      Name = Open->getNameInfo();
+    if (!Unit.Job.Watched.Callees.count(wordOf(Name.getName())))
+      return true;
+    Fact &Found =
+        Unit.add(FactKind::ArgumentTypes, Unit.spelled(Name.getLoc()), wordOf(Name.getName()));
+    for (const Expr *Argument : Arguments) {
+      QualType Type = Argument->IgnoreParenImpCasts()->getType();
+      if (Type->isArrayType())
+        Type = Unit.context().getArrayDecayedType(Type);
+      Found.Values.push_back(Type->isDependentType() ? ""
+                                                     : Type.getCanonicalType().getAsString(
+                                                           Unit.context().getPrintingPolicy()));
+    }
+    return true;
+  }
+};
+
+} // namespace
+
+void collectWatchedNames(Parse &Unit) { Collector(Unit).run(); }
+
+} // namespace hipshift

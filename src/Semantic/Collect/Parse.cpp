@@ -1,0 +1,124 @@
+#include "Parse.h"
+#include "Semantic/Run/Overlay.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace hipshift {
+
+FileId Parse::fileOf(FileID Id) const {
+  if (Id.isInvalid() || sources().isLoadedFileID(Id))
+    return NoFile;
+  auto [Entry, IsNew] = Known.try_emplace(Id, NoFile);
+  if (IsNew)
+    if (std::optional<StringRef> Text = sources().getBufferDataOrNone(Id))
+      Entry->second = Files.fileAt(Text->begin());
+  return Entry->second;
+}
+
+bool Parse::inProject(SourceLocation Where) const {
+  return Where.isValid() && !sources().isLoadedSourceLocation(Where) &&
+         fileOf(sources().getFileID(sources().getExpansionLoc(Where))) != NoFile;
+}
+
+Span Parse::between(SourceLocation Begin, SourceLocation End) const {
+  auto [BeginFile, BeginOffset] = sources().getDecomposedLoc(Begin);
+  auto [EndFile, EndOffset] = sources().getDecomposedLoc(End);
+  FileId Own = fileOf(BeginFile);
+  if (Own == NoFile || BeginFile != EndFile || BeginOffset > EndOffset)
+    return {};
+  return {Own, BeginOffset, EndOffset};
+}
+
+/// The places from which a token was brought here, from the innermost outwards: where it is
+/// written, then each macro use that it starts or ends. Uses whose other tokens it would drag
+/// along are not among them.
+static SmallVector<SourceLocation> writings(const SourceManager &Sources,
+                                            const LangOptions &Language, SourceLocation Token,
+                                            bool AtEnd) {
+  if (Token.isFileID())
+    return {Token};
+  SmallVector<SourceLocation> Places =
+      writings(Sources, Language, Sources.getImmediateSpellingLoc(Token), AtEnd);
+  SourceLocation Outer;
+  auto Length = static_cast<SourceLocation::IntTy>(
+      Lexer::MeasureTokenLength(Sources.getSpellingLoc(Token), Sources, Language));
+  if (AtEnd ? Sources.isAtEndOfImmediateMacroExpansion(Token.getLocWithOffset(Length), &Outer)
+            : Sources.isAtStartOfImmediateMacroExpansion(Token, &Outer))
+    llvm::append_range(Places, writings(Sources, Language, Outer, AtEnd));
+  return Places;
+}
+
+/// Are two places of one file both in code, or both in one macro's definition?
+static bool inOneRun(const SourceManager &Sources, SourceLocation Begin, SourceLocation End) {
+  auto [Id, First] = Sources.getDecomposedLoc(Begin);
+  StringRef Text = Sources.getBufferData(Id);
+  auto DirectiveAt = [&](uint32_t Offset) {
+    uint32_t Start = lineStart(Text, Offset);
+    while (Start > 0 && Text.take_front(Start - 1).rtrim('\r').ends_with("\\"))
+      Start = lineStart(Text, Start - 1);
+    return Text.substr(Start).ltrim(" \t").starts_with("#") ? Start : UINT32_MAX;
+  };
+  return Begin == End || DirectiveAt(First) == DirectiveAt(Sources.getFileOffset(End));
+}
+
+Span Parse::spelled(SourceRange Tokens) const {
+  if (Tokens.isInvalid())
+    return {};
+  const LangOptions &Language = Compiler.getLangOpts();
+  SmallVector<SourceLocation> Ends = writings(sources(), Language, Tokens.getEnd(), true);
+  for (SourceLocation Begin : writings(sources(), Language, Tokens.getBegin(), false))
+    for (SourceLocation Last : Ends) {
+      Span Found = between(Begin, Last);
+      if (!Found.valid() || !inOneRun(sources(), Begin, Last))
+        continue;
+      // Two arguments of a macro are in one run of text, but what is between them is not theirs.
+      if (Begin != Last && Tokens.getBegin().isMacroID() && Tokens.getEnd().isMacroID() &&
+          sources().isMacroArgExpansion(Tokens.getBegin()) &&
+          sources().isMacroArgExpansion(Tokens.getEnd()) &&
+          Begin == sources().getSpellingLoc(Tokens.getBegin()) &&
+          sources().getImmediateExpansionRange(Tokens.getBegin()).getBegin() !=
+              sources().getImmediateExpansionRange(Tokens.getEnd()).getBegin())
+        continue;
+      Found.End += Lexer::MeasureTokenLength(Last, sources(), Language);
+      return Found;
+    }
+  return {};
+}
+
+Span Parse::used(SourceLocation Token) const {
+  return Token.isValid() ? spelled(sources().getExpansionLoc(Token)) : Span();
+}
+
+Fact &Parse::add(FactKind Kind, Span Where, StringRef Name, StringRef Detail) {
+  Fact &New = Facts.emplace_back();
+  New.Kind = Kind;
+  New.Where = Where;
+  New.Name = Name.str();
+  New.Detail = Detail.str();
+  return New;
+}
+
+ProjectVisitor::ProjectVisitor(Parse &Unit) : Unit(Unit) {
+  ShouldVisitTemplateInstantiations = true;
+}
+
+void ProjectVisitor::run() {
+  // Asking for all declarations would load the whole precompiled header.
+  for (Decl *Each : Unit.context().getTranslationUnitDecl()->noload_decls())
+    TraverseDecl(Each);
+}
+
+bool ProjectVisitor::TraverseDecl(Decl *D) {
+  if (!D || !Unit.inProject(D->getLocation()))
+    return true;
+  const auto *Own = dyn_cast<FunctionDecl>(D);
+  llvm::SaveAndRestore Around(Function, Own ? Own : Function);
+  return DynamicRecursiveASTVisitor::TraverseDecl(D);
+}
+
+} // namespace hipshift

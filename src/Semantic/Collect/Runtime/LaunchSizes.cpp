@@ -1,0 +1,140 @@
+// Finds the launches and kernels that ask for more than the least that any GPU has: threads along
+// one axis, shared memory, and the stack of a thread.
+
+#include "Semantic/Collect/Constants.h"
+#include "Semantic/Collect/Parse.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace hipshift {
+namespace {
+
+constexpr uint64_t UsualSharedBytes = uint64_t(48) * 1024;
+constexpr uint64_t UsualLocalBytes = uint64_t(64) * 1024;
+
+/// Adds up the `__shared__` variables that a kernel and its callees use, and notes their large
+/// locals.
+class KernelMemory {
+public:
+  explicit KernelMemory(Parse &Unit) : Unit(Unit) {}
+
+  uint64_t sharedBytesOf(const FunctionDecl *Kernel) {
+    use(Kernel);
+    return Total;
+  }
+
+private:
+  void use(const Decl *D) {
+    if (!D || !Unit.inProject(D->getLocation()) || D->isInvalidDecl() ||
+        !Seen.insert(D->getCanonicalDecl()).second)
+      return;
+    if (const auto *Function = dyn_cast<FunctionDecl>(D))
+      walk(Function->getBody());
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    if (!Variable || Variable->hasExternalStorage() || Variable->getType()->isDependentType() ||
+        Variable->getType()->isIncompleteType() || Variable->getType()->isReferenceType())
+      return;
+    const uint64_t Bytes = Unit.context().getTypeSizeInChars(Variable->getType()).getQuantity();
+    if (Variable->hasAttr<CUDASharedAttr>())
+      Total += Bytes;
+    // A constant table goes to constant memory.
+    else if (Bytes > UsualLocalBytes && Variable->hasLocalStorage() &&
+             !Variable->getType().isConstant(Unit.context()))
+      Unit.add(FactKind::LocalMemory, Unit.used(Variable->getLocation())).Number = Bytes;
+  }
+
+  /// A branch that a constant rules out takes no memory.
+  void walk(const Stmt *S) {
+    if (!S)
+      return;
+    bool Taken = false;
+    if (const auto *If = dyn_cast<IfStmt>(S);
+        If && If->getCond() && !If->getCond()->isInstantiationDependent() &&
+        If->getCond()->EvaluateAsBooleanCondition(Taken, Unit.context()))
+      return walk(Taken ? If->getThen() : If->getElse());
+    if (const auto *Call = dyn_cast<CallExpr>(S);
+        Call && llvm::is_contained({Builtin::BIalloca, Builtin::BI__builtin_alloca},
+                                   Call->getBuiltinCallee()))
+      Unit.add(FactKind::LocalMemory, Unit.used(Call->getBeginLoc()));
+    if (const auto *Use = dyn_cast<DeclRefExpr>(S))
+      use(Use->getDecl());
+    else if (const auto *Member = dyn_cast<MemberExpr>(S))
+      use(Member->getMemberDecl());
+    for (const Stmt *Child : S->children())
+      walk(Child);
+  }
+
+  Parse &Unit;
+  llvm::DenseSet<const Decl *> Seen;
+  uint64_t Total = 0;
+};
+
+class Collector : public ProjectVisitor {
+public:
+  using ProjectVisitor::ProjectVisitor;
+
+  bool VisitFunctionDecl(FunctionDecl *D) override {
+    if (Unit.OnDevice && D->hasAttr<CUDAGlobalAttr>() && D->doesThisDeclarationHaveABody() &&
+        !D->isDependentContext())
+      addShared(D->getLocation(), /*Declared=*/true, KernelMemory(Unit).sharedBytesOf(D));
+    return true;
+  }
+
+  bool VisitCUDAKernelCallExpr(CUDAKernelCallExpr *E) override {
+    const CallExpr *Config = E->getConfig();
+    if (Unit.OnDevice || !Config || Config->getNumArgs() < 3)
+      return true;
+    const Constants &Known = constants();
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      const uint64_t Threads = Known.extentOf(Config->getArg(0), Axis).value_or(0) *
+                               Known.extentOf(Config->getArg(1), Axis).value_or(0);
+      if (Threads > UINT32_MAX)
+        Unit.add(FactKind::WideLaunch, Unit.used(E->getBeginLoc()),
+                 StringRef("xyz").substr(Axis, 1))
+            .Number = Threads;
+    }
+    if (const uint64_t Dynamic = Known.valueOf(Config->getArg(2)).value_or(0))
+      addShared(E->getBeginLoc(), /*Declared=*/false,
+                Dynamic + KernelMemory(Unit).sharedBytesOf(E->getDirectCallee()));
+    return true;
+  }
+
+  /// `hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, bytes)`
+  bool VisitCallExpr(CallExpr *E) override {
+    const auto *Attribute =
+        E->getNumArgs() == 3 ? dyn_cast<DeclRefExpr>(E->getArg(1)->IgnoreParenCasts()) : nullptr;
+    if (!Unit.OnDevice && Attribute && Attribute->getDecl()->getIdentifier() &&
+        Attribute->getDecl()->getName() == "hipFuncAttributeMaxDynamicSharedMemorySize")
+      addShared(E->getBeginLoc(), /*Declared=*/false,
+                constants().valueOf(E->getArg(2)).value_or(0));
+    return true;
+  }
+
+private:
+  const Constants &constants() {
+    if (!Cached || CachedFor != Function)
+      Cached.emplace(Unit.context(), Function ? Function->getBody() : nullptr);
+    CachedFor = Function;
+    return *Cached;
+  }
+
+  /// A size depends on a macro's arguments, so it belongs to the macro's use.
+  void addShared(SourceLocation Where, bool Declared, uint64_t Bytes) {
+    if (Bytes > UsualSharedBytes)
+      Unit.add(FactKind::SharedMemory, Unit.used(Where)).mark(Trait::Declared, Declared).Number =
+          Bytes;
+  }
+
+  std::optional<Constants> Cached;
+  const FunctionDecl *CachedFor = nullptr;
+};
+
+} // namespace
+
+void collectLaunchSizes(Parse &Unit) { Collector(Unit).run(); }
+
+} // namespace hipshift

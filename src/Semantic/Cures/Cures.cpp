@@ -1,0 +1,274 @@
+#include "Cures.h"
+#include "Semantic/Collect/HipLibrary.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace hipshift {
+namespace {
+
+/// Does a base class that depends on a template parameter declare Name?
+bool dependentBaseHas(const CXXRecordDecl *Class, StringRef Name, unsigned Depth = 0) {
+  constexpr unsigned DeepestBase = 8;
+  if (!Class || !Class->hasDefinition() || Depth > DeepestBase)
+    return false;
+  if (Depth > 0 && !Class->lookup(&Class->getASTContext().Idents.get(Name)).empty())
+    return true;
+  return any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Next = Base.getType()->getAsCXXRecordDecl();
+    if (const auto *Special = Base.getType()->getAs<TemplateSpecializationType>(); Special && !Next)
+      if (const auto *Primary =
+              dyn_cast_or_null<ClassTemplateDecl>(Special->getTemplateName().getAsTemplateDecl()))
+        Next = Primary->getTemplatedDecl();
+    return dependentBaseHas(Next, Name, Depth + 1);
+  });
+}
+
+class Examiner {
+public:
+  Examiner(Parse &Unit, ArrayRef<ClangReport> Group)
+      : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()), Message(Own.Message) {}
+
+  StringRef examine() {
+    switch (Own.Id) {
+    case diag::err_undeclared_var_use:
+    case diag::err_undeclared_use:
+    case diag::err_unknown_typename:
+    case diag::err_no_template:
+    case diag::err_no_member:
+    case diag::err_no_member_template:
+    case diag::err_typename_nested_not_found:
+    case diag::ext_implicit_function_decl_c99:
+    case diag::ext_implicit_lib_function_decl:
+      addUndeclared();
+      return "undeclared";
+    case diag::err_ref_bad_target:
+    case diag::err_ovl_no_viable_function_in_call:
+    case diag::err_ovl_no_viable_member_function_in_call:
+    case diag::err_ovl_no_viable_function_in_init:
+      examineCall();
+      return Own.Id == diag::err_ref_bad_target ? "space" : "other";
+    case diag::err_duplicate_case:
+    case diag::err_duplicate_case_differing_expr:
+      Unit.add(FactKind::DuplicateCase, place()).Related = {Unit.spelled(Notes.back().Where)};
+      return "other";
+    case diag::err_typecheck_subscript_not_integer:
+      // Clang drops the expression, so a min or max that made it a double is not in the AST.
+      Unit.add(FactKind::MinMaxCall, range(0));
+      return "other";
+    case diag::err_redefinition_different_kind:
+    case diag::err_redefinition_different_typedef:
+    case diag::err_ovl_diff_return_type:
+      addTakenName();
+      return "other";
+    default:
+      examineDependentName();
+      findHandleCures(Unit, Own, Notes);
+      if (Unit.isHip()) {
+        examineLeniency();
+        examineHalf();
+      }
+      return "other";
+    }
+  }
+
+private:
+  Span place() const { return Unit.spelled(Own.Where); }
+  /// An attribute's name is inside one of HIP's macros, and this is where the project uses that.
+  Span attributePlace() const {
+    SourceLocation Where = Own.Where;
+    while (Where.isMacroID() && !Unit.spelled(Where).valid())
+      Where = Unit.sources().getImmediateExpansionRange(Where).getBegin();
+    return Unit.spelled(Where);
+  }
+  Span range(size_t Index) const { return Own.range(Unit, Index); }
+  void insert(Span Before, StringRef Text, StringRef Rule) {
+    Unit.add(FactKind::Repair, Before.start(), Rule, Text);
+  }
+  bool inInstantiation() const {
+    return any_of(Notes, [](const ClangReport &Note) {
+      return StringRef(Note.Message).starts_with("in instantiation");
+    });
+  }
+
+  void addUndeclared() {
+    const DeclContext *Around = Own.Around;
+    while (Around && isLambdaCallOperator(Around))
+      Around = Around->getParent()->getParent();
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Around);
+    if (Own.Id == diag::err_undeclared_var_use && Method && !Method->isStatic() &&
+        dependentBaseHas(Method->getParent(), Own.quoted()))
+      insert(place(), "this->", "dependent-name");
+    else
+      Unit.add(FactKind::UndeclaredName, place(), Own.quoted(), Own.quoted(1));
+  }
+
+  void addTakenName() {
+    if (Notes.empty() || Notes.front().Where.isInvalid() || Unit.inProject(Notes.front().Where))
+      return;
+    const SourceManager &Sources = Unit.sources();
+    bool IsHips = isHipHeader(Sources.getFilename(Sources.getExpansionLoc(Notes.front().Where)));
+    // A prototype of the C library's that has gone out of date is not the project's own name.
+    if (IsHips || Own.Id != diag::err_ovl_diff_return_type)
+      Unit.add(FactKind::TakenName, place(), {},
+               Own.Id == diag::err_redefinition_different_typedef ? "typedef" : "")
+          .mark(Trait::Twinned, IsHips);
+  }
+
+  void examineDependentName() {
+    switch (Own.Id) {
+    case diag::err_typename_missing:
+      return followHints(range(0), "typename ");
+    case diag::err_found_in_dependent_base:
+      return followHints(place(), "this->");
+    case diag::err_typename_missing_template:
+    case diag::err_missing_dependent_template_keyword:
+    case diag::err_template_arg_must_be_type_suggest:
+      return followHints({}, "");
+    // These come at instantiation.
+    case diag::err_ovl_unresolvable:
+    case diag::err_template_kw_missing:
+    case diag::err_bound_member_function:
+      return insert(place(), "template ", "dependent-name");
+    default:
+      return;
+    }
+  }
+
+  /// Inserts what Clang suggests, or else Text.
+  void followHints(Span Before, StringRef Text) {
+    for (const FixItHint &Hint : Own.Hints)
+      insert(Unit.spelled(Hint.RemoveRange.getBegin()), Hint.CodeToInsert, "dependent-name");
+    if (Own.Hints.empty())
+      insert(Before, Text, "dependent-name");
+  }
+
+  /// What nvcc takes, in silence or with a warning.
+  void examineLeniency() {
+    switch (Own.Id) {
+    case diag::err_shared_var_init:
+    case diag::err_dynamic_var_init:
+      return addSharedConstructor();
+    case diag::err_cuda_nonstatic_constdev:
+      return ignoreSpecifier(attributePlace(), {"__device__"}, "__shared__");
+    case diag::err_cuda_extern_shared:
+      return ignoreSpecifier(attributePlace(), {"extern"}, "__shared__");
+    case diag::err_pragma_loop_precedes_nonloop:
+    case diag::err_pragma_loop_compatibility:
+    case diag::err_requires_positive_value:
+    case diag::err_expected_statement:
+      return void(Unit.add(FactKind::StrayUnroll, place()));
+    case diag::err_switch_into_protected_scope:
+      for (const ClangReport &Note : Notes)
+        if (Note.Id == diag::note_protected_by_variable_init)
+          Unit.add(FactKind::SkippedInitialiser, Unit.spelled(Note.Where));
+      return;
+    case diag::ext_return_missing_expr:
+    case diag::warn_return_missing_expr:
+      return insert(place().finish(), " {}", "missing-return");
+    case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
+      return insert(range(Own.quoted().contains('*') ? 1 : 0), "(void *)", "gnu-extension");
+    case diag::err_variable_object_no_init:
+      return void(Unit.add(FactKind::InitialisedArray, place()));
+    case diag::err_ambiguous_reference:
+      return preferGlobal();
+    default:
+      return;
+    }
+  }
+
+  void ignoreSpecifier(Span Where, std::vector<std::string> Words, StringRef Beside) {
+    Unit.add(FactKind::IgnoredSpecifier, Where, {}, Beside).Values = std::move(Words);
+  }
+
+  void addSharedConstructor() {
+    Fact &Found = Unit.add(FactKind::SharedConstructor, place());
+    if (Unit.sources().isMacroArgExpansion(Own.Where))
+      Found.Related = {
+          Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin())};
+  }
+
+  /// HIP's headers include more of the standard library than CUDA's do, so under `using namespace
+  /// std` a global of the project's may gain a rival.
+  void preferGlobal() {
+    SmallVector<StringRef> Projects;
+    for (const ClangReport &Note : Notes)
+      if (Note.Id == diag::note_ambiguous_candidate && Unit.inProject(Note.Where))
+        Projects.push_back(Note.quoted());
+    if (!Projects.empty() && all_of(Projects, [&](StringRef Name) { return Name == Own.quoted(); }))
+      insert(place(), "::", "standard-name");
+  }
+
+  void examineHalf() {
+    bool OfBfloat = Message.contains("'__hip_bfloat16'");
+    switch (Own.Id) {
+    case diag::err_ovl_ambiguous_conversion_in_cast:
+      if (OfBfloat && Own.Ranges.size() == 2)
+        addHalfConversion(1, "__hip_bfloat16", /*Cast=*/true);
+      return;
+    case diag::err_typecheck_ambiguous_condition:
+      // CUDA's conversion from bfloat16 to half is explicit, so the original has a cast.
+      if (bool ToHalf = Message.contains("'_Float16'"); OfBfloat && !Own.Ranges.empty())
+        addHalfConversion(0, ToHalf ? "__half" : "__hip_bfloat16", /*Cast=*/ToHalf);
+      return;
+    case diag::err_ovl_ambiguous_oper_binary:
+      if (Own.quoted() == "=" && Own.Ranges.size() == 2)
+        examineHalfAssignment(Message.split(" and '").first);
+      return;
+    default:
+      return;
+    }
+  }
+
+  /// Left is the message as far as the type of the left operand.
+  void examineHalfAssignment(StringRef Left) {
+    bool ToPair = Left.contains("'__half2'") || Left.contains("'__hip_bfloat162'");
+    if (Left.contains("'__hip_bfloat16'"))
+      addHalfConversion(1, "__hip_bfloat16", /*Cast=*/false);
+    else if (ToPair && Message.ends_with("'void')") && !inInstantiation())
+      insert(range(1), Own.quoted(1), "half-conversion"); // The right operand is a braced list.
+  }
+
+  void addHalfConversion(size_t Operand, StringRef Type, bool Cast) {
+    Unit.add(FactKind::HalfConversion, range(Operand), {}, inInstantiation() ? "" : Type)
+        .mark(Trait::Cast,
+              Cast && !Unit.sources().isMacroArgExpansion(Own.Ranges[Operand].getBegin()));
+  }
+
+  void examineCall() {
+    // In a function for both sides, the call resolves and is rejected only once the host needs it.
+    if (Message.starts_with("reference to __device__ function"))
+      Unit.add(FactKind::DeviceOnlyName, place(), Own.quoted());
+    if (Own.quoted() == "hipGetErrorString" || Own.quoted() == "hipGetErrorName")
+      Unit.add(FactKind::MissingOverload, place(), "execution-space", "hipshift/device_errors.h");
+    // Such a call is let pass by nvcc if the device never makes it.
+    bool FromBoth = Message.contains("__host__ function '") &&
+                    Message.ends_with("in __host__ __device__ function");
+    for (const ClangReport &Note : Notes) {
+      if (StringRef(Note.Message).ends_with("call to __device__ function from __host__ function"))
+        Unit.add(FactKind::DeviceOnlyName, place(), Own.quoted());
+      if (FromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
+        Unit.add(FactKind::HostCallee, Unit.spelled(Note.Where), Own.quoted());
+      if (Note.Id == diag::note_ovl_candidate_bad_target)
+        ignoreSpecifier(Unit.spelled(Note.Where), {"__host__", "__device__"}, "default");
+    }
+    findHandleCures(Unit, Own, Notes);
+  }
+
+  Parse &Unit;
+  const ClangReport &Own;
+  ArrayRef<ClangReport> Notes;
+  StringRef Message;
+};
+
+} // namespace
+
+StringRef findCure(Parse &Unit, ArrayRef<ClangReport> Group) {
+  return Examiner(Unit, Group).examine();
+}
+
+} // namespace hipshift
