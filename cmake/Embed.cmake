@@ -1,14 +1,24 @@
 # hipshift_embed(TARGET FOLDERS...) puts every file of the folders into TARGET, behind the
-# function allResources() of Core/Resources.h.
+# function allResources() of Core/Resources.h. A support header loses its group's folder, as it does
+# in a port: support/warp/warp.h is the resource support/warp.h.
 
 function(hipshift_embed target)
   list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${patterns})
-  list(SORT paths)
-  set(index 0)
   foreach(path IN LISTS paths)
-    string(APPEND definitions "EMBED(${index}, \"${path}\")\n")
-    string(APPEND rows "    {\"${path}\", HipshiftBegin${index}, HipshiftEnd${index}},\n")
+    string(REGEX REPLACE "^support/[^/]+/([^/]+\\.h)$" "support/\\1" name "${path}")
+    if(DEFINED "file of ${name}")
+      message(FATAL_ERROR "${path} has the name of another support header")
+    endif()
+    set("file of ${name}" "${path}")
+    list(APPEND names "${name}")
+  endforeach()
+  list(SORT names)
+  set(index 0)
+  foreach(name IN LISTS names)
+    set(variable "file of ${name}")
+    string(APPEND definitions "EMBED(${index}, \"${${variable}}\")\n")
+    string(APPEND rows "    {\"${name}\", HipshiftBegin${index}, HipshiftEnd${index}},\n")
     math(EXPR index "${index} + 1")
   endforeach()
   set(source "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")

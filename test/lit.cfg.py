@@ -44,6 +44,7 @@ config.substitutions += [
     ("%hiplibs", f"-L{rocm}/lib -Wl,-rpath,{rocm}/lib"),
     ("%hostcxx", f"g++ -D__HIP_PLATFORM_AMD__ -isystem {rocm}/include"),
     ("%hostcc", f"gcc -D__HIP_PLATFORM_AMD__ -isystem {rocm}/include"),
+    ("%support", " ".join(f"-I{group}" for group in sorted(Path(config.source_root, "support").iterdir()))),
     ("%arch", architecture),
     ("%rocm", str(rocm)),
     ("%root", config.source_root),

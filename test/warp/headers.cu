@@ -1,7 +1,7 @@
 // The warp headers are C++14 without warnings, build for 32-lane wavefronts beside HIP's own
 // groups, and are harmless to a host compiler.
 
-// DEFINE: %{strict} = -Wall -Wextra -Werror -I%root/support
+// DEFINE: %{strict} = -Wall -Wextra -Werror %support
 // RUN: %hipcc --offload-arch=gfx1100 --cuda-device-only -std=c++14 %{strict} -c %s -o %t.o
 // RUN: g++ -std=c++14 %{strict} -fsyntax-only -x c++ %s
 // RUN: gcc %{strict} -fsyntax-only -x c %s

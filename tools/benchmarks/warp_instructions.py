@@ -22,7 +22,7 @@ INSTRUCTION = re.compile(r"^\t[a-z]", re.MULTILINE)
 
 def assemble(compiler: str, arch: str) -> str:
     command = [compiler, "-std=c++17", "-O3", "-S", "--cuda-device-only", f"--offload-arch={arch}",
-               "-Wno-unused-command-line-argument", "-I", str(HERE.parents[1] / "support"),
+               "-Wno-unused-command-line-argument", *(f"-I{group}" for group in HERE.parents[1].glob("support/*")),
                "-x", "hip", str(HERE / "warp_loops.hip"), "-o", "-"]
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 

@@ -16,9 +16,10 @@ from declarations import Declaration, Declarations, Signature
 from frontend import Sdk
 from tables import Row
 
-SUPPORT = frontend.ROOT / "support"
+SUPPORT = {header.name: header for header in sorted(frontend.ROOT.glob("support/*/*.h"))}
 FLAGS = ("-Werror=shorten-64-to-32", "-Werror=float-conversion", "-Werror=implicit-float-conversion",
-         "-Wno-deprecated-declarations", "-Wno-unused-result", "-Wno-unused-value", f"-I{SUPPORT}")
+         "-Wno-deprecated-declarations", "-Wno-unused-result", "-Wno-unused-value",
+         *sorted({f"-I{header.parent}" for header in SUPPORT.values()}))
 PRELUDE = "template <class T> using Is = T; template <class T> __host__ __device__ T &any();"
 NO_TWIN = "HipHasNo_"
 KERNEL_PARAMETERS = ("func", "entry", "kernel", "f", "functionSymbol")
@@ -31,13 +32,13 @@ def spelled_include(header: str) -> str:
 def is_available(sdk: Sdk, header: str) -> bool:
     """Whether ROCm or support/ has the header. The others are the system's, and need not be installed."""
     if header.startswith(tables.SUPPORT_PREFIX):
-        return (SUPPORT / header.removeprefix(tables.SUPPORT_PREFIX)).is_file()
+        return header.removeprefix(tables.SUPPORT_PREFIX) in SUPPORT
     return sdk.has(header)
 
 
 def _support_text(name: str) -> str:
     """A support header with all that it includes, or nothing for any other header."""
-    text = (SUPPORT / name).read_text() if (SUPPORT / name).is_file() else ""
+    text = SUPPORT[name].read_text() if name in SUPPORT else ""
     return text + "".join(map(_support_text, re.findall(r'#include "(.*)"', text)))
 
 

@@ -10,7 +10,9 @@
 namespace hipshift {
 
 struct Resource {
-  const char *Path; ///< From the top of the repository, as `mappings/libraries.tsv`.
+  /// From the top of the repository, as `mappings/libraries.tsv`. A support header's lacks the
+  /// folder of its group, as in `support/warp.h`.
+  const char *Path;
   const char *Begin;
   const char *End; ///< Points at a zero byte.
 
