@@ -23,6 +23,7 @@ option(BUILD_TESTING "Provide the check target" ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Dependencies)
 include(Modules)
+include(RuleIds)
 include(Embed)
 include(BundleHeaders)
 

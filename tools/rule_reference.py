@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes docs/rules.md from mappings/rules/, and checks that every rule which the code names has its text there."""
+"""Writes docs/rules.md from mappings/rules/."""
 
 import argparse
 import re
@@ -16,13 +16,6 @@ the same text as this page. The [user guide](user-guide.md#silencing-a-diagnosti
 
 This page is generated from `mappings/rules/` by `tools/rule_reference.py`.
 """
-RULE_ID = r'([a-z][a-z0-9]*(?:-[a-z0-9]+)*)'
-USES = [
-    re.compile(rf'\b(?:error|warning|change)\(\s*"{RULE_ID}"\s*,'),
-    re.compile(rf'\(\s*Severity::\w+,\s*"{RULE_ID}"\s*,'),
-    re.compile(rf'\b\w*Rule(?:Id)? = "{RULE_ID}";'),
-    re.compile(r' \[([a-z]+(?:-[a-z]+)+)\]"'),
-]
 
 
 def read_rules() -> dict[str, str]:
@@ -36,14 +29,8 @@ def render(rules: dict[str, str]) -> str:
 
 
 def find_faults(rules: dict[str, str]) -> list[str]:
-    faults = [f"mappings/rules/{rule}.md must start with '# {rule}', an empty line and a paragraph"
-              for rule, text in rules.items() if not re.match(rf"# {rule}\n\n\S", text)]
-    for source in sorted((ROOT / "src").rglob("*.[ch]*")):
-        text = source.read_text(encoding="utf-8")
-        used = {rule for pattern in USES for rule in pattern.findall(text)}
-        faults += [f"{source.relative_to(ROOT)} names the rule '{rule}', but mappings/rules/{rule}.md is missing"
-                   for rule in sorted(used - rules.keys())]
-    return faults
+    return [f"mappings/rules/{rule}.md must start with '# {rule}', an empty line and a paragraph"
+            for rule, text in rules.items() if not re.match(rf"# {rule}\n\n\S", text)]
 
 
 def main() -> int:

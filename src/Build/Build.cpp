@@ -5,6 +5,7 @@
 #include "OtherBuilds.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/Make.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -40,7 +41,7 @@ std::string chooseSwitch(const BuildContext &Context, Findings &Out) {
   Span Taken = findWord(Context.Files, Wanted);
   if (!Taken.valid())
     return Wanted;
-  Out.warning("hip-switch-taken", Taken,
+  Out.warning(Rule::HipSwitchTaken, Taken,
               "the project uses '" + Wanted + "' already, so '" + Other +
                   "' selects the HIP build; --hip-switch chooses another name");
   return Other;

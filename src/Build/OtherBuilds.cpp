@@ -1,5 +1,6 @@
 #include "OtherBuilds.h"
 #include "PathIndex.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -84,7 +85,7 @@ void reportOtherBuilds(const BuildContext &Context, Findings &Out) {
     bool IsOnlyBuild = none_of(Sources, [&](FileId Source) { return Built.count(Source); });
     size_t At =
         std::min({Text.find_insensitive("nvcc"), Text.find_insensitive("cuda"), Text.find(".cu")});
-    Out.error("other-build", {Build.Id, uint32_t(At), uint32_t(At)},
+    Out.error(Rule::OtherBuild, {Build.Id, uint32_t(At), uint32_t(At)},
               "this build system is not ported; " + instructions(Context, Sources))
         .Level = IsOnlyBuild ? Severity::Error : Severity::Warning;
   }

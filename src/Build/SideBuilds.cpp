@@ -1,5 +1,6 @@
 #include "SideBuilds.h"
 #include "PathIndex.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -66,7 +67,7 @@ void setAsideOtherBuilds(const BuildContext &Context, ArrayRef<PortedBuild *> Bu
     if (!IsAside[Folder])
       continue;
     Each.Level = Severity::Warning;
-    Each.Rule = "unbuilt-code";
+    Each.Id = Rule::UnbuiltCode;
     Each.Message =
         ("the separate build in '" + Folder + "' would need manual work: " + Each.Message).str();
   }

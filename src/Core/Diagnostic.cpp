@@ -5,7 +5,7 @@ namespace hipshift {
 
 void sortDiagnostics(std::vector<Diagnostic> &Diagnostics) {
   auto Key = [](const Diagnostic &D) {
-    return std::tie(D.Where.File, D.Where.Begin, D.Path, D.Rule, D.Message);
+    return std::tie(D.Where.File, D.Where.Begin, D.Path, D.Id, D.Message);
   };
   llvm::sort(Diagnostics, [&](const auto &A, const auto &B) { return Key(A) < Key(B); });
   auto Same = [&](const Diagnostic &A, const Diagnostic &B) { return Key(A) == Key(B); };

@@ -1,4 +1,5 @@
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 
@@ -35,7 +36,7 @@ bool comesFirst(const Entry &A, const Entry &B) {
     return Key(A) < Key(B);
   if (!sameEffect(*A.What, *B.What))
     return piecesLess(*A.What, *B.What);
-  return A.Owner->Rule < B.Owner->Rule;
+  return A.Owner->Id < B.Owner->Id;
 }
 
 bool quotes(const Edit &Outer, Span Inner) {
@@ -68,8 +69,8 @@ std::vector<Diagnostic> dropConflicts(std::vector<Entry> &Entries) {
     } else if (!is_contained(Dropped, Next.Owner)) {
       Dropped.push_back(Next.Owner);
       Conflicts.push_back(Diagnostic::error(
-          "edit-conflict", Where,
-          "the rules '" + Open.back().Owner->Rule + "' and '" + Next.Owner->Rule +
+          Rule::EditConflict, Where,
+          "the rules '" + nameOf(Open.back().Owner->Id) + "' and '" + nameOf(Next.Owner->Id) +
               "' both rewrite this code, and only the first was applied; finish it by hand"));
     }
   }

@@ -1,5 +1,6 @@
 #include "hipshift/Link/Link.h"
 #include "Programs.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Core/Symbol.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -107,8 +108,8 @@ private:
         In.GeneratesBuild || !First.valid() || In.Files.text(First) != "extern" ||
         !Symbols.definitionsOf(Need).empty())
       return false;
-    Out.change("extern-device-variable", ChangeKind::Portable, Edit::replace(First, "static"));
-    Out.warning("extern-device-variable", Need.Related.front(),
+    Out.change(Rule::ExternDeviceVariable, ChangeKind::Portable, Edit::replace(First, "static"));
+    Out.warning(Rule::ExternDeviceVariable, Need.Related.front(),
                 describe(Need) +
                     " is defined nowhere, so each file now has its own, as under nvcc");
     return true;
@@ -136,7 +137,7 @@ private:
     bool Certain = !InShared.empty() || Elsewhere.empty();
     auto [Entry, IsNew] = Reported.try_emplace({Need.Name, Declared}, Out.Diagnostics.size());
     if (IsNew) {
-      Diagnostic &New = Out.error("undefined-device-symbol", Declared, Message);
+      Diagnostic &New = Out.error(Rule::UndefinedDeviceSymbol, Declared, Message);
       New.Level = Certain ? Severity::Error : Severity::Warning;
       for (const Fact *Each : InShared.empty() ? Elsewhere : InShared)
         New.note(Each->Where, "it is defined here");
@@ -215,7 +216,7 @@ private:
                      : First.Detail == symbol::Kernel
                          ? "make it 'static', or move its body to one source"
                          : "make it 'inline', or move its body to one source";
-    Diagnostic &New = Out.error("duplicate-device-symbol", First.Where,
+    Diagnostic &New = Out.error(Rule::DuplicateDeviceSymbol, First.Where,
                                 describe(First) + " is defined " + Twine(Rivals.size()) +
                                     " times in '" + Linked.Name + "'; " + Cure);
     for (const Fact *Each : Rivals)
@@ -237,7 +238,7 @@ private:
       return C == ' ' || C == '\t';
     });
     std::string Break = (Source.lineEnd() + Indent).str();
-    Out.change("static-device-variable", ChangeKind::Portable,
+    Out.change(Rule::StaticDeviceVariable, ChangeKind::Portable,
                Edit::insert(Source.Id, At,
                             Break + "// Clang's device link needs host code to name it first." +
                                 Break + (Variable.Detail.empty() ? "" : "[[maybe_unused]] ") +

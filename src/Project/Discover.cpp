@@ -1,5 +1,6 @@
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Core/Findings.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Load.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -114,7 +115,7 @@ bool Walker::isExcluded(StringRef Path) const {
 
 void Walker::reportUnreadable(StringRef Path, std::error_code Cause) {
   Result.Unreadable.push_back(Path.str());
-  Result.Diagnostics.push_back(Diagnostic::about(Severity::Failure, "unreadable-file",
+  Result.Diagnostics.push_back(Diagnostic::about(Severity::Failure, Rule::UnreadableFile,
                                                  display(Path), "cannot read: " + Cause.message()));
 }
 
@@ -162,7 +163,8 @@ void Walker::visit(const std::string &Path, bool Excluded) {
     else if (std::error_code Failed = walk(Path, New.Excluded))
       reportUnreadable(Path, Failed);
   } else if (!sys::fs::is_regular_file(Status)) {
-    Result.Diagnostics.push_back(Diagnostic::about(Severity::Warning, "special-file", display(Path),
+    Result.Diagnostics.push_back(Diagnostic::about(Severity::Warning, Rule::SpecialFile,
+                                                   display(Path),
                                                    "a pipe, socket or device is not copied"));
   } else if (std::error_code Failed =
                  access(Absolute.c_str(), R_OK) ? errnoAsErrorCode() : std::error_code()) {
@@ -186,7 +188,7 @@ void Walker::visitLink(Entry Link) {
       sys::fs::is_directory(Absolute) || classifyName(Found.Path).Kind != FileKind::Other;
   if (Leaves && LeadsToCode && !Link.Excluded)
     Result.Diagnostics.push_back(Diagnostic::about(
-        Severity::Warning, "link-outside", display(Found.Path),
+        Severity::Warning, Rule::LinkOutside, display(Found.Path),
         "this link to '" + Found.Text + "' is kept, but leads out of the port, to unported files"));
   Entries.push_back(std::move(Link));
 }

@@ -1,4 +1,5 @@
 #include "hipshift/Project/Load.h"
+#include "hipshift/Core/RuleIds.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
@@ -76,16 +77,16 @@ static bool nestsTooDeep(const File &Candidate) {
 static std::optional<Diagnostic> findRefusal(const File &Candidate) {
   StringRef Text = Candidate.Text;
   if (Text.size() > MaxFileBytes)
-    return Diagnostic::about(Severity::Failure, "file-limit", Candidate.DisplayPath,
+    return Diagnostic::about(Severity::Failure, Rule::FileLimit, Candidate.DisplayPath,
                              "the file is larger than " + Twine(MaxFileBytes >> 20) +
                                  " MiB and is not ported; split it, or --exclude it if it holds no "
                                  "CUDA");
   if (hasUTF16ByteOrderMark({Text.data(), Text.size()}) || Text.take_front(4).contains('\0'))
-    return Diagnostic::about(Severity::Error, "file-encoding", Candidate.DisplayPath,
+    return Diagnostic::about(Severity::Error, Rule::FileEncoding, Candidate.DisplayPath,
                              "the file is UTF-16, UTF-32 or binary, which Clang cannot read, and "
                              "is not ported; save it as UTF-8");
   if (nestsTooDeep(Candidate))
-    return Diagnostic::about(Severity::Failure, "file-limit", Candidate.DisplayPath,
+    return Diagnostic::about(Severity::Failure, Rule::FileLimit, Candidate.DisplayPath,
                              "brackets or conditional blocks nest more than " + Twine(MaxNesting) +
                                  " deep, and the file is not ported; flatten them, or --exclude it "
                                  "if it holds no CUDA");
@@ -111,7 +112,7 @@ static void reportMergeMarkers(const File &Loaded, std::vector<Diagnostic> &Diag
     if (Closing == StringRef::npos)
       return;
     auto Begin = static_cast<uint32_t>(At);
-    Diagnostics.push_back(Diagnostic::error("merge-marker", {Loaded.Id, Begin, Begin + 7},
+    Diagnostics.push_back(Diagnostic::error(Rule::MergeMarker, {Loaded.Id, Begin, Begin + 7},
                                             "a merge left a conflict here; resolve it"));
     At = Closing;
   }
@@ -122,7 +123,7 @@ void reportDamage(const File &Loaded, std::vector<Diagnostic> &Diagnostics) {
   StringRef Text = StringRef(Loaded.Text).rtrim();
   if (Loaded.Kind != FileKind::Link && !Text.contains('\n') && Text.contains('\r'))
     Diagnostics.push_back(Diagnostic::about(
-        Severity::Warning, "file-encoding", Loaded.DisplayPath,
+        Severity::Warning, Rule::FileEncoding, Loaded.DisplayPath,
         "lines end in CR alone, so the file counts as one line and edits may be missed or "
         "misplaced; save it with LF or CRLF"));
 }

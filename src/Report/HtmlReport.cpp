@@ -171,8 +171,8 @@ void HtmlReport::printCauses(StringRef Id, StringRef Heading, ArrayRef<Cause> Ca
     bool Open = Causes.size() <= FewEntries && Places.size() <= FewEntries;
     Out << "<details class=\"" << severityName(First.Level) << (Open ? "\" open>" : "\">")
         << "<summary><b>" << Places.size() << " &times;</b> " << escaped(First.Message)
-        << " <code class=\"soft\">" << First.Rule << "</code></summary>\n<p class=\"soft\">"
-        << prose(describeRule(First.Rule)) << "</p>\n";
+        << " <code class=\"soft\">" << nameOf(First.Id) << "</code></summary>\n<p class=\"soft\">"
+        << prose(describeRule(First.Id)) << "</p>\n";
     for (const Diagnostic *Each : Places) {
       if (std::string Path = reportPath(Made, *Each); !Path.empty())
         printPlace(Path, Each->Where, "");
@@ -252,7 +252,7 @@ void HtmlReport::print(StringRef Project) {
   printSummary();
   printLibraries();
   printChart<RuleSurvey>("Rule", Found.Rules, [](const RuleSurvey &Each) {
-    return "<code title=\"" + escaped(describeRule(Each.Rule)) + "\">" + Each.Rule.str() +
+    return "<code title=\"" + escaped(describeRule(Each.Id)) + "\">" + nameOf(Each.Id).str() +
            "</code>";
   });
   printCauses("manual", "Manual work", Found.Errors);

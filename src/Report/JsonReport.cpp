@@ -88,7 +88,7 @@ void JsonReport::members(const LibraryUse &Each) {
 }
 
 void JsonReport::members(const RuleSurvey &Each) {
-  text("id", Each.Rule);
+  text("id", nameOf(Each.Id));
   members(static_cast<const Counts &>(Each));
 }
 
@@ -107,7 +107,7 @@ void JsonReport::members(const Site &Each) {
 
 void JsonReport::members(const Diagnostic &Each) {
   text("severity", severityName(Each.Level));
-  text("rule", Each.Rule);
+  text("rule", nameOf(Each.Id));
   text("message", Each.Message);
   if (!Each.Where.valid() && !Each.Path.empty())
     text("path", reportPath(Made, Each));

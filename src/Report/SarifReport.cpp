@@ -59,7 +59,7 @@ static json::Object location(const Port &Made, LineIndex &Lines, StringRef Path,
 }
 
 static json::Object result(const Port &Made, LineIndex &Lines, const Diagnostic &Each) {
-  json::Object Result{{"ruleId", Each.Rule},
+  json::Object Result{{"ruleId", nameOf(Each.Id)},
                       {"level", severityName(Each.Level)},
                       {"message", message(Each.Message)}};
   if (std::string Path = reportPath(Made, Each); !Path.empty())
@@ -78,11 +78,11 @@ static json::Object result(const Port &Made, LineIndex &Lines, const Diagnostic 
   return Result;
 }
 
-static json::Object descriptor(StringRef Rule) {
-  StringRef Text = findResource(("mappings/rules/" + Rule + ".md").str()).value_or(Rule);
-  std::string Paragraph = describeRule(Rule);
+static json::Object descriptor(Rule Id) {
+  StringRef Text = pageOf(Id);
+  std::string Paragraph = describeRule(Id);
   StringRef Sentence = StringRef(Paragraph).split(". ").first.rtrim('.');
-  return json::Object{{"id", Rule},
+  return json::Object{{"id", nameOf(Id)},
                       {"shortDescription", message(Sentence.str() + ".")},
                       {"fullDescription", message(Paragraph)},
                       {"help", json::Object{{"text", Text}, {"markdown", Text}}}};
@@ -94,10 +94,10 @@ void printSarifReport(raw_ostream &Out, const Port &Made) {
   json::Array Rules;
   json::Array Results;
   for (const Diagnostic &Each : Made.Diagnostics) {
-    if (Indices.try_emplace(Each.Rule, Rules.size()).second)
-      Rules.push_back(descriptor(Each.Rule));
+    if (Indices.try_emplace(nameOf(Each.Id), Rules.size()).second)
+      Rules.push_back(descriptor(Each.Id));
     json::Object Result = result(Made, Lines, Each);
-    Result["ruleIndex"] = Indices[Each.Rule];
+    Result["ruleIndex"] = Indices[nameOf(Each.Id)];
     Results.push_back(std::move(Result));
   }
   json::Object Driver{

@@ -66,8 +66,8 @@ std::string reportPath(const Port &Made, const Diagnostic &About) {
 
 StringRef severityName(Severity Level) { return Level == Severity::Warning ? "warning" : "error"; }
 
-std::string describeRule(StringRef Rule) {
-  StringRef Text = findResource(("mappings/rules/" + Rule + ".md").str()).value_or("");
+std::string describeRule(Rule Id) {
+  StringRef Text = pageOf(Id);
   SmallVector<StringRef> Words;
   SplitString(Text.split('\n').second.ltrim().split("\n\n").first, Words);
   return join(Words, " ");
@@ -141,26 +141,26 @@ Survey surveyPort(const Port &Made) {
   Survey Result;
   Result.Sum = countUp(Made);
   std::map<std::string, FileSurvey> Files;
-  std::map<StringRef, RuleSurvey> Rules;
+  std::map<Rule, RuleSurvey> Rules;
   std::map<FileId, RulesByLine> Edited;
   LineIndex Lines(Made.Files);
-  auto Count = [&](const std::string &Path, StringRef Rule, unsigned Counts::*Which) {
+  auto Count = [&](const std::string &Path, Rule Id, unsigned Counts::*Which) {
     if (!Path.empty()) {
       Files[Path].Path = Path;
       ++(Files[Path].*Which);
     }
-    Rules[Rule].Rule = Rule;
-    ++(Rules[Rule].*Which);
+    Rules[Id].Id = Id;
+    ++(Rules[Id].*Which);
   };
   for (const Change &Each : Made.Changes) {
-    Count(Each.Edits.empty() ? "" : reportPath(Made, Each.Edits.front().Where.File), Each.Rule,
+    Count(Each.Edits.empty() ? "" : reportPath(Made, Each.Edits.front().Where.File), Each.Id,
           &Counts::Changes);
     for (const Edit &Part : Each.Edits)
       Edited[Part.Where.File].emplace(Lines.find(Part.Where.File, Part.Where.Begin).Line,
-                                      Each.Rule);
+                                      nameOf(Each.Id));
   }
   for (const Diagnostic &Each : Made.Diagnostics)
-    Count(reportPath(Made, Each), Each.Rule,
+    Count(reportPath(Made, Each), Each.Id,
           Each.Level == Severity::Warning ? &Counts::Warnings : &Counts::Errors);
   for (const OutputFile &Output : Made.Outputs) {
     if (Output.Source == NoFile)

@@ -29,7 +29,7 @@ struct FileSurvey : Counts {
 };
 
 struct RuleSurvey : Counts {
-  llvm::StringRef Rule;
+  Rule Id;
 };
 
 /// Its texts are views of the port. In each list, the most manual work comes first.
@@ -50,7 +50,7 @@ std::string reportPath(const Port &Made, FileId Id);
 std::string reportPath(const Port &Made, const Diagnostic &About);
 llvm::StringRef severityName(Severity Level);
 /// The first paragraph of a rule's text, on one line.
-std::string describeRule(llvm::StringRef Rule);
+std::string describeRule(Rule Id);
 /// What becomes of a library on AMD.
 std::string describeCounterpart(const LibraryUse &Used);
 std::string describeDeviceLink(const Port &Made, const DeviceLink &Link);

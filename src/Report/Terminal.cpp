@@ -69,9 +69,9 @@ std::string LineIndex::describe(Span Where) {
 
 std::vector<Cause> groupByCause(ArrayRef<Diagnostic> Diagnostics) {
   std::vector<Cause> Causes;
-  std::map<std::tuple<Severity, StringRef, StringRef>, size_t> Known;
+  std::map<std::tuple<Severity, Rule, StringRef>, size_t> Known;
   for (const Diagnostic &Each : Diagnostics) {
-    auto [It, IsNew] = Known.try_emplace({Each.Level, Each.Rule, Each.Message}, Causes.size());
+    auto [It, IsNew] = Known.try_emplace({Each.Level, Each.Id, Each.Message}, Causes.size());
     if (IsNew)
       Causes.emplace_back();
     Causes[It->second].push_back(&Each);
@@ -136,7 +136,7 @@ void Printer::printHeading(const Diagnostic &Shown, const Twine &Message) {
   Out << painted(printable(Place) + ": ", Ink::Bold, Style)
       << (Shown.Level == Severity::Warning ? painted("warning: ", Ink::Magenta, Style)
                                            : painted("error: ", Ink::Red, Style))
-      << painted(printable(Message.str()), Ink::Bold, Style) << " [" << Shown.Rule << "]\n";
+      << painted(printable(Message.str()), Ink::Bold, Style) << " [" << nameOf(Shown.Id) << "]\n";
 }
 
 void Printer::printNote(Span Where, const Twine &Message) {

@@ -31,7 +31,7 @@ static void printSection(raw_ostream &Out, StringRef Heading, const Rows &Table)
 static Rows causeRows(ArrayRef<Cause> Causes) {
   Rows Table;
   for (const Cause &Each : Causes)
-    Table.push_back({utostr(Each.size()), Each.front()->Rule.str(), Each.front()->Message});
+    Table.push_back({utostr(Each.size()), nameOf(Each.front()->Id).str(), Each.front()->Message});
   return Table;
 }
 
@@ -56,7 +56,7 @@ void printTextReport(raw_ostream &Out, const Port &Made, StringRef Project) {
   Rows Changes;
   for (const RuleSurvey &Each : Found.Rules)
     if (Each.Changes)
-      Changes.push_back({utostr(Each.Changes), Each.Rule.str()});
+      Changes.push_back({utostr(Each.Changes), nameOf(Each.Id).str()});
   printSection(Out, "Automatic changes, by rule", Changes);
 
   printSection(Out, "Manual work, by cause", causeRows(Found.Errors));

@@ -2,6 +2,7 @@
 // finishing it after a kill and undoing it are then one operation, in one direction or the other.
 
 #include "Tree.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Store/Merge.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -37,7 +38,7 @@ static Expected<bool> moveFile(Tree &Folder, State &Stored, const Replacement &E
   if (To.empty() && Digest == From)
     return Folder.remove(Each.Path);
   if (To.empty()) {
-    Folder.report(Severity::Warning, "orphaned-edit", Each.Path,
+    Folder.report(Severity::Warning, Rule::OrphanedEdit, Each.Path,
                   "the port added this file, but it stays because it was edited by hand");
     return true;
   }
@@ -78,7 +79,7 @@ static Expected<Update> carryOutLastRun(Tree Folder, State &Stored) {
     Data.LastRun = Phase::Finished;
   }
   if (Error Bad = Stored.finish())
-    Folder.report(Severity::Failure, "unwritable-file", StateFolder, toString(std::move(Bad)));
+    Folder.report(Severity::Failure, Rule::UnwritableFile, StateFolder, toString(std::move(Bad)));
   return std::move(Folder.Done);
 }
 

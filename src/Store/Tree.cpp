@@ -1,4 +1,5 @@
 #include "Tree.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Store/Merge.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -99,23 +100,24 @@ bool Tree::remove(StringRef Path) {
   return true;
 }
 
-void Tree::report(Severity Level, StringRef Rule, StringRef Path, const Twine &Message) {
-  Done.Diagnostics.push_back(Diagnostic::about(Level, Rule, full(Path), Message));
+void Tree::report(Severity Level, Rule Id, StringRef Path, const Twine &Message) {
+  Done.Diagnostics.push_back(Diagnostic::about(Level, Id, full(Path), Message));
 }
 
 void Tree::reportCannotWrite(StringRef Path, Error Cause) {
-  report(Severity::Failure, "unwritable-file", Path, "cannot write: " + causeOf(std::move(Cause)));
+  report(Severity::Failure, Rule::UnwritableFile, Path,
+         "cannot write: " + causeOf(std::move(Cause)));
 }
 
 void Tree::reportForeign(StringRef Path) {
-  report(Severity::Failure, "foreign-file", Path,
+  report(Severity::Failure, Rule::ForeignFile, Path,
          "hipshift did not write this, and leaves it; move it away to get the ported file");
 }
 
 bool Tree::reportConflict(StringRef Path, StringRef Text) {
   std::optional<unsigned> Line = findConflict(Text);
   if (Line)
-    report(Severity::Failure, "merge-conflict", (Path + ":" + utostr(*Line) + ":1").str(),
+    report(Severity::Failure, Rule::MergeConflict, (Path + ":" + utostr(*Line) + ":1").str(),
            "a hand edit and hipshift changed the same lines; both are kept between markers, so "
            "resolve them");
   return Line.has_value();

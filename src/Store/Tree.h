@@ -34,8 +34,7 @@ public:
   bool write(llvm::StringRef Path, const Content &New, WriteOptions How);
   bool remove(llvm::StringRef Path);
 
-  void report(Severity Level, llvm::StringRef Rule, llvm::StringRef Path,
-              const llvm::Twine &Message);
+  void report(Severity Level, Rule Id, llvm::StringRef Path, const llvm::Twine &Message);
   void reportCannotWrite(llvm::StringRef Path, llvm::Error Cause);
   void reportForeign(llvm::StringRef Path);
   /// Reports a conflict that a merge left in the file, and returns whether there is one.

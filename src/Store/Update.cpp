@@ -1,4 +1,5 @@
 #include "Tree.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Store/Merge.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,7 +77,7 @@ bool Updater::removeIfUnedited(const std::string &Path, const Entry &Last) {
   if (!*Current)
     return true;
   if (!(*Current)->Is.sameContent(Last)) {
-    Folder.report(Severity::Warning, "orphaned-edit", Path,
+    Folder.report(Severity::Warning, Rule::OrphanedEdit, Path,
                   "this file is no longer part of the port, but stays because it was edited by "
                   "hand; carry the edits over if its source was renamed, then delete it");
     return true;
@@ -115,13 +116,13 @@ std::optional<Content> Updater::contentOf(const OutputFile &Output) {
   if (Buffer)
     return Content::of(EntryKind::File, std::move(*Buffer), Output.Mode);
   Folder.Done.Diagnostics.push_back(
-      Diagnostic::about(Severity::Failure, "unreadable-file", Source.DisplayPath,
+      Diagnostic::about(Severity::Failure, Rule::UnreadableFile, Source.DisplayPath,
                         "cannot read: " + causeOf(Buffer.takeError())));
   return std::nullopt;
 }
 
 void Updater::reportUnmergeable(const std::string &Path) {
-  Folder.report(Severity::Failure, "merge-conflict", Path,
+  Folder.report(Severity::Failure, Rule::MergeConflict, Path,
                 "this file was changed both by hand and upstream, and cannot be merged; the new "
                 "version is beside it as *" +
                     NewVersionSuffix + ", so keep one of the two and delete the other");
@@ -237,7 +238,7 @@ Error Updater::carryOut() {
   Stored.Data.Pending.clear();
   if (!Options.DryRun && Stored.isDirty())
     if (Error Bad = Stored.finish())
-      Folder.report(Severity::Failure, "unwritable-file", StateFolder, toString(std::move(Bad)));
+      Folder.report(Severity::Failure, Rule::UnwritableFile, StateFolder, toString(std::move(Bad)));
   return Error::success();
 }
 

@@ -1,12 +1,13 @@
 // What hipshift tells the user about their code.
 //
 // An error is manual work, and its message says what to do. A warning is ported but worth a look.
-// Places are in the original files. Every rule id has a text in mappings/rules/.
+// Places are in the original files.
 
 #ifndef HIPSHIFT_CORE_DIAGNOSTIC_H
 #define HIPSHIFT_CORE_DIAGNOSTIC_H
 
 #include "hipshift/Core/File.h"
+#include "hipshift/Core/Rule.h"
 #include "llvm/ADT/Twine.h"
 #include <string>
 #include <vector>
@@ -26,23 +27,23 @@ struct Note {
 
 struct Diagnostic {
   Severity Level = Severity::Error;
-  llvm::StringRef Rule; ///< A string literal.
+  Rule Id{};
   Span Where;
   /// Names the file when Where is not valid. Empty for the project as a whole.
   std::string Path;
   std::string Message;
   std::vector<Note> Notes;
 
-  static Diagnostic error(llvm::StringRef Rule, Span Where, const llvm::Twine &Message) {
-    return {Severity::Error, Rule, Where, {}, Message.str(), {}};
+  static Diagnostic error(Rule Id, Span Where, const llvm::Twine &Message) {
+    return {Severity::Error, Id, Where, {}, Message.str(), {}};
   }
-  static Diagnostic warning(llvm::StringRef Rule, Span Where, const llvm::Twine &Message) {
-    return {Severity::Warning, Rule, Where, {}, Message.str(), {}};
+  static Diagnostic warning(Rule Id, Span Where, const llvm::Twine &Message) {
+    return {Severity::Warning, Id, Where, {}, Message.str(), {}};
   }
   /// A diagnostic about a file as a whole, which need not be in the file set.
-  static Diagnostic about(Severity Level, llvm::StringRef Rule, llvm::StringRef Path,
+  static Diagnostic about(Severity Level, Rule Id, llvm::StringRef Path,
                           const llvm::Twine &Message) {
-    return {Level, Rule, {}, Path.str(), Message.str(), {}};
+    return {Level, Id, {}, Path.str(), Message.str(), {}};
   }
 
   Diagnostic &note(Span At, const llvm::Twine &Text) {

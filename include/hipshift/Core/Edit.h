@@ -8,6 +8,7 @@
 #define HIPSHIFT_CORE_EDIT_H
 
 #include "hipshift/Core/File.h"
+#include "hipshift/Core/Rule.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
@@ -46,7 +47,7 @@ enum class ChangeKind : uint8_t {
 
 /// Edits that apply together or not at all.
 struct Change {
-  llvm::StringRef Rule; ///< The id of the rule, which is a string literal.
+  Rule Id{};
   ChangeKind Kind = ChangeKind::Portable;
   llvm::SmallVector<Edit, 1> Edits;
   /// Headers that the new text needs, such as `hipshift/warp.h` or `cstring`.

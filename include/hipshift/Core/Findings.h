@@ -27,14 +27,14 @@ struct Findings {
   std::set<std::string> HostFlags;
 
   /// The references that these return last until the next call.
-  Change &change(llvm::StringRef Rule, ChangeKind Kind, llvm::ArrayRef<Edit> Edits) {
-    return Changes.emplace_back(Change{Rule, Kind, {Edits.begin(), Edits.end()}, {}});
+  Change &change(Rule Id, ChangeKind Kind, llvm::ArrayRef<Edit> Edits) {
+    return Changes.emplace_back(Change{Id, Kind, {Edits.begin(), Edits.end()}, {}});
   }
-  Diagnostic &error(llvm::StringRef Rule, Span Where, const llvm::Twine &Message) {
-    return Diagnostics.emplace_back(Diagnostic::error(Rule, Where, Message));
+  Diagnostic &error(Rule Id, Span Where, const llvm::Twine &Message) {
+    return Diagnostics.emplace_back(Diagnostic::error(Id, Where, Message));
   }
-  Diagnostic &warning(llvm::StringRef Rule, Span Where, const llvm::Twine &Message) {
-    return Diagnostics.emplace_back(Diagnostic::warning(Rule, Where, Message));
+  Diagnostic &warning(Rule Id, Span Where, const llvm::Twine &Message) {
+    return Diagnostics.emplace_back(Diagnostic::warning(Id, Where, Message));
   }
 };
 

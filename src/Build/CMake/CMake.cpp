@@ -4,6 +4,7 @@
 #include "Build/CMake/Edit/Editor.h"
 #include "Build/CMake/Evaluate/Projects.h"
 #include "Names.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -96,7 +97,7 @@ private:
       if (!Each.Error)
         Editable.push_back(&Each);
       else if ((isListsFile(Source) && !Source.IsTemplate) || mentionsCuda(Source))
-        Out.error("cmake-syntax", Each.Error->Where,
+        Out.error(Rule::CmakeSyntax, Each.Error->Where,
                   Each.Error->Message +
                       ", so the file is copied unchanged; mend it and port again");
     }
@@ -195,7 +196,7 @@ private:
       return;
     Span Where = Each.Settings.front().Where;
     if (!Each.HasOwnHipBuild) {
-      Out.warning("cmake-gpu-off", Where,
+      Out.warning(Rule::CmakeGpuOff, Where,
                   "by default the build leaves out the GPU code; configure with " + flagsOf(Each));
       return;
     }
@@ -203,7 +204,7 @@ private:
                     all_of(Each.Settings, [](const Setting &S) { return S.Default.valid(); });
     if (!Switches) {
       Out.warning(
-          "cmake-own-hip-build", Where,
+          Rule::CmakeOwnHipBuild, Where,
           "the project has a HIP build of its own, which is left as it is; configure with " +
               flagsOf(Each));
       return;

@@ -3,6 +3,7 @@
 #include "Build/Make/Edit/CommandEditor.h"
 #include "Build/Make/Edit/Needs.h"
 #include "Build/Make/Syntax/ShellLoops.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -112,11 +113,11 @@ public:
 
   bool write(Findings &Out) const {
     for (const Remark &Each : Changes.Remarks)
-      if (Each.Rule != "toolkit-probe" || Each.Where.contains("nvidia"))
-        Out.error(Each.Rule, locate(Each.Where), Each.Message).Level = Each.Level;
+      if (Each.Id != Rule::ToolkitProbe || Each.Where.contains("nvidia"))
+        Out.error(Each.Id, locate(Each.Where), Each.Message).Level = Each.Level;
     if (Changes.Edits.empty())
       return false;
-    Change &Group = Out.change("script", ChangeKind::Portable, {});
+    Change &Group = Out.change(Rule::Script, ChangeKind::Portable, {});
     for (const TextEdit &Each : Changes.Edits) {
       Span Where = locate(Each.Old);
       std::string New = Rules.KeepCuda ? switched(Each) : Each.New;

@@ -2,6 +2,7 @@
 #include "Jobs.h"
 #include "Rechecks.h"
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -54,7 +55,7 @@ public:
         break;
       if (Drafts == MostDrafts) {
         Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
-        Result.Ruled.Found.error("unchecked", {},
+        Result.Ruled.Found.error(Rule::Unchecked, {},
                                  "the port did not settle, so its last edits are not checked");
         break;
       }
@@ -119,7 +120,7 @@ private:
     for (const auto &[Id, Cause] : Failures)
       Result.Ruled.Found.Diagnostics.push_back(
           {In.Code.findUnit(Id)->Built ? Severity::Error : Severity::Warning,
-           "parse-failed",
+           Rule::ParseFailed,
            {Id, 0, 0},
            {},
            Cause + " on this file, so it is ported by its tokens alone and not checked; build it "

@@ -2,6 +2,7 @@
 #include "Needs.h"
 #include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -29,7 +30,7 @@ static void keepOnly(const PortInputs &In, FinalSources &Sources) {
   for (const ProjectUnit &Unit : In.Code.Units)
     for (FileId Id : Unit.Closure)
       if (Chosen.count(Id) && Changed.count(Id) && IsUnported(Unit.File))
-        Found.warning("shared-header", {Id, 0, 0},
+        Found.warning(Rule::SharedHeader, {Id, 0, 0},
                       "this header is now HIP, but '" + In.Files[Unit.File].DisplayPath +
                           "' includes it and is not ported; port that file too");
 }

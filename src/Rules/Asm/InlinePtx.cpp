@@ -3,6 +3,7 @@
 #include "AsmLayout.h"
 #include "AsmStatements.h"
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Ptx/Ptx.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,7 +13,7 @@ using namespace llvm;
 namespace hipshift {
 namespace {
 
-constexpr StringLiteral RuleId = "inline-ptx";
+constexpr Rule RuleId = Rule::InlinePtx;
 
 /// One reading of a statement. In a macro, each use of the macro may give another.
 struct Reading {
@@ -173,7 +174,7 @@ private:
     for (const std::string &Header : Agreed->Headers)
       Made.needs(Header);
     for (const std::string &Warning : Agreed->Warnings)
-      Out.warning("ptx-differs", keywordOf(Found), Warning);
+      Out.warning(Rule::PtxDiffers, keywordOf(Found), Warning);
     for (const ptx::Register &Each : Agreed->Declared)
       Shared.push_back({Each, endOfBlock(Found.Tokens.First)});
   }

@@ -4,6 +4,7 @@
 // keeps its neighbours from arriving. Lanes that leave a loop are held back in the same way.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -95,7 +96,7 @@ private:
   }
 
   void report(uint32_t Wait, uint32_t Branch) {
-    Out.warning("barrier-in-branch", Scan.span(Wait),
+    Out.warning(Rule::BarrierInBranch, Scan.span(Wait),
                 "only some threads reach '" + Scan.text(Wait) +
                     "'; a wavefront runs one side of a branch at a time, so this hangs if a thread "
                     "waits for one of its own 64 on the other side; branch on whole groups of 64")

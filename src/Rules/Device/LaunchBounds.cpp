@@ -2,13 +2,14 @@
 // reads differently or not at all.
 
 #include "Rules/Text/MacroText.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
 namespace hipshift {
 namespace {
 
-constexpr StringLiteral Id = "launch-bounds";
+constexpr Rule Id = Rule::LaunchBounds;
 
 class BoundsPorter {
 public:

@@ -3,6 +3,7 @@
 
 #include "Rules/Engine/Rule.h"
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -44,17 +45,17 @@ void reportLock(const RuleContext &Context, ArrayRef<Fact> Paths, Findings &Out)
     return Found == Paths.end() ? nullptr : Found;
   };
   if (const Fact *Lock = Reaching(Crowd::Lanes))
-    noteUse(Out.error("warp-lock", Lock->Where,
+    noteUse(Out.error(Rule::WarpLock, Lock->Where,
                       "threads of one warp spin here for a lock, which hangs on AMD GPUs; move "
                       "the critical section and the release into the loop"),
             *Lock);
   else if (const Fact *Lock = Reaching(Crowd::Warps))
-    noteUse(Out.warning("warp-spin", Lock->Where,
+    noteUse(Out.warning(Rule::WarpSpin, Lock->Where,
                         "two warps of one 64-lane wavefront hang if they spin here for the same "
                         "lock; move the critical section and the release into the loop"),
             *Lock);
   else if (const Fact *Lock = Reaching(std::nullopt))
-    Out.warning("warp-lock", Lock->Where,
+    Out.warning(Rule::WarpLock, Lock->Where,
                 "this spin lock hangs on AMD GPUs if two threads of one wavefront take it; check "
                 "that only one thread of each block calls '" +
                     Lock->Name + "'");
@@ -62,7 +63,7 @@ void reportLock(const RuleContext &Context, ArrayRef<Fact> Paths, Findings &Out)
 
 void keepSectionInLoop(const RuleContext &Context, const Fact &Loop, Findings &Out) {
   if (Loop.Related.empty() || !all_of(Loop.Related, [](Span Part) { return Part.valid(); })) {
-    Out.error("warp-lock-loop", Loop.Where,
+    Out.error(Rule::WarpLockLoop, Loop.Where,
               "Clang moves this loop's last iteration out of it, and then the threads of a "
               "wavefront hang; end the loop by a flag alone, with no break, return or goto");
     return;
@@ -76,7 +77,7 @@ void keepSectionInLoop(const RuleContext &Context, const Fact &Loop, Findings &O
     else
       Edits.push_back(lastStatement(Context.scan(Part.File), Part, "hipshift::rejoin();"));
   }
-  Out.change("warp-lock-loop", ChangeKind::Portable, Edits).needs("hipshift/lockstep.h");
+  Out.change(Rule::WarpLockLoop, ChangeKind::Portable, Edits).needs("hipshift/lockstep.h");
 }
 
 } // namespace
@@ -87,13 +88,13 @@ void portLockstep(const RuleContext &Context, Findings &Out) {
   for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::ReleasingLoop))
     keepSectionInLoop(Context, Paths.front(), Out);
   for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::SpinWait))
-    noteUse(Out.warning("warp-spin", Paths.front().Where,
+    noteUse(Out.warning(Rule::WarpSpin, Paths.front().Where,
                         "this wait never ends if it is for a thread of the same wavefront, which "
                         "holds two warps on 64-lane GPUs; use a barrier, or give each role whole "
                         "groups of 64 threads"),
             Paths.front());
   for (ArrayRef<Fact> Paths : Context.Facts.byPlace(FactKind::SplitCall))
-    noteUse(Out.error("warp-split-call", Paths.front().Where,
+    noteUse(Out.error(Rule::WarpSplitCall, Paths.front().Where,
                       "threads of one wavefront call '__" + Paths.front().Detail +
                           "' in both arms of this branch, and on AMD GPUs they do not meet; call "
                           "it once, outside the branch"),

@@ -1,6 +1,7 @@
 // Gives calls of min, max and the maths library the overloads that they have under nvcc.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -8,7 +9,7 @@ using namespace llvm;
 namespace hipshift {
 
 static void qualify(Span Where, StringRef Name, Findings &Out) {
-  Out.change("min-max", ChangeKind::Portable, {Edit::replace(Where, "hipshift::" + Name)})
+  Out.change(Rule::MinMax, ChangeKind::Portable, {Edit::replace(Where, "hipshift::" + Name)})
       .needs("hipshift/minmax.h");
 }
 
@@ -32,7 +33,7 @@ void portMinMax(const RuleContext &Context, Findings &Out) {
 void restoreFloatOverloads(const RuleContext &Context, Findings &Out) {
   for (const Fact &Call : Context.Facts.of(FactKind::WidenedCall))
     if (const ImpliedRow *Row = findImplied(Call.Name); Row && Row->Header == "math.h")
-      requireHeader(Out, "implied-include", Call.Where, Row->Header);
+      requireHeader(Out, Rule::ImpliedInclude, Call.Where, Row->Header);
 }
 
 } // namespace hipshift

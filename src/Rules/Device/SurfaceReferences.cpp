@@ -4,6 +4,7 @@
 // as in every reference, and the project has no template of that name.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -42,7 +43,7 @@ void portSurfaceReferences(const RuleContext &Context, Findings &Out) {
     for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
       if (!Aliases.empty() && Aliases.contains(Scan.text(Index)) &&
           declaresReference(Scan, Index, Index))
-        Out.change("surface-reference", ChangeKind::Portable,
+        Out.change(Rule::SurfaceReference, ChangeKind::Portable,
                    {Edit::before(Scan.span(Index), "__device__ ")});
       if (!Scan.is(Index, "surface") || !Scan.is(Index + 1, "<") || !Scan.is(Index + 2, "void") ||
           Scan.is(Index - 1, "::") || !Scan.inCode(Index))
@@ -55,7 +56,7 @@ void portSurfaceReferences(const RuleContext &Context, Findings &Out) {
       else if (Scan.is(Index - 1, "=") && Scan.is(Index - 3, "using"))
         Aliases.insert(Scan.text(Index - 2));
       StringRef Space = declaresReference(Scan, Index, Close) ? "__device__ " : "";
-      Out.change("surface-reference", ChangeKind::Portable,
+      Out.change(Rule::SurfaceReference, ChangeKind::Portable,
                  {Edit::before(Scan.span(Index), Space + "hipshift::")})
           .needs("hipshift/surface_reference.h");
     }

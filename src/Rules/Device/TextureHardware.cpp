@@ -1,6 +1,7 @@
 // Some of AMD's data-centre GPUs have no texture units, or ones that do not interpolate.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -37,12 +38,12 @@ void reportTextureHardware(const RuleContext &Context, Findings &Out) {
   std::set<FileId> Warned;
   for (const NameUse &Use : Context.Names) {
     if (NoTextures != Targets.end() && isTextureFunction(*Use.Row))
-      Out.error("no-textures", Use.span(),
+      Out.error(Rule::NoTextures, Use.span(),
                 NoTextures->Name + " has no texture units, so '" + Use.Row->Name +
                     "' does not compile for it; use a pointer to linear memory");
     if (NoFilter != Targets.end() && choosesLinearFilter(Use) && Context.isCompiled(Use.span()) &&
         Warned.insert(Use.In->id()).second)
-      Out.warning("linear-filter", Use.span(),
+      Out.warning(Rule::LinearFilter, Use.span(),
                   "HIP refuses linear filtering of float textures on " + NoFilter->Name +
                       "; fetch the neighbours and interpolate in the kernel");
   }

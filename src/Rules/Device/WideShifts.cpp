@@ -1,6 +1,7 @@
 // Gives a shift by the operand's whole width the result that it has on NVIDIA's GPUs.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -10,7 +11,7 @@ void portWideShifts(const RuleContext &Context, Findings &Out) {
   for (const Fact &Shift : Context.Facts.of(FactKind::WideShift)) {
     Span Operator = Shift.Related.front();
     if (!Operator.valid() || !Shift.Where.contains(Operator)) {
-      Out.warning("wide-shift", Shift.Where,
+      Out.warning(Rule::WideShift, Shift.Where,
                   "a shift by the whole width gives 0 on NVIDIA's GPUs and the operand on AMD's; "
                   "make sure that this count stays below the width");
       continue;
@@ -20,7 +21,7 @@ void portWideShifts(const RuleContext &Context, Findings &Out) {
     if (Context.Files.text({Operator.File, LeftEnd, Operator.Begin}).trim(' ').empty())
       Operator.Begin = LeftEnd;
     StringRef Call = Shift.Name == "<<" ? "hipshift::shiftLeft(" : "hipshift::shiftRight(";
-    Out.change("wide-shift", ChangeKind::Portable,
+    Out.change(Rule::WideShift, ChangeKind::Portable,
                {Edit::before(Shift.Where, Call), Edit::replace(Operator, ","),
                 Edit::after(Shift.Where, ")")})
         .needs("hipshift/shift.h");

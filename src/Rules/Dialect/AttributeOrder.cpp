@@ -4,6 +4,7 @@
 // alone, and since later ones do, no parse shows the fault.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -44,7 +45,7 @@ void orderAttributes(const RuleContext &Context, Findings &Out) {
       // A lambda's attributes have no other place.
       if (Scan.is(Specifiers.First - 1, "]"))
         continue;
-      Out.change("attribute-order", ChangeKind::Portable,
+      Out.change(Rule::AttributeOrder, ChangeKind::Portable,
                  {Edit::replace(Scan.span({Specifiers.First, Last + 1}),
                                 {Piece{"", Scan.span({Index, Last + 1})},
                                  Piece{" ", Scan.span(Specifiers)}})});

@@ -1,6 +1,7 @@
 // Writes out the execution spaces that nvcc infers or lets pass.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -21,13 +22,13 @@ static void shareHostCallee(const RuleContext &Context, const Fact &Callee, Find
   while (Scan.is(First, "template") && templateClose(Scan, First + 1) != None)
     First = Scan.next(templateClose(Scan, First + 1));
   // nvcc would compile the body for the device too, so only HIP may see the change.
-  Out.change("execution-space", ChangeKind::HipOnly,
+  Out.change(Rule::ExecutionSpace, ChangeKind::HipOnly,
              {Edit::before(Scan.span(First), "__host__ __device__ ")});
 }
 
 void mergeExecutionSpaces(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::MissingSpace))
-    Out.change("execution-space", ChangeKind::Portable,
+    Out.change(Rule::ExecutionSpace, ChangeKind::Portable,
                {Edit::insert(Each.Where.File, Each.Where.Begin, Each.Detail)});
   for (const Fact &Each : Context.Facts.of(FactKind::HostCallee))
     shareHostCallee(Context, Each, Out);

@@ -2,6 +2,7 @@
 
 #include "Rules/Engine/Rule.h"
 #include "Rules/Names/Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -42,10 +43,10 @@ static void portConversion(const ScannedFile &Scan, ArrayRef<Fact> Uses, Finding
     Edits = {Edit::before(First.Where, Opening + First.Detail + ">("),
              Edit::after(First.Where, ")")};
   if (Edits.empty())
-    return void(Out.warning("half-conversion", First.Where,
+    return void(Out.warning(Rule::HalfConversion, First.Where,
                             "HIP converts this 16-bit floating-point value otherwise than CUDA, "
                             "whose result saturates; write the conversion as a static_cast"));
-  Out.change("half-conversion",
+  Out.change(Rule::HalfConversion,
              NamesType && namesHip(First.Detail) ? ChangeKind::HipOnly : ChangeKind::Portable,
              Edits)
       .needs("hipshift/half_cast.h");

@@ -2,6 +2,7 @@
 // that the macro cannot take keeps them.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -55,7 +56,7 @@ static void writeAsMacro(const ScannedFile &Scan, const Launch &Each, Findings &
   Span Given = Scan.span(Each.configuration());
   StringRef Defaults = StringRef(", 0, 0").take_front(3 * (4 - Settings.size()));
   Out.change(
-      "launch-macro", ChangeKind::HipOnly,
+      Rule::LaunchMacro, ChangeKind::HipOnly,
       {Edit::before(Name, Wrapped ? "hipLaunchKernelGGL(HIP_KERNEL_NAME(" : "hipLaunchKernelGGL("),
        Edit::after(Name, Wrapped ? "), " : ", "), Edit::remove({Scan.id(), Name.End, Given.Begin}),
        Edit::replace({Scan.id(), Given.End, Scan.span(Open).End},

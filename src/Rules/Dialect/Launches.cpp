@@ -2,6 +2,7 @@
 // type, and launches made by device code are manual work.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -13,14 +14,14 @@ void portLaunches(const RuleContext &Context, Findings &Out) {
       const ScannedFile &Scan = In.Scan;
       for (auto [Triple, Text] : {std::pair(Each.Opening, "<<<"), std::pair(Each.Closing, ">>>")})
         if (Triple.size() > 1)
-          Out.change("split-chevrons", ChangeKind::Portable,
+          Out.change(Rule::SplitChevrons, ChangeKind::Portable,
                      {Edit::replace(Scan.span(Triple), Text)});
       for (TokenRange Setting : splitAtCommas(Scan, Each.configuration()))
         if (Scan.is(Setting.First, "{"))
-          Out.change("launch-braces", ChangeKind::Portable,
+          Out.change(Rule::LaunchBraces, ChangeKind::Portable,
                      {Edit::before(Scan.span(Setting), "dim3")});
       if (isInDeviceFunction(Scan, Each.Opening.First))
-        Out.error("device-launch", Scan.span(Each.Opening),
+        Out.error(Rule::DeviceLaunch, Scan.span(Each.Opening),
                   "HIP cannot launch a kernel from device code; launch it from the host, or make "
                   "it a __device__ function");
     }

@@ -3,6 +3,7 @@
 
 #include "Rules/Engine/Rule.h"
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -13,10 +14,10 @@ void addMissingReturns(const RuleContext &Context, Findings &Out) {
     if (Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
       continue;
     if (Each.is(Trait::Defaultable) && !Context.Code[Each.Where.File].InCUnit)
-      Out.change("missing-return", ChangeKind::Portable,
+      Out.change(Rule::MissingReturn, ChangeKind::Portable,
                  {lastStatement(Context.scan(Each.Where.File), Each.Where, "return {};")});
     else
-      Out.warning("missing-return", Each.Where,
+      Out.warning(Rule::MissingReturn, Each.Where,
                   "this function can end without a return, and Clang deletes the code that leads "
                   "here; return a value if that can happen");
   }

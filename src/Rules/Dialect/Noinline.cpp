@@ -2,6 +2,7 @@
 // host compiler reads get spellings that mean the same with and without the macro.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -20,13 +21,13 @@ void portNoinline(const RuleContext &Context, Findings &Out) {
         break;
       if (Scan.inCode(Index) && In.InHostUnit)
         Out.change(
-            "noinline", ChangeKind::Portable,
+            Rule::Noinline, ChangeKind::Portable,
             {Edit::replace(Scan.span(Index),
                            isInAttribute(Scan, Index) ? "noinline" : "__attribute__((noinline))")});
       // It is a keyword to HIP's compiler, and a macro would break libstdc++'s attributes.
       else if (const Macro *Own = Scan.macroAt(Index);
                Own && Own->Name == Index && !Own->Body.empty())
-        Out.change("noinline", ChangeKind::HipOnly,
+        Out.change(Rule::Noinline, ChangeKind::HipOnly,
                    {Edit::remove(Scan.Directives[Own->Directive].Lines)});
     }
 }

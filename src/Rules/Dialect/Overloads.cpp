@@ -5,6 +5,7 @@
 // template, or where they have no name to change, they get a parameter type of their own instead.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -12,7 +13,7 @@ using namespace llvm;
 namespace hipshift {
 namespace {
 
-constexpr StringLiteral Id = "collapsed-overload";
+constexpr Rule Id = Rule::CollapsedOverload;
 
 /// The CUDA name behind each parameter. Null where there is none.
 using Variant = std::vector<const NameRow *>;

@@ -1,6 +1,7 @@
 // Keeps the project's own functions and operators in force where HIP has some of the same name.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -15,7 +16,7 @@ void separateFromHips(const RuleContext &Context, Findings &Out) {
     bool GivesWay = all_of(Context.Facts.at(FactKind::OwnOverload, Each.Where),
                            [](const Fact &Same) { return Same.is(Trait::ElementWise); });
     Change &Made =
-        Out.change("own-overload", ChangeKind::Portable,
+        Out.change(Rule::OwnOverload, ChangeKind::Portable,
                    {Edit::insert(Each.Where.File, Each.Where.Begin,
                                  GivesWay ? "template <class = void> " : "HIPSHIFT_PREFERRED ")});
     if (!GivesWay)
@@ -31,7 +32,7 @@ void restoreOwnOperators(const RuleContext &Context, Findings &Out) {
           return Same.Values == Use.Values && ArrayRef(Same.Related).drop_front() == Operands;
         });
     if (Operands.empty() || !Agreed || !all_of(Operands, [](Span Each) { return Each.valid(); })) {
-      Diagnostic &Made = Out.error("displaced-operator", Use.Where,
+      Diagnostic &Made = Out.error(Rule::DisplacedOperator, Use.Where,
                                    "HIP's element-wise 'operator" + Use.Name +
                                        "' would be called here in place of the project's; "
                                        "give the project's a name and call it by that");
@@ -43,7 +44,7 @@ void restoreOwnOperators(const RuleContext &Context, Findings &Out) {
     for (auto [Operand, Type] : zip(Operands, Use.Values))
       Casts.append(
           {Edit::before(Operand, "static_cast<" + Type + ">("), Edit::after(Operand, ")")});
-    Out.change("displaced-operator", ChangeKind::Portable, Casts);
+    Out.change(Rule::DisplacedOperator, ChangeKind::Portable, Casts);
   }
 }
 

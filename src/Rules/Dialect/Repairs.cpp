@@ -2,6 +2,7 @@
 
 #include "Rules/Names/Spelling.h"
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -23,19 +24,12 @@ static void clearAfterDeclaring(const ScannedFile &Scan, uint32_t Length, Findin
   if (!Scan.isWord(Name))
     return;
   Span Initialiser{Scan.id(), Scan.Tokens[Last].End, Scan.Tokens[Close].End};
-  Out.change("gnu-extension", ChangeKind::Portable,
+  Out.change(Rule::GnuExtension, ChangeKind::Portable,
              {Edit::replace(Initialiser, "; __builtin_memset(" + Scan.text(Name) + ", 0, sizeof " +
                                              Scan.text(Name) + ")")});
 }
 
-/// The id that a fact names, as the literal that a change must have.
-static StringRef ruleOf(const Fact &Repair) {
-  static constexpr std::array<StringRef, 8> Rules = {
-      "dependent-name",  "displaced-operator", "execution-space", "gnu-extension",
-      "half-conversion", "missing-return",     "standard-name",   "vector-binding"};
-  assert(is_contained(Rules, Repair.Name) && "a collector names a rule that is not listed");
-  return *find(Rules, Repair.Name);
-}
+static Rule ruleOf(const Fact &Repair) { return *findRule(Repair.Name); }
 
 /// The last name of the `a::B<T>::c` that starts at Index.
 static uint32_t lastNameFrom(const ScannedFile &Scan, uint32_t Index) {
@@ -75,7 +69,7 @@ static void dropSpecifiers(const ScannedFile &Scan, const Fact &Ignored, Finding
     return;
   for (uint32_t Index = Whole.First; Index < Whole.End; ++Index)
     if (is_contained(Ignored.Values, Scan.text(Index)))
-      Out.change("ignored-specifier", ChangeKind::Portable,
+      Out.change(Rule::IgnoredSpecifier, ChangeKind::Portable,
                  {Edit::remove(withLayout(*Scan.Source, Scan.span(Index)))});
 }
 
@@ -85,7 +79,7 @@ static void dropUnroll(const ScannedFile &Scan, uint32_t Index, Findings &Out) {
     const Directive &Own = Scan.Directives[Line];
     if (Own.Kind == DirectiveKind::Pragma &&
         is_contained({"unroll", "nounroll"}, Scan.text(Own.operands().First)))
-      Out.change("stray-unroll", ChangeKind::Portable, {Edit::remove(Own.Lines)});
+      Out.change(Rule::StrayUnroll, ChangeKind::Portable, {Edit::remove(Own.Lines)});
     return Own.Tokens.First;
   };
   if (Index < Scan.size() && Scan.Tokens[Index].Directive != None)
@@ -127,7 +121,7 @@ static void encloseCase(const ScannedFile &Scan, uint32_t Variable, Findings &Ou
         (Index == Variable || isDeclared(Scan, Index)) && !Scan.is(Index - 2, "(") &&
         containsAny(Scan, {Case.End, Switch.End}, {Scan.text(Index)}))
       return;
-  Out.change("case-scope", ChangeKind::Portable,
+  Out.change(Rule::CaseScope, ChangeKind::Portable,
              {Edit::after(Scan.span(Case.First - 1), " {"),
               Edit::insert(Scan.id(), Scan.Tokens[Case.End - 1].End, " }")});
 }

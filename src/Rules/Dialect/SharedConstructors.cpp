@@ -3,6 +3,7 @@
 // of a type that has a constructor only in HIP.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -65,7 +66,7 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
     Pieces.push_back({"> " + Storage + (Local ? "; auto &" : "; static constexpr auto &") + Own +
                       " = " + Storage + (Local ? ".value()" : ".Held")});
   }
-  Out.change("shared-constructor", Local ? ChangeKind::Portable : ChangeKind::HipOnly,
+  Out.change(Rule::SharedConstructor, Local ? ChangeKind::Portable : ChangeKind::HipOnly,
              {Edit::replace(Scan.span(Whole), Pieces)})
       .needs("hipshift/unconstructed.h");
   return true;

@@ -4,6 +4,7 @@
 // one. So each list is made complete or empty, which means the same everywhere.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -78,7 +79,7 @@ public:
     if (Written.Values.empty())
       return;
     if (!Written.allZero() && !hasOneRank(Found))
-      Out.error("vector-list", Found.Where,
+      Out.error(Rule::VectorList, Found.Where,
                 "this list initialises vectors of different lengths, and HIP's need every element; "
                 "initialise with {} and then assign the elements");
     else if (Elided)
@@ -177,7 +178,7 @@ private:
          Edit::after(Written.span(), Written.padding(Count) + "}")});
   }
 
-  void add(ArrayRef<Edit> Edits) { Out.change("vector-list", ChangeKind::Portable, Edits); }
+  void add(ArrayRef<Edit> Edits) { Out.change(Rule::VectorList, ChangeKind::Portable, Edits); }
 
   const RuleContext &Context;
   Findings &Out;
@@ -213,7 +214,7 @@ void completeVectorLists(const RuleContext &Context, Findings &Out) {
 
 void convertIndices(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::IndexConversion))
-    Out.change("index-conversion", ChangeKind::Portable,
+    Out.change(Rule::IndexConversion, ChangeKind::Portable,
                {Edit::before(Each.Where, "hipshift::to_" + Each.Name + "("),
                 Edit::after(Each.Where, ")")})
         .needs("hipshift/vectors.h");
@@ -238,11 +239,11 @@ void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
     if (Defined.contains(Scan.text(Index)))
       continue;
     if (!Scan.is(Index + 1, ";") || Scan.is(Key - 1, "friend"))
-      Out.change("vector-declaration", ChangeKind::Portable,
+      Out.change(Rule::VectorDeclaration, ChangeKind::Portable,
                  {Edit::remove({Scan.id(), Scan.Tokens[Key].Begin, Scan.Tokens[Index].Begin})})
           .Headers.assign(Scan.is(Key - 1, "typedef"), "hipshift/vectors.h");
     else if (isAtFileScope(Scan, Index))
-      Out.change("vector-declaration", ChangeKind::Portable,
+      Out.change(Rule::VectorDeclaration, ChangeKind::Portable,
                  {Edit::remove(withLayout(In->file(), Scan.span({Key, Index + 2})))})
           .needs("hipshift/vectors.h");
   }
@@ -251,7 +252,7 @@ void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
 void reportConstantElements(const RuleContext &Context, Findings &Out) {
   if (Context.Options.Rocm < VersionTuple(7))
     for (const Fact &Each : Context.Facts.of(FactKind::ConstantElement))
-      Out.error("needs-newer-rocm", Each.Where,
+      Out.error(Rule::NeedsNewerRocm, Each.Where,
                 "a constant expression can read a vector's element only from ROCm 7 on; give the "
                 "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
                 "build on older releases");

@@ -1,6 +1,7 @@
 // The net under all rules: whatever Clang still rejects in the final text is manual work.
 
 #include "Stages.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -56,16 +57,16 @@ private:
       return;
     const HeaderRow *Row = Context.Tables.findHeader(Missing.Name);
     if (Row && !is_contained(Row->targetsFor(Missing.Name), Missing.Name))
-      Out.error("compile-error", Where,
+      Out.error(Rule::CompileError, Where,
                 "this build includes CUDA's '" + Missing.Name +
                     "' through a macro or from text that is not ported; include HIP's header here");
     else if (Unit.Flags.FoldersAreKnown && !Row && Context.Files.text(Where) == Missing.Name)
-      Out.error("missing-header", Where,
+      Out.error(Rule::MissingHeader, Where,
                 "the build stops here: '" + Missing.Name +
                     "' is in none of the folders that it searches; install it, or name its folder "
                     "with -I");
     else
-      Out.warning("unchecked", Where,
+      Out.warning(Rule::Unchecked, Where,
                   "cannot find '" + Missing.Name +
                       "', so the files that include "
                       "it are not fully checked; name its folder with -I");
@@ -86,7 +87,7 @@ private:
   void report(const Fact &Error) {
     if (!Reported.insert(lineOf(Error.Where)).second)
       return;
-    Diagnostic &Made = Out.error("compile-error", Error.Where,
+    Diagnostic &Made = Out.error(Rule::CompileError, Error.Where,
                                  "HIP's compiler rejects the ported code: " + Error.Detail);
     if (!Error.Related.empty() && Error.Related.front().valid())
       Made.note(Error.Related.front(), "reached from here");

@@ -95,7 +95,7 @@ Region Coverage::regionAt(Span Where) const {
 
 bool Coverage::isKept(Span Where) const { return covers(Kept, Where); }
 
-bool Coverage::isAllowed(Span Where, StringRef Rule) const {
+bool Coverage::isAllowed(Span Where, Rule Id) const {
   const Source *In = Code.find(Where.File);
   if (!In || In->Scan.Markers.empty())
     return false;
@@ -107,7 +107,7 @@ bool Coverage::isAllowed(Span Where, StringRef Rule) const {
         nextLineStart(Text, Marker.End) == Line && Text.slice(Own, Marker.Begin).trim().empty();
     SmallVector<StringRef> Words = markerWords(*In, Marker);
     return (Own == Line || Above) && !Words.empty() && Words[0] == "allow" &&
-           is_contained(Words, Rule);
+           is_contained(Words, nameOf(Id));
   });
 }
 

@@ -19,7 +19,7 @@ public:
   /// Is it between `hipshift: off` and `hipshift: on`?
   bool isKept(Span Where) const;
   /// Does a comment on its line or the one before say `hipshift: allow RULE`?
-  bool isAllowed(Span Where, llvm::StringRef Rule) const;
+  bool isAllowed(Span Where, Rule Id) const;
   bool isCompiled(Span Where) const;
   /// False in an arm that no setting makes a build for AMD take.
   bool mayBeCompiled(const Source &In, uint32_t Offset) const;

@@ -2,6 +2,7 @@
 
 #include "Coverage.h"
 #include "Stages.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -24,7 +25,7 @@ static void summarise(ArrayRef<Diagnostic> Errors, StringRef What, Findings &Out
   if (Errors.empty())
     return;
   Diagnostic &Made =
-      Out.warning("unbuilt-code", Errors.front().Where,
+      Out.warning(Rule::UnbuiltCode, Errors.front().Where,
                   What + " would need manual work in " + Twine(Errors.size()) +
                       (Errors.size() == 1 ? " place" : " places") + ": " + Errors.front().Message);
   for (const Diagnostic &Each : Errors.drop_front().take_front(MostNotes))
@@ -56,12 +57,12 @@ void softenUnbuilt(const RuleContext &Context, Findings &Out) {
   std::vector<Diagnostic> InOtherFiles;
   std::set<std::pair<FileId, std::string>> Libraries;
   for (Diagnostic &Each : std::exchange(Out.Diagnostics, {})) {
-    if (Each.Where.valid() && Context.Covered.isAllowed(Each.Where, Each.Rule))
+    if (Each.Where.valid() && Context.Covered.isAllowed(Each.Where, Each.Id))
       continue;
     const Source *In = Context.Code.find(Each.Where.File);
-    if (!In || Each.Rule == "compile-error" || Each.Rule == "arm-gives-way" ||
+    if (!In || Each.Id == Rule::CompileError || Each.Id == Rule::ArmGivesWay ||
         Context.isCompiled(Each.Where)) {
-      if (Each.Rule != "unsupported-library" ||
+      if (Each.Id != Rule::UnsupportedLibrary ||
           Libraries.emplace(Each.Where.File, Each.Message).second)
         Out.Diagnostics.push_back(std::move(Each));
     } else if (Each.Level == Severity::Error &&

@@ -1,4 +1,5 @@
 #include "Placement.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -115,7 +116,7 @@ void placeHeaders(const RuleContext &Context, Findings &Out) {
   std::map<std::pair<FileId, std::string>, std::set<int32_t>> Wanted;
   for (const Change &Each : Out.Changes)
     for (const std::string &Header : Each.Headers) {
-      if (Each.Rule == "include")
+      if (Each.Id == Rule::Include)
         continue;
       Span Where = Each.Edits.front().Where;
       Wanted[{Where.File, Header}].insert(
@@ -132,7 +133,7 @@ void placeHeaders(const RuleContext &Context, Findings &Out) {
       Placed.push_back(Arm);
       bool Hips =
           Header.contains('/') && !Header.starts_with("hipshift/") && !Header.starts_with("sys/");
-      Out.change("include", Hips ? ChangeKind::HipOnly : ChangeKind::Portable,
+      Out.change(Rule::Include, Hips ? ChangeKind::HipOnly : ChangeKind::Portable,
                  {includeAt(Context, In, includePoint(In, Arm, /*AfterSystem=*/true), Header)})
           .needs(Header);
     }

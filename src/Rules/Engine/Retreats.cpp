@@ -2,6 +2,7 @@
 // older NVIDIA GPU or toolkit.
 
 #include "Stages.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -99,7 +100,7 @@ void reportRetreats(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::ArmGivesWay)) {
     const ScannedFile &Scan = Context.scan(Each.Where.File);
     const Arm &Own = Scan.Arms[Scan.armAt(Each.Where.Begin)];
-    Out.warning("arm-gives-way", Scan.span(Scan.Directives[Own.Directive].Tokens.First),
+    Out.warning(Rule::ArmGivesWay, Scan.span(Scan.Directives[Own.Directive].Tokens.First),
                 "this arm needs what only NVIDIA has, so the port takes another arm of the chain");
   }
 }

@@ -50,8 +50,8 @@ struct RuleContext {
 };
 
 /// Includes a header for text that needs no edit.
-inline void requireHeader(Findings &Out, llvm::StringRef Rule, Span Where, llvm::StringRef Header) {
-  Out.change(Rule, ChangeKind::Portable, {Edit::insert(Where.File, Where.Begin, "")}).needs(Header);
+inline void requireHeader(Findings &Out, Rule Id, Span Where, llvm::StringRef Header) {
+  Out.change(Id, ChangeKind::Portable, {Edit::insert(Where.File, Where.Begin, "")}).needs(Header);
 }
 
 } // namespace hipshift

@@ -2,6 +2,7 @@
 // that CUDA 13 takes for sm_80.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Table.h"
 #include "hipshift/Scan/Condition.h"
@@ -75,7 +76,8 @@ private:
           portTest(In, Index, *Guard, Guard->Role == GuardRole::Pass ? Forced : Guard->Presence);
         } else if (const IncludeGuard *Hips = Context.Tables.findIncludeGuard(Scan.text(Index));
                    Hips && !Hips->Target.empty() && !OwnMacros.contains(Scan.text(Index))) {
-          Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Hips->Target)});
+          Out.change(Rule::Guard, ChangeKind::Rename,
+                     {Edit::replace(Scan.span(Index), Hips->Target)});
         }
       }
     }
@@ -148,7 +150,7 @@ private:
     uint32_t After = nextLineStart(In.file().Text, Chain.End);
     if (!Text.empty())
       Out.change(
-          "guard", ChangeKind::Portable,
+          Rule::Guard, ChangeKind::Portable,
           {Edit::insert(In.id(), After, "#ifdef " + AnyHipPass + End + Text + "#endif" + End)});
   }
 
@@ -169,7 +171,7 @@ private:
     std::string Hip =
         (Skipped ? "!defined(" + AnyHipPass + ") && " : "defined(" + AnyHipPass + ") || ").str();
     Span Condition = Scan.span(Line.operands());
-    Change &Made = Out.change("guard", ChangeKind::Portable, {});
+    Change &Made = Out.change(Rule::Guard, ChangeKind::Portable, {});
     std::string Opening = spellOutDefined(Scan, Line, Made);
     Made.Edits.push_back(Edit::before(Condition, Hip + (Opening.empty() ? "(" : Opening)));
     Made.Edits.push_back(Edit::after(Condition, ")"));
@@ -194,22 +196,22 @@ private:
     bool AsTruth =
         !Scan.inCode(Index) && IsLogic(Scan.previous(Index)) && IsLogic(Scan.next(Index));
     if (Context.Options.KeepCuda && !Guard.Library.empty()) {
-      Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Guard.Value)})
+      Out.change(Rule::Guard, ChangeKind::Rename, {Edit::replace(Scan.span(Index), Guard.Value)})
           .needs("hipshift/version.h");
     } else if (!testsPresence(Scan, Index) && !AsTruth && !Guard.Value.empty()) {
-      Out.change("guard", ChangeKind::Portable, {Edit::replace(Scan.span(Index), Guard.Value)})
+      Out.change(Rule::Guard, ChangeKind::Portable, {Edit::replace(Scan.span(Index), Guard.Value)})
           .needs("hipshift/version.h");
     } else if (Context.Options.KeepCuda) {
       widen(Scan, Index, Presence);
     } else {
-      Out.change("guard", ChangeKind::Rename, {Edit::replace(Scan.span(Index), Presence)});
+      Out.change(Rule::Guard, ChangeKind::Rename, {Edit::replace(Scan.span(Index), Presence)});
     }
   }
 
   /// Makes a test of CUDA's macro hold for HIP's too.
   void widen(const ScannedFile &Scan, uint32_t Index, StringRef Presence) {
     std::string Other = (" || defined(" + Presence + ")").str();
-    Change &Made = Out.change("guard", ChangeKind::Portable, {});
+    Change &Made = Out.change(Rule::Guard, ChangeKind::Portable, {});
     TokenRange Test{Index, Index + 1};
     std::string Opening;
     if (Scan.is(Index - 2, "#"))

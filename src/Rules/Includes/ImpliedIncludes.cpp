@@ -1,6 +1,7 @@
 // Includes the standard headers that a file relied on CUDA's headers to bring in.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -9,7 +10,8 @@ namespace hipshift {
 
 static void include(const ScannedFile &Scan, uint32_t Index, const ImpliedRow &Row, Findings &Out) {
   bool Qualified = Scan.is(Index - 1, "::") && Scan.is(Index - 2, "std");
-  requireHeader(Out, "implied-include", Scan.span(Index), Qualified ? Row.CxxHeader : Row.Header);
+  requireHeader(Out, Rule::ImpliedInclude, Scan.span(Index),
+                Qualified ? Row.CxxHeader : Row.Header);
 }
 
 static bool isNeverImplied(StringRef Name) {

@@ -2,6 +2,7 @@
 
 #include "Rules/Engine/Placement.h"
 #include "Rules/Names/Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
@@ -99,7 +100,7 @@ public:
       Edit First =
           includeAt(Context, In, includePoint(In, None, /*AfterSystem=*/false), RuntimeHeader);
       First.Order = -1;
-      Out.change("include", ChangeKind::Rename, {First}).needs(RuntimeHeader);
+      Out.change(Rule::Include, ChangeKind::Rename, {First}).needs(RuntimeHeader);
       Present.emplace_back(RuntimeHeader, None);
     }
     for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {
@@ -129,7 +130,7 @@ private:
       return std::get<0>(Each).Name == Name && std::get<1>(Each) != NoFile;
     });
     if (!Own && !Targets.empty() && Row->State != Status::Unsupported && Targets.front() != Name)
-      Out.change("include", ChangeKind::Rename,
+      Out.change(Rule::Include, ChangeKind::Rename,
                  {Edit::replace(In.Scan.span(Operand), quoteHeader(Context, In, Targets.front()))});
   }
 
@@ -142,19 +143,20 @@ private:
 
   void portLine(const Include &Line, const HeaderRow &Row) {
     if (!Row.Owner->Supported)
-      return void(Out.error("unsupported-library", Line.Where, describeMissing(*Row.Owner)));
+      return void(Out.error(Rule::UnsupportedLibrary, Line.Where, describeMissing(*Row.Owner)));
     if (Row.State == Status::Unsupported)
-      return void(Out.error("unsupported-header", Line.Where,
+      return void(Out.error(Rule::UnsupportedHeader, Line.Where,
                             "'" + Line.Name + "' has no HIP equivalent: " + Row.Note));
     if (Row.State == Status::Differs)
-      Out.warning("api-differs", Line.Where, "'" + Line.Name + "' differs under HIP: " + Row.Note);
+      Out.warning(Rule::ApiDiffers, Line.Where,
+                  "'" + Line.Name + "' differs under HIP: " + Row.Note);
     std::vector<std::string> Targets = Row.targetsFor(Line.Name);
     if (Targets.size() == 1 && Targets.front() == Line.Name)
       return;
     erase_if(Targets, [&](StringRef Header) { return isPresent(Header, Line.Where); });
     for (const std::string &Header : Targets)
       Present.emplace_back(Header, In.Scan.conditionAt(Line.Where.Begin));
-    Out.change("include", ChangeKind::Rename, {editFor(Line, Targets)}).Headers = Targets;
+    Out.change(Rule::Include, ChangeKind::Rename, {editFor(Line, Targets)}).Headers = Targets;
   }
 
   Edit editFor(const Include &Line, ArrayRef<std::string> Targets) const {

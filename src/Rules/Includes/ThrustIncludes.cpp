@@ -2,6 +2,7 @@
 // what its own ROCm release lacks, so they are found without it.
 
 #include "Rules/Engine/Placement.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -85,11 +86,11 @@ static void addToFile(const RuleContext &Context, const Source &In,
         }))
       continue;
     if (std::optional<uint32_t> Point = besideThrustIncludes(Scan, Use)) {
-      Out.change("implied-include", ChangeKind::Portable,
+      Out.change(Rule::ImpliedInclude, ChangeKind::Portable,
                  {includeAt(Context, In, *Point, Row.Header)});
       Added.emplace_back(Row.Header, Scan.conditionAt(*Point - 1));
     } else {
-      requireHeader(Out, "implied-include", Use, Row.Header);
+      requireHeader(Out, Rule::ImpliedInclude, Use, Row.Header);
     }
   }
 }

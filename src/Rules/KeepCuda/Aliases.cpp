@@ -3,6 +3,7 @@
 #include "Rules/Names/NameFinder.h"
 #include "Rules/Names/Pasting.h"
 #include "Rules/Names/Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "llvm/ADT/Sequence.h"
@@ -149,19 +150,19 @@ private:
   /// Returns whether the generated headers do the change's job.
   bool absorb(Change &Each) {
     const Edit &First = Each.Edits.front();
-    if (Each.Rule == "api-name" &&
+    if (Each.Id == Rule::ApiName &&
         (First.Where.size() > 0 ? Aliased : Forwarded).count(First.Where.start()))
       return true;
     if (Each.Kind != ChangeKind::Rename)
       return false;
     StringRef Old = Context.Files.text(First.Where);
     const std::string &New = First.Pieces.front().Text;
-    if (Each.Rule == "guard" && findGuard(Old)) {
+    if (Each.Id == Rule::Guard && findGuard(Old)) {
       Macros[Old] = ("#define " + Old + " " + New).str();
       UsesVersions = true;
-    } else if (Each.Rule == "guard") {
+    } else if (Each.Id == Rule::Guard) {
       Guards[Old] = New;
-    } else if (Each.Rule != "include" && Each.Rule != "pasted-name") {
+    } else if (Each.Id != Rule::Include && Each.Id != Rule::PastedName) {
       Each.Kind = ChangeKind::HipOnly;
       return false;
     }

@@ -79,7 +79,7 @@ void close(const File &In, Fence &Own, Findings &Out) {
   Edit Whole = Edit::replace(Own.Lines, Pieces);
   if (Own.Lines.size() == 0)
     Whole.Order = 0;
-  Out.change(Own.Merged.Rule, ChangeKind::Portable, {Whole}).Headers = Own.Merged.Headers;
+  Out.change(Own.Merged.Id, ChangeKind::Portable, {Whole}).Headers = Own.Merged.Headers;
 }
 
 } // namespace
@@ -92,7 +92,7 @@ void fenceHipChanges(const RuleContext &Context, Findings &Out) {
     return Each.Kind == ChangeKind::HipOnly;
   });
   llvm::sort(Fences, [](const Fence &A, const Fence &B) {
-    return std::tie(A.Lines, A.Merged.Rule) < std::tie(B.Lines, B.Merged.Rule);
+    return std::tie(A.Lines, A.Merged.Id) < std::tie(B.Lines, B.Merged.Id);
   });
   for (size_t Index = 0; Index < Fences.size();) {
     Fence &Own = Fences[Index];

@@ -1,5 +1,6 @@
 #include "NameFinder.h"
 #include "Rules/Engine/Coverage.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -40,7 +41,7 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
   bool Theirs = !Facts.at(FactKind::ToolkitName, Use.span()).empty() ||
                 !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
   if (Ours && Theirs && Use.Row->Target != Word && !Own.BesideToolkit)
-    Result.Found.error("ambiguous-name", Use.span(),
+    Result.Found.error(Rule::AmbiguousName, Use.span(),
                        "'" + Word +
                            "' is the project's own name in one use of this text and "
                            "CUDA's in another; rename the project's");

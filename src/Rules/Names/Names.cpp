@@ -1,6 +1,7 @@
 // Ports each use of a toolkit name as its row says.
 
 #include "Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Scan/Condition.h"
 
 using namespace llvm;
@@ -26,14 +27,14 @@ public:
     if (New.Refused)
       return refuse(Use);
     if (Row.State == Status::Differs)
-      Out.warning("api-differs", Use.span(),
+      Out.warning(Rule::ApiDiffers, Use.span(),
                   "'" + nameOf(Use) + "' differs under HIP: " + Row.Note);
     if (Row.Kind == NameKind::Field && !Row.Recipe.empty())
       return wrapField(Use);
     if (!Use.PortedByNamespace || New.Arguments)
       write(Use, New);
     else if (!Row.Header.empty())
-      requireHeader(Out, "api-name", Use.span(), Row.Header);
+      requireHeader(Out, Rule::ApiName, Use.span(), Row.Header);
   }
 
   /// The calls of a missing feature are errors, and its types and constants are notes to the first.
@@ -64,7 +65,7 @@ private:
         !Row.Header.empty() && (New.needsSupport() || !Row.Header.starts_with("hipshift/"));
     if (Unchanged && !NeedsHeader)
       return;
-    Change &Made = Out.change("api-name", kindOf(Use, New), {editFor(Use, New)});
+    Change &Made = Out.change(Rule::ApiName, kindOf(Use, New), {editFor(Use, New)});
     if (NeedsHeader)
       Made.needs(Row.Header);
     for (unsigned Index = 0; New.Arguments && Index < New.Arguments->Arguments.size(); ++Index)
@@ -93,7 +94,7 @@ private:
       return;
     Span Whole = Scan.span({First, Use.Tokens.End});
     Change &Made =
-        Out.change("api-name", namesHip(Recipe) ? ChangeKind::HipOnly : ChangeKind::Portable,
+        Out.change(Rule::ApiName, namesHip(Recipe) ? ChangeKind::HipOnly : ChangeKind::Portable,
                    {Edit::before(Whole, Opening), Edit::after(Whole, Closing)});
     if (!Use.Row->Header.empty())
       Made.needs(Use.Row->Header);
@@ -105,11 +106,11 @@ private:
     if (testsPresence(Use.scan(), Use.Tokens.First))
       return;
     if (!Row.Owner->Supported) {
-      Out.error("unsupported-library", Use.span(), describeMissing(*Row.Owner));
+      Out.error(Rule::UnsupportedLibrary, Use.span(), describeMissing(*Row.Owner));
     } else if (portMissingCode(Context, Use, Out)) {
       return;
     } else if (Row.State != Status::Unsupported && !isAvailable(Context, Row)) {
-      Out.error("needs-newer-rocm", Use.span(),
+      Out.error(Rule::NeedsNewerRocm, Use.span(),
                 "'" + nameOf(Use) + "' is '" + Row.Target + "' only from ROCm " +
                     Row.Since.getAsString() + " on; pass --rocm-version " +
                     Row.Since.getAsString() + " if the port need not build on older releases");
@@ -120,7 +121,7 @@ private:
 
   Diagnostic &report(const NameUse &Use) {
     const NameRow &Row = *Use.Row;
-    return Out.error("unsupported-api", Use.span(),
+    return Out.error(Rule::UnsupportedApi, Use.span(),
                      "'" + nameOf(Use) + "' has no HIP equivalent" +
                          (Row.State == Status::Unsupported ? "" : " with these arguments") +
                          (Row.Note.empty() ? "" : ": ") + Row.Note);

@@ -3,6 +3,7 @@
 
 #include "Pasting.h"
 #include "Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -23,7 +24,7 @@ public:
   void finish() {
     for (const auto &[Where, Text] : Chosen)
       if (Text != Context.Files.text(Where))
-        Out.change("pasted-name", ChangeKind::Rename, {Edit::replace(Where, Text)});
+        Out.change(Rule::PastedName, ChangeKind::Rename, {Edit::replace(Where, Text)});
   }
 
 private:
@@ -88,7 +89,7 @@ private:
     const Source &Around = Context.Code[Place.File];
     if (Row && !isAvailable(Context, *Row) &&
         !portMissingCode(Context, {&Around, Around.Scan.tokensIn(Place), Row}, Out))
-      Out.error("unsupported-api", Place,
+      Out.error(Rule::UnsupportedApi, Place,
                 "'" + Made.Name + "', which is pasted together here, has no HIP equivalent" +
                     (Row->Note.empty() ? "" : ": ") + Row->Note);
     std::string Target = targetOf(Each, Made);
@@ -104,7 +105,7 @@ private:
     const File &In = Each.In->file();
     Span Line = Each.In->Scan.Directives[Each.Defined->Directive].Lines;
     Change &Alias = Out.change(
-        "pasted-name", ChangeKind::Rename,
+        Rule::PastedName, ChangeKind::Rename,
         {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
     if (Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift"))
       Alias.needs(Row->Header);

@@ -2,6 +2,7 @@
 // and a struct that is filled by position.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -47,7 +48,7 @@ static void checkCast(const RuleContext &Context, const NameUse &Use, Findings &
   bool IsLiteral = Scan.Tokens[Operand->First].Kind == TokenKind::Number;
   if (isStatus(*Use.Row) && (!IsLiteral || Scan.is(Operand->First, "0")))
     return;
-  Out.warning("renumbered-cast", Use.span(),
+  Out.warning(Rule::RenumberedCast, Use.span(),
               "a number becomes a '" + Use.Row->Name + "' here, and '" + Use.Row->Target +
                   "' numbers its values differently; choose the value by name");
 }
@@ -83,7 +84,7 @@ static bool fillsByPosition(const ScannedFile &Scan, uint32_t Open, unsigned Bou
 static void checkInitializer(const NameUse &Use, Findings &Out) {
   auto [Open, Bounds] = findInitializer(Use.scan(), Use.Tokens);
   if (Open != None && fillsByPosition(Use.scan(), Open, Bounds))
-    Out.error("reordered-members", Use.scan().span(Open),
+    Out.error(Rule::ReorderedMembers, Use.scan().span(Open),
               "this fills a '" + Use.Row->Name + "' by position, and '" + Use.Row->Target +
                   "' has its members in another order; assign each member by name");
 }

@@ -1,6 +1,7 @@
 // Code that only tests for a value which HIP lacks needs no stand-in for it: the value never comes.
 
 #include "Spelling.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -64,7 +65,7 @@ static void removeCase(const ScannedFile &Scan, TokenRange Label, Findings &Out)
       IsBlank(lineStart(Text, Where.Begin - 1), Where.Begin) &&
       IsBlank(Where.End, nextLineStart(Text, Where.End)))
     Where.End = nextLineStart(Text, Where.End);
-  Out.change("missing-code", ChangeKind::HipOnly, {Edit::remove(Where)});
+  Out.change(Rule::MissingCode, ChangeKind::HipOnly, {Edit::remove(Where)});
 }
 
 bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &Out) {
@@ -81,8 +82,8 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
   if (!Whole || !(Name.starts_with("cudaError") || Name.starts_with("CUDA_ERROR_")))
     return false;
   // HIP keeps this code as a marker, and never returns it.
-  Out.change("missing-code", ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});
-  Out.warning("missing-code", Use.span(),
+  Out.change(Rule::MissingCode, ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});
+  Out.warning(Rule::MissingCode, Use.span(),
               "HIP has no '" + Name + "', so a code that HIP never returns stands in for it");
   return true;
 }
@@ -95,7 +96,7 @@ void dropDuplicateCases(const RuleContext &Context, Findings &Out) {
     if (!Label || !Repeat.Related.front().valid())
       continue;
     removeCase(Use->scan(), *Label, Out);
-    Out.warning("missing-code", Repeat.Where,
+    Out.warning(Rule::MissingCode, Repeat.Where,
                 "'" + Use->Row->Name + "' and '" + Context.Files.text(Repeat.Related.front()) +
                     "' are one value in HIP, which now takes the earlier case");
   }

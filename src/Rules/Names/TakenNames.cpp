@@ -1,6 +1,7 @@
 // Renames the project's own names that HIP's headers take and CUDA's leave free.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Table.h"
 
 using namespace llvm;
@@ -91,7 +92,8 @@ private:
       for (uint32_t Index : In.Scan.find(Name))
         if (!Spared.count(In.id()) && isPlainUse(In.Scan, Index) &&
             (HasMember || !is_contained({".", "->"}, In.Scan.text(Index - 1))))
-          Out.change("taken-name", ChangeKind::Portable, {Edit::replace(In.Scan.span(Index), New)});
+          Out.change(Rule::TakenName, ChangeKind::Portable,
+                     {Edit::replace(In.Scan.span(Index), New)});
   }
 
   const RuleContext &Context;

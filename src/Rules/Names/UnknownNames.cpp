@@ -1,6 +1,7 @@
 // Reports, once each, the names that look like the toolkit's and that nobody declares.
 
 #include "NameFinder.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -40,7 +41,7 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
         none_of(Context.Facts.of(FactKind::MissingInclude),
                 [&](const Fact &Missing) { return Missing.Unit == Each.Unit; }) &&
         Reported.insert(Each.Name).second)
-      Out.error("unknown-name", Each.Where, Message(Each.Name));
+      Out.error(Rule::UnknownName, Each.Where, Message(Each.Name));
   if (Context.Now != Stage::Lexical)
     return;
 
@@ -57,7 +58,7 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
     }
   for (Span Where : Calls)
     if (Reported.insert(Context.Files.text(Where)).second)
-      Out.warning("unknown-name", Where, Message(Context.Files.text(Where)));
+      Out.warning(Rule::UnknownName, Where, Message(Context.Files.text(Where)));
 }
 
 } // namespace hipshift

@@ -2,6 +2,7 @@
 // can do. A test is reported unless every current NVIDIA GPU and every GPU of the port agree on it.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -86,7 +87,7 @@ void reportCapabilityTests(const RuleContext &Context, Findings &Out) {
     const auto Differs =
         find_if(Targets, [&](const Architecture &Each) { return !isHarmless(Test, Each); });
     if (Differs != Targets.end())
-      Out.warning("capability-test", Test.Where,
+      Out.warning(Rule::CapabilityTest, Test.Where,
                   "HIP reports " + Differs->Name + " as compute capability " +
                       Twine(Differs->Major) + "." + Twine(Differs->Minor) +
                       ", which says nothing of NVIDIA's features; check that the path it takes "

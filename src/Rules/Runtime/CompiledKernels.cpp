@@ -2,6 +2,7 @@
 
 #include "Rules/Engine/Rule.h"
 #include "Rules/Text/Literals.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
@@ -10,7 +11,7 @@ using namespace llvm;
 
 namespace hipshift {
 
-constexpr StringLiteral Rule = "compiled-kernel";
+constexpr Rule Id = Rule::CompiledKernel;
 constexpr StringLiteral Advice =
     ", which no AMD GPU can load; port the source that it was made from, and compile that with "
     "'hipcc --genco' or with hipRTC";
@@ -47,10 +48,10 @@ static std::string bytesOf(const ScannedFile &Scan, TokenRange List) {
 static void reportEmbedded(const ScannedFile &Scan, ArrayRef<Literal> Literals, Findings &Out) {
   for (const Literal &Each : Literals)
     if (StringRef Kind = kindOfImage(Each.text()); !Kind.empty())
-      Out.error(Rule, Each.place(0, 0), "this string holds " + Kind + Advice);
+      Out.error(Id, Each.place(0, 0), "this string holds " + Kind + Advice);
   for (const Scope &Each : Scan.Scopes)
     if (StringRef Kind = kindOfImage(bytesOf(Scan, Each.Body)); !Kind.empty())
-      Out.error(Rule, Scan.span(Each.Body.First), "this array holds " + Kind + Advice);
+      Out.error(Id, Scan.span(Each.Body.First), "this array holds " + Kind + Advice);
 }
 
 /// The images among the tree's files, by name.
@@ -82,14 +83,14 @@ void reportCompiledKernels(const RuleContext &Context, Findings &Out) {
       if (Named == Images.end() || hasSource(Context.Files, *Named->second) ||
           !Context.isCompiled(Where))
         continue;
-      Out.error(Rule, Where, "'" + Named->second->Path + "' is code for NVIDIA GPUs" + Advice);
+      Out.error(Id, Where, "'" + Named->second->Path + "' is code for NVIDIA GPUs" + Advice);
       Reported.insert(Named->second);
     }
   }
   for (const File *Image : make_second_range(Images))
     if (!Reported.count(Image))
       Out.Diagnostics.push_back(Diagnostic::about(
-          Severity::Warning, Rule, Image->DisplayPath,
+          Severity::Warning, Id, Image->DisplayPath,
           "this file is code for NVIDIA GPUs and is copied as it is; if the program loads it, "
           "make it anew from the ported source"));
 }

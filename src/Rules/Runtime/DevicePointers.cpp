@@ -3,6 +3,7 @@
 // arithmetic that nvcc allows on any `void *`.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
@@ -13,30 +14,29 @@ namespace {
 
 /// The casts that go around an operand of arithmetic, and around its result.
 struct Casts {
-  StringRef Rule;
+  Rule Id;
   std::string Operand;
   std::string Result;
 };
 
 } // namespace
 
-static void cast(const ScannedFile &Scan, Span Operand, StringRef Rule, StringRef Type,
-                 Findings &Out) {
+static void cast(const ScannedFile &Scan, Span Operand, Rule Id, StringRef Type, Findings &Out) {
   TokenRange Tokens = Scan.tokensIn(Operand);
   bool Binds = !Tokens.empty() && postfixStart(Scan, Tokens.End - 1) == Tokens.First;
   Out.change(
-      Rule, ChangeKind::Portable,
+      Id, ChangeKind::Portable,
       {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
 }
 
-static void castOperand(const RuleContext &Context, const Fact &Use, StringRef Rule, StringRef Type,
+static void castOperand(const RuleContext &Context, const Fact &Use, Rule Id, StringRef Type,
                         Findings &Out) {
   const ScannedFile &Scan = Context.scan(Use.Where.File);
   if (Use.Number == 0)
-    cast(Scan, Use.Where, Rule, Type, Out);
+    cast(Scan, Use.Where, Id, Type, Out);
   else if (std::optional<Call> Made = callAfter(Scan, Scan.tokenAt(Use.Where.Begin));
            Made && Use.Number <= Made->Arguments.size())
-    cast(Scan, Scan.span(Made->Arguments[Use.Number - 1]), Rule, Type, Out);
+    cast(Scan, Scan.span(Made->Arguments[Use.Number - 1]), Id, Type, Out);
 }
 
 /// `p += n` becomes `p = (pointer)((integer)p + (n))`.
@@ -52,7 +52,7 @@ static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Op
     Pieces.push_back({(" " + Text.take_front() + " 1)").str()});
     if (is_contained({";", "{", "}"}, Scan.text(Whole.First - 1)) &&
         is_contained({";", ")"}, Scan.text(Whole.End)))
-      Out.change(With.Rule, ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)});
+      Out.change(With.Id, ChangeKind::Portable, {Edit::replace(Scan.span(Whole), Pieces)});
     return;
   }
   uint32_t First = Scan.tokenAt(Operator.End);
@@ -62,7 +62,7 @@ static void spellOutAssignment(const RuleContext &Context, Span Pointer, Span Op
     Last = Scan.partner(Next) == None ? Next : std::max(Next, Scan.partner(Next));
   Span Right = Scan.span({First, Last + 1});
   Pieces.append({{" " + Text.drop_back().str() + " (", Right}, {"))"}});
-  Out.change(With.Rule, ChangeKind::Portable,
+  Out.change(With.Id, ChangeKind::Portable,
              {Edit::replace({Pointer.File, Pointer.Begin, Right.End}, Pieces)});
 }
 
@@ -70,9 +70,9 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
   std::map<StringRef, Casts> InUse;
   for (const HandleRow &Row : integerHandles())
     if (any_of(Context.Names, [&](const NameUse &Use) { return Use.Row->Target == Row.Hip; }))
-      InUse[Row.Hip] = {"device-pointer", "(unsigned long long)",
+      InUse[Row.Hip] = {Rule::DevicePointer, "(unsigned long long)",
                         ("(" + (Context.Options.KeepCuda ? Row.Cuda : Row.Hip) + ")").str()};
-  const Casts OfVoid{"gnu-extension", "(char *)", ""};
+  const Casts OfVoid{Rule::GnuExtension, "(char *)", ""};
   for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
     auto Found = InUse.find(Each.Name);
     // g++ computes with `void *` as nvcc does.
@@ -85,11 +85,11 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
     if ((Assigns && Each.Where < Each.Related.front()) || Operator == "++" || Operator == "--")
       spellOutAssignment(Context, Each.Where, Each.Related.front(), With, Out);
     else
-      castOperand(Context, Each, With.Rule, With.Operand, Out);
+      castOperand(Context, Each, With.Id, With.Operand, Out);
   }
   for (const Fact &Each : Context.Facts.of(FactKind::IntegerAsPointer))
     if (auto Found = InUse.find(Each.Name); Found != InUse.end())
-      castOperand(Context, Each, Found->second.Rule, Found->second.Result, Out);
+      castOperand(Context, Each, Found->second.Id, Found->second.Result, Out);
 }
 
 } // namespace hipshift

@@ -1,6 +1,7 @@
 // Before ROCm 7, every runtime call that succeeds clears the last error.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
@@ -15,7 +16,7 @@ void reportLateLaunchChecks(const RuleContext &Context, Findings &Out) {
     if (Context.isShared(Each.Where) && !Each.Related.empty())
       CallsBeforeChecks[Each.Where.File].emplace(Each.Where, Each.Related.front());
   for (const auto &[Id, Checks] : CallsBeforeChecks) {
-    Diagnostic &Made = Out.warning("last-error", Checks.begin()->first,
+    Diagnostic &Made = Out.warning(Rule::LastError, Checks.begin()->first,
                                    "before ROCm 7 this check misses a launch that failed, because "
                                    "a later call clears the error; "
                                    "check right after the launch, or pass --rocm-version 7");

@@ -1,6 +1,7 @@
 // Launches and kernels that ask for more threads or memory than an AMD GPU has.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,7 +11,7 @@ namespace hipshift {
 
 void reportWideLaunches(const RuleContext &Context, Findings &Out) {
   for (const Fact &Each : Context.Facts.of(FactKind::WideLaunch))
-    Out.warning("launch-size", Each.Where,
+    Out.warning(Rule::LaunchSize, Each.Where,
                 "this launch has " + Twine(Each.Number) + " threads along " + Each.Name +
                     ", and HIP refuses 2^32 or more; use fewer blocks, and let each thread loop");
 }
@@ -32,9 +33,9 @@ void reportSharedMemory(const RuleContext &Context, Findings &Out) {
                                 Twine(Least->SharedBytes) + "; use smaller tiles")
                                    .str();
     if (Most.is(Trait::Declared))
-      Out.error("shared-memory-size", Most.Where, "this kernel declares " + Excess);
+      Out.error(Rule::SharedMemorySize, Most.Where, "this kernel declares " + Excess);
     else
-      Out.warning("shared-memory-size", Most.Where, "this call fails: it asks for " + Excess);
+      Out.warning(Rule::SharedMemorySize, Most.Where, "this call fails: it asks for " + Excess);
   }
 }
 
@@ -45,11 +46,11 @@ void reportLocalMemory(const RuleContext &Context, Findings &Out) {
   });
   for (const Fact &Each : Context.Facts.of(FactKind::LocalMemory))
     if (Each.Number == 0 && Context.Options.Rocm < VersionTuple(7))
-      Out.error("local-memory", Each.Where,
+      Out.error(Rule::LocalMemory, Each.Where,
                 "device code can call 'alloca' only from ROCm 7 on; use an array of a fixed size, "
                 "or pass --rocm-version 7 if the port need not build on older releases");
     else if (Least != Targets.end() && Each.Number > Least->LocalBytes)
-      Out.error("local-memory", Each.Where,
+      Out.error(Rule::LocalMemory, Each.Where,
                 "this variable takes " + Twine(Each.Number) + " bytes, and a thread on " +
                     Least->Name + " has " + Twine(Least->LocalBytes) +
                     "; give each thread a part of a buffer in global memory");

@@ -5,13 +5,14 @@
 
 #include "Rules/Names/Spelling.h"
 #include "Rules/Text/Literals.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace hipshift {
 
-constexpr StringLiteral Rule = "loaded-by-name";
+constexpr Rule Id = Rule::LoadedByName;
 
 /// The library that a path such as `/usr/lib/libcuda.so.1` names.
 static const Library *libraryAt(const Mappings &Tables, StringRef Path) {
@@ -24,9 +25,9 @@ static const Library *libraryAt(const Mappings &Tables, StringRef Path) {
 static void reportLibrary(const Library &Loaded, const Literal &Path, Span Where, Findings &Out) {
   // Programs open these to learn whether they are there, and go on without them.
   if (!Loaded.Supported || Loaded.Libs.empty())
-    Out.warning(Rule, Where, "'" + Path.text() + "' will not be found: " + describeMissing(Loaded));
+    Out.warning(Id, Where, "'" + Path.text() + "' will not be found: " + describeMissing(Loaded));
   else
-    Out.error(Rule, Where,
+    Out.error(Id, Where,
               "'" + Path.text() + "' is NVIDIA's library; load 'lib" + Loaded.Libs.front() +
                   ".so' and look up HIP's names in it, or link it and call them directly");
 }
@@ -46,13 +47,13 @@ static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Fin
   if (!Row || !Row->Owner->Supported || Row->Target == Name)
     return;
   if (Row->State == Status::Unsupported)
-    Out.error(Rule, Where, "'" + Name + "' has no HIP equivalent to look up: " + Row->Note);
+    Out.error(Id, Where, "'" + Name + "' has no HIP equivalent to look up: " + Row->Note);
   else if (!Row->Recipe.empty() || Row->Target.starts_with("hipshift"))
-    Out.error(Rule, Where,
+    Out.error(Id, Where,
               "ROCm exports no function with the arguments of '" + Name +
                   "'; call it directly, and hipshift ports the call");
   else
-    Out.error(Rule, Where,
+    Out.error(Id, Where,
               "ROCm does not export '" + Name + "'; look up '" + Row->Target +
                   "', or the symbol that HIP's headers define it as");
 }

@@ -2,6 +2,7 @@
 // same job, so those calls go through hipshift/managed_symbols.h.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -34,7 +35,7 @@ void portManagedSymbols(const RuleContext &Context, Findings &Out) {
       continue;
     TokenRange Variable = Made->Arguments[Symbol];
     if (Managed->contains(Use.scan().text(Variable.End - 1)) && Use.scan().isWord(Variable.First))
-      Out.change("managed-symbol", ChangeKind::Portable,
+      Out.change(Rule::ManagedSymbol, ChangeKind::Portable,
                  {Edit::replace(Use.span(), "hipshift::managed" + Name)})
           .needs("hipshift/managed_symbols.h");
   }

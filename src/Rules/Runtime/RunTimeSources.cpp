@@ -2,6 +2,7 @@
 #include "Rules/Text/Literals.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -9,7 +10,6 @@ using namespace llvm;
 
 namespace hipshift {
 
-constexpr StringLiteral Rule = "run-time-source";
 constexpr StringLiteral EmbeddedHeaders = "rtc_headers.h";
 /// support/rtc.h includes this in every program, if it is among the embedded headers.
 constexpr StringLiteral CommonIncludes = "hipshift/rtc_includes.h";
@@ -102,7 +102,7 @@ private:
   }
 
   static bool addsInclude(const Change &Made) {
-    return Made.Rule == "include" && Made.Edits.front().Where.size() == 0;
+    return Made.Id == Rule::Include && Made.Edits.front().Where.size() == 0;
   }
 
   void need(const Change &Made) {
@@ -113,7 +113,7 @@ private:
 
   void refuseForBoth(Span Where) {
     if (Refused.insert(Where.File).second)
-      Out.error(Rule, Where,
+      Out.error(Rule::RunTimeSource, Where,
                 "NVRTC and hipRTC need different text here, and neither sees the aliases of "
                 "--keep-cuda; write both under '#ifdef __HIPCC_RTC__'");
   }
@@ -145,7 +145,7 @@ private:
       return;
     if (Context.Options.KeepCuda)
       return refuseForBoth(Each.place(0, 0));
-    Out.change(Rule, ChangeKind::HipOnly, editsFor(Each, Edited.Texts.at(Id)));
+    Out.change(Rule::RunTimeSource, ChangeKind::HipOnly, editsFor(Each, Edited.Texts.at(Id)));
   }
 
   void report(const Literal &Each, Diagnostic Made) {
@@ -177,7 +177,7 @@ private:
   void reportUnseen() {
     for (const NameUse &Use : Context.Names)
       if (Use.Row->Name == "nvrtcCreateProgram")
-        Out.warning(Rule, Use.span(),
+        Out.warning(Rule::RunTimeSource, Use.span(),
                     "no file or string of the project holds the kernels that this compiles, so "
                     "they are not ported; run 'hipshift convert' on them");
   }

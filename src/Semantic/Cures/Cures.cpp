@@ -1,5 +1,6 @@
 #include "Cures.h"
 #include "Semantic/Collect/HipLibrary.h"
+#include "hipshift/Core/RuleIds.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -86,8 +87,8 @@ private:
     return Unit.spelled(Where);
   }
   Span range(size_t Index) const { return Own.range(Unit, Index); }
-  void insert(Span Before, StringRef Text, StringRef Rule) {
-    Unit.add(FactKind::Repair, Before.start(), Rule, Text);
+  void insert(Span Before, StringRef Text, Rule Id) {
+    Unit.add(FactKind::Repair, Before.start(), nameOf(Id), Text);
   }
   bool inInstantiation() const {
     return any_of(Notes, [](const ClangReport &Note) {
@@ -102,7 +103,7 @@ private:
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Around);
     if (Own.Id == diag::err_undeclared_var_use && Method && !Method->isStatic() &&
         dependentBaseHas(Method->getParent(), Own.quoted()))
-      insert(place(), "this->", "dependent-name");
+      insert(place(), "this->", Rule::DependentName);
     else
       Unit.add(FactKind::UndeclaredName, place(), Own.quoted(), Own.quoted(1));
   }
@@ -133,7 +134,7 @@ private:
     case diag::err_ovl_unresolvable:
     case diag::err_template_kw_missing:
     case diag::err_bound_member_function:
-      return insert(place(), "template ", "dependent-name");
+      return insert(place(), "template ", Rule::DependentName);
     default:
       return;
     }
@@ -142,9 +143,9 @@ private:
   /// Inserts what Clang suggests, or else Text.
   void followHints(Span Before, StringRef Text) {
     for (const FixItHint &Hint : Own.Hints)
-      insert(Unit.spelled(Hint.RemoveRange.getBegin()), Hint.CodeToInsert, "dependent-name");
+      insert(Unit.spelled(Hint.RemoveRange.getBegin()), Hint.CodeToInsert, Rule::DependentName);
     if (Own.Hints.empty())
-      insert(Before, Text, "dependent-name");
+      insert(Before, Text, Rule::DependentName);
   }
 
   /// What nvcc takes, in silence or with a warning.
@@ -169,9 +170,9 @@ private:
       return;
     case diag::ext_return_missing_expr:
     case diag::warn_return_missing_expr:
-      return insert(place().finish(), " {}", "missing-return");
+      return insert(place().finish(), " {}", Rule::MissingReturn);
     case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
-      return insert(range(Own.quoted().contains('*') ? 1 : 0), "(void *)", "gnu-extension");
+      return insert(range(Own.quoted().contains('*') ? 1 : 0), "(void *)", Rule::GnuExtension);
     case diag::err_variable_object_no_init:
       return void(Unit.add(FactKind::InitialisedArray, place()));
     case diag::err_ambiguous_reference:
@@ -200,7 +201,7 @@ private:
       if (Note.Id == diag::note_ambiguous_candidate && Unit.inProject(Note.Where))
         Projects.push_back(Note.quoted());
     if (!Projects.empty() && all_of(Projects, [&](StringRef Name) { return Name == Own.quoted(); }))
-      insert(place(), "::", "standard-name");
+      insert(place(), "::", Rule::StandardName);
   }
 
   void examineHalf() {
@@ -230,7 +231,7 @@ private:
     if (Left.contains("'__hip_bfloat16'"))
       addHalfConversion(1, "__hip_bfloat16", /*Cast=*/false);
     else if (ToPair && Message.ends_with("'void')") && !inInstantiation())
-      insert(range(1), Own.quoted(1), "half-conversion"); // The right operand is a braced list.
+      insert(range(1), Own.quoted(1), Rule::HalfConversion); // The right operand is a braced list.
   }
 
   void addHalfConversion(size_t Operand, StringRef Type, bool Cast) {

@@ -1,4 +1,5 @@
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/RuleIds.h"
 #include <algorithm>
 #include <gtest/gtest.h>
 #include <random>
@@ -18,7 +19,7 @@ FileSet oneFile(std::string Text) {
 }
 
 Change change(std::initializer_list<Edit> Edits, ChangeKind Kind = ChangeKind::Portable) {
-  return {"test", Kind, Edits, {}};
+  return {Rule::Guard, Kind, Edits, {}};
 }
 
 std::string applied(const FileSet &Files, llvm::ArrayRef<Change> Changes) {
@@ -57,7 +58,7 @@ TEST(Rewrite, OverlapDropsOneWholeChangeAndSaysSo) {
                            change({Edit::replace({0, 2, 4}, "Y"), Edit::insert(0, 6, "!")})});
   EXPECT_EQ(Result.textOf(Files[0]), "Xdef");
   ASSERT_EQ(Result.Conflicts.size(), 1U);
-  EXPECT_EQ(Result.Conflicts[0].Rule, "edit-conflict");
+  EXPECT_EQ(Result.Conflicts[0].Id, Rule::EditConflict);
 }
 
 TEST(Rewrite, ChangesCommute) {

@@ -1,3 +1,4 @@
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Report/Reports.h"
 #include "hipshift/Report/Terminal.h"
 #include <gtest/gtest.h>
@@ -31,9 +32,9 @@ std::string shown(const Port &Made, TerminalStyle Style = {}) {
 
 TEST(Terminal, PutsTheCaretUnderThePlace) {
   Port Made = portOf("a.cu", "\xEF\xBB\xBFx;\r\n\t/*\xE4\xB8\x96*/ name(1);\r\n");
-  Made.Diagnostics.push_back(Diagnostic::error("rule", {0, 16, 20}, "bad"));
+  Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, 16, 20}, "bad"));
   Made.Diagnostics.back().note({0, 3, 4}, "see");
-  EXPECT_EQ(shown(Made), "a.cu:2:10: error: bad [rule]\n"
+  EXPECT_EQ(shown(Made), "a.cu:2:10: error: bad [guard]\n"
                          "    2 | \t/*\xE4\xB8\x96*/ name(1);\n"
                          "      | \t       ^~~~\n"
                          "a.cu:1:1: note: see\n"
@@ -44,8 +45,8 @@ TEST(Terminal, PutsTheCaretUnderThePlace) {
 TEST(Terminal, ShowsACauseOnceAndEveryErrorsPlace) {
   Port Made = portOf("a.cu", std::string(30, '\n'));
   for (uint32_t Line = 0; Line < 30; ++Line) {
-    Made.Diagnostics.push_back(Diagnostic::error("hard", {0, Line, Line}, "do it"));
-    Made.Diagnostics.push_back(Diagnostic::warning("soft", {0, Line, Line}, "look"));
+    Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, Line, Line}, "do it"));
+    Made.Diagnostics.push_back(Diagnostic::warning(Rule::Include, {0, Line, Line}, "look"));
   }
   std::string Text = shown(Made);
   EXPECT_EQ(StringRef(Text).count("do it"), 1U);
@@ -57,7 +58,7 @@ TEST(Terminal, ShowsACauseOnceAndEveryErrorsPlace) {
 
 TEST(Terminal, CutsLongLinesAndHidesEscapes) {
   Port Made = portOf("a.cu", std::string(5000, 'x') + "\033[2J" + std::string(5000, 'y'));
-  Made.Diagnostics.push_back(Diagnostic::error("rule", {0, 5000, 9000}, "bad"));
+  Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, 5000, 9000}, "bad"));
   EXPECT_LT(shown(Made).size(), 600U);
   EXPECT_FALSE(StringRef(shown(Made)).contains('\033'));
   EXPECT_TRUE(StringRef(shown(Made, {true, false})).contains("\033[1;31merror: "));
@@ -77,7 +78,7 @@ TEST(Reports, AnyErrorKeepsTheShareBelowAll) {
 
 TEST(Reports, HtmlKeepsMarkupAsText) {
   Port Made = portOf("<i>.cu", "</pre><script>\n", "</pre><script>\xFF\n");
-  Made.Diagnostics.push_back(Diagnostic::error("rule", {0, 0, 6}, "<script>"));
+  Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, 0, 6}, "<script>"));
   Made.DeviceLinks.push_back({"<script>", false, "<script>", {0, 0, 1}, {0, 0, 1}});
   Made.BuildCommands = {{"<script>"}};
   std::string Page = printed(printHtmlReport, Made, "<script>");
@@ -89,7 +90,8 @@ TEST(Reports, HtmlKeepsMarkupAsText) {
 
 TEST(Reports, CsvKeepsFormulasAsText) {
   Port Made = portOf("=SUM(1,\"2\").cu", "cudaFree", "hipFree");
-  Made.Changes.push_back({"rule", ChangeKind::Rename, {Edit::replace({0, 0, 8}, "hipFree")}, {}});
+  Made.Changes.push_back(
+      {Rule::Guard, ChangeKind::Rename, {Edit::replace({0, 0, 8}, "hipFree")}, {}});
   EXPECT_EQ(printed(printStatisticsCsv, Made, FileId(0)),
             "file,cuda,hip,count\n\"'=SUM(1,\"\"2\"\").cu\",cudaFree,hipFree,1\n"
             "GLOBAL,cudaFree,hipFree,1\n");
@@ -97,7 +99,7 @@ TEST(Reports, CsvKeepsFormulasAsText) {
 
 TEST(Reports, SarifCountsCharactersAndEscapesItsOwnSyntax) {
   Port Made = portOf("a b.cu", "\xC3\xA9\xC3\xA9 x");
-  Made.Diagnostics.push_back(Diagnostic::error("rule", {0, 5, 6}, "{0} a[1](b)"));
+  Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, 5, 6}, "{0} a[1](b)"));
   std::string Log = printed(printSarifReport, Made);
   for (const char *Part : {R"("startColumn": 4)", R"("a%20b.cu")", R"x("{{0}} a\\[1\\](b)")x"})
     EXPECT_TRUE(StringRef(Log).contains(Part)) << Part;

@@ -6,6 +6,7 @@
 
 #include "Build/CMake/Syntax/Syntax.h"
 #include "hipshift/Core/Findings.h"
+#include "hipshift/Core/RuleIds.h"
 
 namespace hipshift::cmake {
 
@@ -48,7 +49,7 @@ void applyDrafts(std::vector<Draft> &Drafts, Findings &Out);
 void applyDraftsUnder(llvm::StringRef Switch, const std::vector<Draft> &Drafts, Findings &Out);
 
 /// The rule of the changes to CMake files.
-constexpr llvm::StringLiteral EditRule = "cmake-edit";
+constexpr Rule EditRule = Rule::CmakeEdit;
 
 } // namespace hipshift::cmake
 

@@ -4,6 +4,7 @@
 #include "Build/CMake/Names.h"
 #include "Editor.h"
 #include "FlagRuns.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,10 +30,10 @@ public:
 private:
   void report(const BuildName &Row, Span Where) {
     if (Row.Action == BuildAction::Unsupported)
-      Job.Out.error("cmake-unsupported", Where,
+      Job.Out.error(Rule::CmakeUnsupported, Where,
                     "'" + Row.Name + "' has no counterpart: " + Row.Note);
     else if (Row.Action == BuildAction::Differs)
-      Job.Out.warning("cmake-differs", Where, "'" + Row.Name + "': " + Row.Note);
+      Job.Out.warning(Rule::CmakeDiffers, Where, "'" + Row.Name + "': " + Row.Note);
   }
 
   /// Is the word CUDA at Index a language that CMake acts on at once?

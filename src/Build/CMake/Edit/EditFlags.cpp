@@ -5,6 +5,7 @@
 #include "Build/CMake/Syntax/Expression.h"
 #include "Editor.h"
 #include "FlagRuns.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -109,10 +110,10 @@ private:
     const Argument &In = Call.Args[Word.Arg];
     Span Where = In.spanOf(In.Text.slice(Word.Begin, Word.End));
     if (Option.Flag->State == Status::Unsupported)
-      Job.Out.error("cmake-unsupported", Where,
+      Job.Out.error(Rule::CmakeUnsupported, Where,
                     "'" + Word.Text + "' has no counterpart: " + Option.Flag->Note);
     else if (Option.Flag->State == Status::Differs)
-      Job.Out.warning("cmake-differs", Where, "'" + Word.Text + "': " + Option.Flag->Note);
+      Job.Out.warning(Rule::CmakeDiffers, Where, "'" + Word.Text + "': " + Option.Flag->Note);
   }
 
   /// CMake has nvcc hand the flags that it does not know to the host compiler.

@@ -5,6 +5,7 @@
 #include "Editor.h"
 #include "FlagRuns.h"
 #include "hipshift/Build/ToolkitPaths.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -43,7 +44,7 @@ private:
 
   void askGpu(size_t First, size_t Last) {
     if (none_of(seq(First, Last), [&](size_t I) { return Call.text(I).contains("compute_cap"); })) {
-      Job.Out.warning("cmake-probe", Call.Args[First].Where,
+      Job.Out.warning(Rule::CmakeProbe, Call.Args[First].Where,
                       "an AMD machine has no 'nvidia-smi', so this command fails there");
       return;
     }
@@ -70,7 +71,7 @@ private:
       if (!isToolkitFile(Call.text(Index)))
         continue;
       Each.Args[Index].Removed = true;
-      Job.Out.warning("cmake-toolkit-file", Call.Args[Index].Where,
+      Job.Out.warning(Rule::CmakeToolkitFile, Call.Args[Index].Where,
                       "ROCm has no such file, so the build no longer copies it");
       if (Each.noneLeft(First + 3, Last - 1)) {
         Each.Args[First + 2].Text = "true";
@@ -84,7 +85,7 @@ private:
 
   void reportProgram(const Argument &Program) {
     Diagnostic &New =
-        Job.Out.error("nvidia-program", Program.Where,
+        Job.Out.error(Rule::NvidiaProgram, Program.Where,
                       "'" + Program.Text + "' is NVIDIA's: " + make::adviceFor(Program.Text));
     if (Name != "add_custom_command" && !Call.has("ALL"))
       New.Level = Severity::Warning;
@@ -113,7 +114,7 @@ private:
     Each.replaceBy(("set(" + Call.text(Runs) + " FALSE)").str());
     if (Runs)
       Each.After.push_back(("set(" + Call.text(0) + " FAILED_TO_RUN)").str());
-    Job.Out.warning("cmake-probe", Call.NameSpan,
+    Job.Out.warning(Rule::CmakeProbe, Call.NameSpan,
                     "CMake cannot try a .cu file without CUDA, so this probe now fails; if the "
                     "build needs what it tests for, set its result by hand");
   }
@@ -137,7 +138,7 @@ private:
     bool AsksForGeneration =
         any_of(Call.Args, [](const Argument &Arg) { return Arg.Text.contains(".major"); });
     if (Code != Call.Args.data() + Count && !AsksForGeneration)
-      Job.Out.warning("cmake-probe", Code->Where.start(),
+      Job.Out.warning(Rule::CmakeProbe, Code->Where.start(),
                       "the CUDA code that this command writes is not ported; if a target compiles "
                       "it, move it to a template for configure_file");
   }

@@ -4,6 +4,7 @@
 #include "Build/CMake/Names.h"
 #include "Editor.h"
 #include "hipshift/Build/NvccFlags.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -70,7 +71,7 @@ private:
     List Words(Pieces.begin(), Pieces.end()), New;
     for (const NvccOption &Option : translateNvccFlags(Words, Job.Context.Tables)) {
       if (Option.Deferred || (Option.Replacement && StringRef(Option.Value).contains('\\'))) {
-        Job.Out.error("cmake-unsupported", between(Value.begin(), Value.end()),
+        Job.Out.error(Rule::CmakeUnsupported, between(Value.begin(), Value.end()),
                       "'" + Words[Option.First] + "' could not be translated; write Clang's flags");
         return;
       }
@@ -127,7 +128,7 @@ void editPresets(const File &Presets, Editing &Job) {
   if (Job.Context.Options.KeepCuda || !Text.contains("CUDA"))
     return;
   if (Error Problem = json::parse(Text).takeError()) {
-    Job.Out.error("cmake-syntax", Span{Presets.Id, 0, 0},
+    Job.Out.error(Rule::CmakeSyntax, Span{Presets.Id, 0, 0},
                   "this is not JSON (" + toString(std::move(Problem)) +
                       "), so it is copied unchanged; mend it and port again");
     return;

@@ -1,6 +1,7 @@
 #include "Check.h"
 #include "Needs.h"
 #include "WordEdits.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -61,7 +62,7 @@ static void checkGpuPath(const BuildContext &Context, const Evaluation &Original
   Span Test = turningPoint(Original, Ported);
   StringRef Cure = "; make it depend on $(HIPSHIFT_CC_FOUND), or on a file in $(ROCM_PATH)";
   if (Ported.Stops.size() > Original.Stops.size()) {
-    Out.error("gpu-path-off", Test.valid() ? Test : Ported.Stops.front(),
+    Out.error(Rule::GpuPathOff, Test.valid() ? Test : Ported.Stops.front(),
               "without the CUDA Toolkit, this stops the build" + Cure);
     return;
   }
@@ -71,7 +72,7 @@ static void checkGpuPath(const BuildContext &Context, const Evaluation &Original
       if (Source.Lang != Language::Hip ||
           (Found != ByDefault.end() && (Found->second || !Each.InDefaultGoal)))
         continue;
-      Out.error("gpu-path-off", Test.valid() ? Test : placeOf(Each),
+      Out.error(Rule::GpuPathOff, Test.valid() ? Test : placeOf(Each),
                 "without the CUDA Toolkit, this leaves '" + Context.Files[Source.File].Path +
                     "' out of the build" + Cure);
       return;
@@ -86,7 +87,7 @@ void checkPort(const BuildContext &Context, const Evaluation &Original, const Ev
   for (auto [Index, Each] : enumerate(Ported.Invocations))
     if (std::string Fault = faultOf(Context, Ported, Index);
         !Fault.empty() && Reported.insert(placeOf(Each)).second)
-      Out.error("unported-command", placeOf(Each), Fault);
+      Out.error(Rule::UnportedCommand, placeOf(Each), Fault);
 }
 
 void reportPrograms(ArrayRef<Invocation> Invocations, Findings &Out) {
@@ -97,9 +98,9 @@ void reportPrograms(ArrayRef<Invocation> Invocations, Findings &Out) {
       continue;
     Diagnostic &New =
         Each.Tool == Program::Nvidia
-            ? Out.error("nvidia-program", placeOf(Each),
+            ? Out.error(Rule::NvidiaProgram, placeOf(Each),
                         "'" + Each.Name + "' is NVIDIA's: " + adviceFor(Each.Name))
-            : Out.error("unported-command", placeOf(Each),
+            : Out.error(Rule::UnportedCommand, placeOf(Each),
                         "this command compiles CUDA with a program that the project does not set; "
                         "make it run hipshift/hip-cc");
     if (!Each.InDefaultGoal)

@@ -1,6 +1,7 @@
 #include "CommandEditor.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Build/ToolkitPaths.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -223,8 +224,9 @@ void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
     auto Own = MutableArrayRef(New).slice(First + Option.First, Option.Count);
     if (Option.Flag && Option.Flag->State != Status::Exact)
       Out.Remarks.push_back(
-          {Option.Flag->State == Status::Differs ? Severity::Warning : Severity::Error, "nvcc-flag",
-           Words.front().Raw, "'" + Words.front().Text + "': " + Option.Flag->Note.str()});
+          {Option.Flag->State == Status::Differs ? Severity::Warning : Severity::Error,
+           Rule::NvccFlag, Words.front().Raw,
+           "'" + Words.front().Text + "': " + Option.Flag->Note.str()});
     bool IsDropped = Option.Replacement && Option.Replacement->empty();
     if (!To.onlyNvcc() || Rules.KeepFlags ||
         (!IsDropped && any_of(Own, [](auto &Each) { return Each.has_value(); })))
@@ -279,7 +281,7 @@ bool CommandEditor::editQuery(const Command &Line, size_t Index) {
   if (!Answer.empty())
     Out.Edits.push_back({Text, Answer});
   else
-    Out.Remarks.push_back({Severity::Warning, "toolkit-probe", Text,
+    Out.Remarks.push_back({Severity::Warning, Rule::ToolkitProbe, Text,
                            ("this asks for NVIDIA's hardware or software, and finds none on an AMD "
                             "machine; " +
                             adviceFor(Name))

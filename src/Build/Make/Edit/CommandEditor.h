@@ -27,7 +27,7 @@ struct TextEdit {
 /// A diagnostic about a part of a file's text.
 struct Remark {
   Severity Level;
-  llvm::StringRef Rule;
+  Rule Id;
   llvm::StringRef Where;
   std::string Message;
 };

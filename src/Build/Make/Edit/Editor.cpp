@@ -7,6 +7,7 @@
 #include "Patch.h"
 #include "WordEdits.h"
 #include "hipshift/Build/Make.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -112,7 +113,7 @@ private:
       // Trees carry Makefiles for other makes and platforms, which nobody is asked to mend.
       if (Text.Error && !Broken.IsTemplate &&
           (mentionsCuda(Broken.Text) || Broken.Path == "Makefile"))
-        Out.error("make-syntax", Project.locate(Text.Error->Where),
+        Out.error(Rule::MakeSyntax, Project.locate(Text.Error->Where),
                   Text.Error->Message + "; the file is copied unchanged");
     }
   }
@@ -128,7 +129,7 @@ private:
     WordEdits Own = editWords(Context, Project, Group);
     append_range(Edits.Edits, Own.Edits);
     for (const Remark &Each : Own.Remarks)
-      Out.error(Each.Rule, Project.locate(Each.Where), Each.Message).Level = Each.Level;
+      Out.error(Each.Id, Project.locate(Each.Where), Each.Message).Level = Each.Level;
     for (const Evaluation *Run : Group.Runs)
       if (!Own.Defaults.empty() && Group.Makefiles.count(Run->Entry))
         Edits.Opening[Run->Entry] = Own.Defaults;

@@ -1,5 +1,6 @@
 #include "Patch.h"
 #include "Build/Make/Evaluate/Evaluation.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -149,7 +150,7 @@ std::vector<Change> Patch::changes(const Tree &Project, StringRef Switch) const 
       Writer.open(LinesOf(Opening, Id), Included.count(Id));
     Writer.edit(Own);
     Writer.close(LinesOf(Closing, Id));
-    Changes.push_back({"makefile", ChangeKind::Portable, std::move(Writer.Result), {}});
+    Changes.push_back({Rule::Makefile, ChangeKind::Portable, std::move(Writer.Result), {}});
   }
   return Changes;
 }

@@ -1,5 +1,6 @@
 #include "WordEdits.h"
 #include "Tidy.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -113,12 +114,12 @@ private:
     }
     // What a recipe asks only shows on the screen. What a test asks decides what is built.
     for (Remark &New : MutableArrayRef(Result.Remarks).drop_front(KnownRemarks))
-      if (New.Rule == "toolkit-probe" && Each.Kind != Site::Recipe && !Group.isOnlyShown(Each))
+      if (New.Id == Rule::ToolkitProbe && Each.Kind != Site::Recipe && !Group.isOnlyShown(Each))
         New.Level = Severity::Error;
     auto IsIdle = [&](const Remark &New) {
       // The other queries list everything, and a filter after them says what is looked for.
       StringRef Asked = New.Where.starts_with("pkg") ? New.Where : Each.Text;
-      return New.Rule == "toolkit-probe" && !Asked.contains_insensitive("cuda") &&
+      return New.Id == Rule::ToolkitProbe && !Asked.contains_insensitive("cuda") &&
              !Asked.contains_insensitive("nvidia") && !Asked.contains("deviceQuery");
     };
     Result.Remarks.erase(

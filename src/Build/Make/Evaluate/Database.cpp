@@ -22,7 +22,7 @@ std::vector<std::string> namesIn(StringRef Text) {
 }
 
 /// Turns `.cu.o:` into `%.o: %.cu`, and `.cu:` into `%: %.cu`.
-void rewriteSuffixRule(Rule &Old) {
+void rewriteSuffixRule(MakeRule &Old) {
   StringRef Name = Old.Targets.front();
   if (Old.Targets.size() != 1 || !Name.consume_front(".") || Name.contains('/') ||
       Name.count('.') > 1 || (!Name.contains('.') && !is_contained({"cu", "c", "cc", "cpp"}, Name)))
@@ -127,7 +127,7 @@ void Database::assign(const Statement &Next) {
 }
 
 void Database::addRule(const Statement &Next) {
-  Rule New;
+  MakeRule New;
   New.Targets = namesIn(Vars.expand(Next.Targets));
   std::string Expanded = Vars.expand(Next.Value);
   OpenRule = nullptr;

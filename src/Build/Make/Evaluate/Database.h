@@ -14,7 +14,7 @@ struct RecipeLine {
   Span Cause; ///< The statement of a file that was being read.
 };
 
-struct Rule {
+struct MakeRule {
   std::vector<std::string> Targets;
   std::string StaticPattern;
   std::vector<std::string> Prerequisites;
@@ -44,7 +44,7 @@ public:
   void notePossibleValues();
 
   Variables Vars;
-  std::deque<Rule> Rules;
+  std::deque<MakeRule> Rules;
   std::vector<TargetVariable> TargetVariables;
   std::vector<std::pair<std::string, std::string>> SearchPaths; ///< A pattern and a folder.
   std::set<std::string> Exported;
@@ -68,7 +68,7 @@ private:
   std::vector<FileId> Read;
   std::set<FileId> Reading;
   std::deque<std::string> Expansions; ///< Rules point into them.
-  Rule *OpenRule = nullptr;
+  MakeRule *OpenRule = nullptr;
   Span Cause;
   unsigned Depth = 0;
 };

@@ -41,15 +41,15 @@ struct Session {
 };
 
 struct Choice {
-  const Rule *Maker = nullptr;
+  const MakeRule *Maker = nullptr;
   std::string Stem;
   Names Prerequisites;
 };
 
-const std::vector<Rule> &builtInRules() {
-  static const std::vector<Rule> Rules = [] {
+const std::vector<MakeRule> &builtInRules() {
+  static const std::vector<MakeRule> Rules = [] {
     auto Make = [](const char *Target, const char *Source, StringRef Recipe) {
-      return Rule{{Target}, {}, {Source}, {}, {{Recipe, {}}}};
+      return MakeRule{{Target}, {}, {Source}, {}, {{Recipe, {}}}};
     };
     StringRef CompileCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c -o $@ $<";
     StringRef LinkCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@";
@@ -73,7 +73,7 @@ public:
   Planner(Session &Shared, const Request &Asked, FileId Entry, Database &Data)
       : Shared(Shared), Asked(Asked), Entry(Entry), Data(Data), Vars(Data.Vars),
         InDefaultGoal(Asked.InDefaultGoal), Depth(Asked.Depth) {
-    for (const Rule &Each : Data.Rules) {
+    for (const MakeRule &Each : Data.Rules) {
       if (Each.isPattern() && !Each.Recipe.empty())
         Patterns.push_back(&Each);
       for (const std::string &Target : Each.Targets)
@@ -113,7 +113,7 @@ private:
     return std::nullopt;
   }
 
-  std::optional<Choice> match(const Rule &Pattern, StringRef Target) const {
+  std::optional<Choice> match(const MakeRule &Pattern, StringRef Target) const {
     for (StringRef Own : Pattern.Targets) {
       StringRef Name = Own.contains('/') ? Target : sys::path::filename(Target);
       std::optional<StringRef> Stem = matchStem(Own, Name);
@@ -133,7 +133,7 @@ private:
   Choice choosePattern(StringRef Target, unsigned Chain) const {
     for (unsigned Length = 0; Length <= Chain; ++Length) {
       Choice Best;
-      for (const Rule *Pattern : Patterns) {
+      for (const MakeRule *Pattern : Patterns) {
         std::optional<Choice> Found = match(*Pattern, Target);
         bool MatchesAnything = Pattern->Targets.front() == "%";
         if (!Found || (Best.Maker && Best.Stem.size() <= Found->Stem.size()) ||
@@ -153,7 +153,7 @@ private:
   Choice choose(const std::string &Target, Names &OrderOnly) const {
     Choice Result;
     if (auto Found = Explicit.find(Target); Found != Explicit.end()) {
-      for (const Rule *Each : Found->second) {
+      for (const MakeRule *Each : Found->second) {
         StringRef Stem = matchStem(Each->StaticPattern, Target).value_or("");
         Names Own;
         for (const std::string &Needed : Each->Prerequisites)
@@ -323,8 +323,8 @@ private:
   FileId Entry;
   Database &Data;
   Variables &Vars;
-  std::map<std::string, std::vector<const Rule *>> Explicit;
-  std::vector<const Rule *> Patterns;
+  std::map<std::string, std::vector<const MakeRule *>> Explicit;
+  std::vector<const MakeRule *> Patterns;
   std::map<std::string, std::vector<const TargetVariable *>> OwnVariables; ///< `%` for patterns.
   std::set<std::string> Built;
   bool InDefaultGoal;

@@ -2,6 +2,7 @@
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
 #include "GeneratedHeaders.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Project/Load.h"
 #include "llvm/ADT/STLExtras.h"
@@ -36,7 +37,7 @@ static FileId addInput(const std::string &Input, const Request &Asked, FileSet &
     Bad = loadText(New, Input).moveInto(Refusal);
   }
   if (Bad)
-    Refusal = Diagnostic::about(Severity::Failure, "unreadable-file", New.DisplayPath,
+    Refusal = Diagnostic::about(Severity::Failure, Rule::UnreadableFile, New.DisplayPath,
                                 "cannot read: " + causeOf(std::move(Bad)));
   if (Refusal) {
     Diagnostics.push_back(std::move(*Refusal));
@@ -45,7 +46,7 @@ static FileId addInput(const std::string &Input, const Request &Asked, FileSet &
   }
   if (!New.isCode())
     Diagnostics.push_back(Diagnostic::about(
-        Severity::Error, "not-a-source", New.DisplayPath,
+        Severity::Error, Rule::NotASource, New.DisplayPath,
         "a build file is left as it is, as it can be ported only with its project; run 'hipshift "
         "port'"));
   if (!New.isCode() || isSupportHeader(New.Path) || isGeneratedHeader(New))
@@ -90,7 +91,7 @@ StringRef Conversion::textOf(FileId Input) const {
 }
 
 void Conversion::reportCannotWrite(StringRef Path, Error Cause) {
-  Made.Diagnostics.push_back(Diagnostic::about(Severity::Failure, "unwritable-file", Path,
+  Made.Diagnostics.push_back(Diagnostic::about(Severity::Failure, Rule::UnwritableFile, Path,
                                                "cannot write: " + causeOf(std::move(Cause))));
 }
 

@@ -1,6 +1,7 @@
 #include "GeneratedHeaders.h"
 #include "Driver/Commands/Options/Paths.h"
 #include "hipshift/Core/LineDiff.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Rules/Engine.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -154,7 +155,7 @@ static Error writeSupportHeader(const std::string &Path, StringRef Text,
     return Existing.takeError();
   if ((*Existing)->getBuffer() != Text)
     Diagnostics.push_back(Diagnostic::about(
-        Severity::Warning, "foreign-file", Path,
+        Severity::Warning, Rule::ForeignFile, Path,
         "this differs from the header that hipshift would write, and is kept; delete it to get "
         "that one"));
   return Error::success();

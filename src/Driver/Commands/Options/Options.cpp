@@ -55,9 +55,9 @@ static Error checkNamedThings(const Settings &Chosen) {
                                      {"-p", Chosen.CompileCommands}})
     if (!Path.empty() && !sys::fs::exists(Path))
       return usageError(Twine(Option) + ": '" + Path + "' does not exist");
-  for (const std::string &Rule : Chosen.Allowed)
-    if (!findResource("mappings/rules/" + Rule + ".md"))
-      return usageError("--allow: there is no rule '" + Rule + "'");
+  for (const std::string &Name : Chosen.Allowed)
+    if (!findRule(Name))
+      return usageError("--allow: there is no rule '" + Name + "'");
   return Error::success();
 }
 
@@ -101,7 +101,7 @@ Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found, const Port
     return usageError(toString(Made.takeError()));
   append_range(Made->Diagnostics, Found);
   erase_if(Made->Diagnostics, [&](const Diagnostic &Each) {
-    return Each.Level != Severity::Failure && is_contained(Chosen.Allowed, Each.Rule);
+    return Each.Level != Severity::Failure && is_contained(Chosen.Allowed, nameOf(Each.Id));
   });
   sortDiagnostics(Made->Diagnostics);
   return Made;

@@ -1,4 +1,5 @@
 #include "BuildLog.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,7 @@ namespace {
 /// A row of the table: a message that we know, and what it means for a port.
 struct KnownError {
   Regex Pattern;
-  StringRef Rule;
+  Rule Id;
   StringRef Meaning; ///< With `\1` for the pattern's first group, and so on.
 };
 
@@ -76,8 +77,9 @@ static std::string withoutColour(StringRef Line) {
 LogReader::LogReader(ArrayRef<std::string> Folders, const Mappings &Tables, StringRef Shown,
                      FileSet &Files)
     : Folders(Folders), Tables(Tables), Shown(Shown), Files(Files) {
-  readEmbeddedTable("mappings/build/build-errors.tsv", {"pattern", "rule", "meaning"},
-                    [&](Cells Row) { Known.push_back({Regex(Row[0]), Row[1], Row[2]}); });
+  readEmbeddedTable(
+      "mappings/build/build-errors.tsv", {"pattern", "rule", "meaning"},
+      [&](Cells Row) { Known.push_back({Regex(Row[0]), *findRule(Row[1]), Row[2]}); });
 }
 
 const File *LogReader::load(StringRef Path) {
@@ -122,7 +124,7 @@ bool LogReader::recognise(StringRef Text, Diagnostic &Into) const {
     SmallVector<StringRef> Groups;
     if (!Each.Pattern.match(Text, &Groups))
       continue;
-    Into.Rule = Each.Rule;
+    Into.Id = Each.Id;
     Into.Message = Each.Pattern.sub(Each.Meaning, Groups.front());
     return true;
   }
@@ -153,7 +155,7 @@ std::string LogReader::adviceOnNames(StringRef Message) const {
 
 bool LogReader::readCompilerLine(StringRef Line) {
   SmallVector<StringRef> Groups;
-  Diagnostic New = Diagnostic::error("compile-error", {}, "");
+  Diagnostic New = Diagnostic::error(Rule::CompileError, {}, "");
   if (IncludedFrom.match(Line, &Groups)) {
     place(New, Groups[2], Groups[3], "");
     Approach = isInPort(New.Where) ? New.Where : Approach;
@@ -189,7 +191,7 @@ bool LogReader::readCMakeError(StringRef Line, ArrayRef<StringRef> Following) {
   SplitString(Groups[4], Words);
   for (StringRef Next : Following.take_while([](StringRef Each) { return Each.starts_with(" "); }))
     SplitString(Next, Words);
-  Diagnostic New = Diagnostic::error("configure-error", {}, join(Words, " "));
+  Diagnostic New = Diagnostic::error(Rule::ConfigureError, {}, join(Words, " "));
   recognise(join(Words, " "), New);
   if (!Groups[2].empty())
     place(New, Groups[2], Groups[3], "");
@@ -198,10 +200,10 @@ bool LogReader::readCMakeError(StringRef Line, ArrayRef<StringRef> Following) {
 }
 
 void LogReader::readLinkerError(StringRef Line, ArrayRef<StringRef> Following) {
-  Diagnostic New = Diagnostic::error("link-error", {}, "");
+  Diagnostic New = Diagnostic::error(Rule::LinkError, {}, "");
   if (!recognise(Line, New))
     return;
-  if (New.Rule == "link-error" && Line.contains("undefined"))
+  if (New.Id == Rule::LinkError && Line.contains("undefined"))
     New.Message += adviceOnNames(New.Message);
   // lld names the places on lines of their own, and GNU ld at the start of the line.
   for (StringRef Next :

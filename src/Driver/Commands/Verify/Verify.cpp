@@ -5,6 +5,7 @@
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
+#include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Store/Disk.h"
 #include "hipshift/Store/State.h"
@@ -139,7 +140,7 @@ static Expected<Exit> explainFailure(const BuildPlan &Plan, const std::string &L
   if (Found.empty()) {
     constexpr size_t LinesShown = 12;
     Diagnostic &Unknown = Found.emplace_back(
-        Diagnostic::about(Severity::Error, "configure-error", Plan.Shown,
+        Diagnostic::about(Severity::Error, Rule::ConfigureError, Plan.Shown,
                           "the build failed in a way that hipshift does not know; its log ends:"));
     SmallVector<StringRef> Lines(split((*Log)->getBuffer().rtrim(), '\n'));
     for (StringRef Line : ArrayRef(Lines).take_back(LinesShown))
@@ -214,7 +215,7 @@ static Expected<Exit> checkPrograms(const BuildPlan &Plan, const Manifest &Store
   std::string Listing;
   for (const Binary &Each : *Built) {
     if (std::string Fault = findFault(Each, Plan.Architectures); !Fault.empty())
-      Faults.push_back(Diagnostic::about(Severity::Error, "no-device-code", Each.Path, Fault));
+      Faults.push_back(Diagnostic::about(Severity::Error, Rule::NoDeviceCode, Each.Path, Fault));
     Listing += "  " + printable(Each.Path) + ": " +
                (Each.Architectures.empty() ? "host code only" : join(Each.Architectures, ", ")) +
                "\n";
@@ -226,7 +227,7 @@ static Expected<Exit> checkPrograms(const BuildPlan &Plan, const Manifest &Store
     return NeedsKernels.takeError();
   if (*NeedsKernels)
     Faults.push_back(Diagnostic::about(
-        Severity::Error, "no-device-code", Plan.Shown,
+        Severity::Error, Rule::NoDeviceCode, Plan.Shown,
         "the sources have kernels, but nothing that the build made holds one; switch the "
         "project's GPU path on, with -D NAME=VALUE"));
   Screen.report({}, Faults);
