@@ -36,7 +36,7 @@ hipcc = f"{compiler} -x hip --offload-arch={architecture} --rocm-path={rocm} -is
 config.substitutions += [
     # The parts of the test's own file become a project in %t/in, and are ported to %t/out.
     ("%split-and-port", "rm -rf %t && split-file %s %t/in && cd %t && %reported port in -o out"),
-    ("%reported", "sh -c '\"$0\" \"$@\" -v 2>%t/log; s=$?; cat %t/log >&2; exit $s' %hipshift"),
+    ("%reported", "%root/test/driver/Inputs/reported %t/log %hipshift"),
     ("%no-diagnostics", "not grep -E ' (error|warning): ' %t/log"),
     ("%compile", "cd %t/out && %hipcc -O1 -idirafter . -Wno-unused-value -Wno-unused-result -o app %hiplibs"),
     ("%hipshift", os.path.join(config.build_root, "bin/hipshift")),

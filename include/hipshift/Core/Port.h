@@ -5,6 +5,7 @@
 
 #include "hipshift/Core/Diagnostic.h"
 #include "hipshift/Core/Edit.h"
+#include <map>
 #include <optional>
 
 namespace hipshift {
@@ -38,13 +39,16 @@ struct Port {
   FileSet Files;
   std::vector<OutputFile> Outputs; ///< Sorted by path.
   std::vector<Change> Changes;
-  std::vector<Diagnostic> Diagnostics; ///< Sorted by place.
+  std::vector<Diagnostic> Diagnostics;     ///< Sorted by place.
+  std::map<Rule, unsigned> SilencedErrors; ///< By `allow`. They are not among the diagnostics.
   std::vector<LibraryUse> Libraries;
   std::vector<DeviceLink> DeviceLinks;
 
   unsigned Units = 0;
   unsigned UncheckedUnits = 0; ///< Units whose final text Clang did not parse.
-  unsigned UncheckedArms = 0;  ///< Edited `#if` arms that no parse took.
+  /// Units that the default build compiles and that a parse failed to check.
+  unsigned UncheckedBuiltUnits = 0;
+  unsigned UncheckedArms = 0; ///< Edited `#if` arms that no parse took.
 
   /// The commands that build the port, word by word, to be run in its top folder.
   std::vector<std::vector<std::string>> BuildCommands;

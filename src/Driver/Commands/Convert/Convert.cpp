@@ -3,6 +3,7 @@
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
+#include "Driver/Commands/Port/Summary.h"
 #include "GeneratedHeaders.h"
 #include "hipshift/Report/Reports.h"
 #include "hipshift/Rules/Engine.h"
@@ -155,10 +156,11 @@ Expected<Exit> runConvert(const Request &Asked) {
     Remarks = describeFlags(Asked, *Converted, *Outputs);
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
     Remarks += Unchecked + "\n";
+  Remarks += describeSilenced(Made, Converted->Chosen);
   if (CanBeUndone)
     Remarks += "'hipshift undo FILE' takes a file back.\n";
   Screen.tell(Remarks);
-  return exitCodeFor(Made.Diagnostics, Converted->Chosen);
+  return exitCodeFor(Made, Converted->Chosen);
 }
 
 } // namespace hipshift

@@ -244,7 +244,7 @@ static Expected<Exit> convert(HipifyTool Tool, HipifyRequest &Asked,
     writeOutputs(Tool, Asked, *Converted, *Outputs);
   writeStatistics(Asked, *Converted);
   report(Asked, *Converted, Screen);
-  return exitCodeFor(Converted->Made.Diagnostics, Converted->Chosen);
+  return exitCodeFor(Converted->Made.Diagnostics);
 }
 
 Expected<Exit> runHipify(StringRef Name, ArrayRef<std::string> Arguments) {

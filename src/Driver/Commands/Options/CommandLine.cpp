@@ -106,7 +106,7 @@ static void addParseOptions(CLI::App &Owner, Settings &Given) {
 
 static void addSharedOptions(CLI::App &Owner, Request &Asked) {
   Options Add(Owner, "Options");
-  Add.toggle("strict", Asked.Given.Strict, "Exit 3 if manual work is left");
+  Add.toggle("strict", Asked.Given.Strict, "Also exit 3 if built code could not be checked");
   Add.list("--allow", "RULE", Asked.Given.Allowed, "Silence this rule everywhere; repeatable");
   Add.text("--config", "FILE", Asked.ConfigFile, "Read FILE in place of hipshift.toml");
   Add.flag("--no-config", Asked.NoConfig, "Ignore hipshift.toml");
@@ -221,7 +221,7 @@ std::variant<Request, Exit> parseCommandLine(llvm::ArrayRef<std::string> Argumen
                  "  0  Output written\n"
                  "  1  I/O or internal failure, a merge conflict, or a build that fails\n"
                  "  2  Bad usage\n"
-                 "  3  Output written, manual work left, and --strict was given\n"
+                 "  3  Output written, and manual work is left\n"
                  "  4  --check found the port out of date\n\n"
                  "'hipshift COMMAND --help' lists a command's options.");
   try {

@@ -152,6 +152,8 @@ Expected<Settings> loadSettings(const Request &Asked, StringRef Folder, bool Upw
     if (Error Bad = readSettings(Path, Chosen))
       return Bad;
   Chosen.File = Path;
+  Chosen.AllowedByFile = ArrayRef(Chosen.Allowed).drop_back(Asked.Given.Allowed.size());
+  Chosen.ExcludedByFile = ArrayRef(Chosen.Excludes).drop_back(Asked.Given.Excludes.size());
   return Chosen;
 }
 

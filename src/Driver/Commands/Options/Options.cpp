@@ -93,27 +93,37 @@ Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Scr
   return Options;
 }
 
-Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found, const PortOptions &Options,
+Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Earlier, const PortOptions &Options,
                         const Settings &Chosen) {
   Expected<Port> Made = runPipeline(std::move(Files), Options);
   Options.Progress("", 0, 0);
   if (!Made)
     return usageError(toString(Made.takeError()));
-  append_range(Made->Diagnostics, Found);
-  erase_if(Made->Diagnostics, [&](const Diagnostic &Each) {
-    return Each.Level != Severity::Failure && is_contained(Chosen.Allowed, nameOf(Each.Id));
-  });
+  append_range(Made->Diagnostics, Earlier);
   sortDiagnostics(Made->Diagnostics);
+  erase_if(Made->Diagnostics, [&](const Diagnostic &Found) {
+    bool IsSilenced =
+        Found.Level != Severity::Failure && is_contained(Chosen.Allowed, nameOf(Found.Id));
+    if (IsSilenced && Found.Level == Severity::Error)
+      ++Made->SilencedErrors[Found.Id];
+    return IsSilenced;
+  });
   return Made;
 }
 
-Exit exitCodeFor(ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen) {
-  auto Has = [&](Severity Level) {
-    return any_of(Diagnostics, [&](const Diagnostic &Each) { return Each.Level == Level; });
-  };
-  if (Has(Severity::Failure))
+static bool hasLevel(ArrayRef<Diagnostic> Diagnostics, Severity Level) {
+  return any_of(Diagnostics, [&](const Diagnostic &Found) { return Found.Level == Level; });
+}
+
+Exit exitCodeFor(ArrayRef<Diagnostic> Diagnostics) {
+  return hasLevel(Diagnostics, Severity::Failure) ? Exit::Failed : Exit::Done;
+}
+
+Exit exitCodeFor(const Port &Made, const Settings &Chosen) {
+  if (hasLevel(Made.Diagnostics, Severity::Failure))
     return Exit::Failed;
-  return Chosen.Strict.value_or(false) && Has(Severity::Error) ? Exit::ManualWork : Exit::Done;
+  bool IsUnchecked = Chosen.Strict.value_or(false) && Made.UncheckedBuiltUnits > 0;
+  return IsUnchecked || hasLevel(Made.Diagnostics, Severity::Error) ? Exit::ManualWork : Exit::Done;
 }
 
 } // namespace hipshift

@@ -14,10 +14,13 @@ llvm::Expected<Settings> loadSettings(const Request &Asked, llvm::StringRef Fold
 llvm::Expected<std::vector<std::string>> checkedArchitectures(const Settings &Chosen);
 llvm::Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Screen);
 
-/// Runs the pipeline, and joins its diagnostics to those Found before it.
-llvm::Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Found,
+/// Runs the pipeline, and joins its diagnostics to those found Earlier.
+llvm::Expected<Port> makePort(FileSet Files, std::vector<Diagnostic> Earlier,
                               const PortOptions &Options, const Settings &Chosen);
-Exit exitCodeFor(llvm::ArrayRef<Diagnostic> Diagnostics, const Settings &Chosen = {});
+/// Only a failure to read or write counts.
+Exit exitCodeFor(llvm::ArrayRef<Diagnostic> Diagnostics);
+/// Manual work counts too and, under --strict, so does built code that could not be checked.
+Exit exitCodeFor(const Port &Made, const Settings &Chosen);
 
 } // namespace hipshift
 

@@ -21,6 +21,7 @@ struct Settings {
   std::vector<std::string> ForcedIncludes;
   std::vector<std::string> Defines;
   std::vector<std::string> Excludes;
+  std::vector<std::string> KeptIgnored; ///< Globs for ignored files that are part of the project.
   std::vector<std::string> Mappings;
   std::vector<std::string> Allowed; ///< Rules whose diagnostics are not shown.
   std::string Standard;
@@ -35,7 +36,9 @@ struct Settings {
   std::optional<bool> Cache;
   std::optional<unsigned> Jobs;
   std::optional<unsigned> ParseSeconds;
-  std::string File; ///< The hipshift.toml that was read, if one was.
+  std::vector<std::string> AllowedByFile;  ///< Those of Allowed that File names.
+  std::vector<std::string> ExcludedByFile; ///< Likewise of Excludes.
+  std::string File;                        ///< The hipshift.toml that was read, if one was.
 };
 
 enum class Command : uint8_t { Port, Undo, Convert, Scan, Verify, Explain };
@@ -51,6 +54,7 @@ struct Request {
   bool InPlace = false;
   bool Diff = false;
   bool Check = false;
+  bool Force = false;
   std::vector<std::string> Only;
 
   std::string SupportFolder;

@@ -71,8 +71,9 @@ static Exit finishCheck(const PortedTree &Tree, const std::string &Folder, const
     List += "  would remove " + printable(Path) + "\n";
   bool IsStale = !List.empty() || exitCodeFor(Needed.Diagnostics) != Exit::Done;
   Screen.tell("The port in " + printable(Folder) +
-              (IsStale ? " is out of date.\n" : " is up to date.\n") + List);
-  Exit Code = exitCodeFor(Tree.Made.Diagnostics, Tree.Chosen);
+              (IsStale ? " is out of date.\n" : " is up to date.\n") + List +
+              describeSilenced(Tree.Made, Tree.Chosen));
+  Exit Code = exitCodeFor(Tree.Made, Tree.Chosen);
   return IsStale && Code != Exit::Failed ? Exit::OutOfDate : Code;
 }
 
@@ -95,7 +96,7 @@ static Expected<Exit> store(const Request &Asked, PortedTree &Tree, const std::s
   summarise(Tree, Folder, *Done, Screen);
   if (Asked.InPlace && !Done->Written.empty())
     Screen.tell("Take it back with:\n  " + commandOn("undo", Folder) + "\n");
-  return exitCodeFor(Tree.Made.Diagnostics, Tree.Chosen);
+  return exitCodeFor(Tree.Made, Tree.Chosen);
 }
 
 static Expected<Exit> portToFolder(const Request &Asked, const Console &Screen) {
@@ -166,7 +167,7 @@ static Expected<Exit> portToPatch(const Request &Asked, const Console &Screen) {
   printPatch(outs(), Tree->Made);
   outs().flush();
   summarise(*Tree, "", {}, Screen);
-  return exitCodeFor(Tree->Made.Diagnostics, Tree->Chosen);
+  return exitCodeFor(Tree->Made, Tree->Chosen);
 }
 
 Expected<Exit> runPort(const Request &Asked) {

@@ -19,6 +19,8 @@ std::string describeUpdate(const Update &Done) {
 }
 
 static std::string describeRemainder(const Port &Made, const Totals &Sum, TerminalStyle Style) {
+  if (!Sum.Errors && !Sum.Warnings && !Made.SilencedErrors.empty())
+    return "No other manual work was found.";
   if (!Sum.Errors && !Sum.Warnings)
     return painted("No manual work was found.", Ink::Green, Style);
   unsigned Failures = count_if(
@@ -33,6 +35,17 @@ static std::string describeRemainder(const Port &Made, const Totals &Sum, Termin
   if (Sum.Warnings)
     Parts.push_back(painted(counted(Sum.Warnings, "warning") + " to review", Ink::Magenta, Style));
   return "Left: " + join(Parts, " and ") + ". 'hipshift explain RULE' says more.";
+}
+
+std::string describeSilenced(const Port &Made, const Settings &Chosen) {
+  std::map<std::string, std::vector<std::string>> ByCause;
+  for (auto [Id, Count] : Made.SilencedErrors)
+    ByCause[is_contained(Chosen.AllowedByFile, nameOf(Id)) ? printable(Chosen.File) : "--allow"]
+        .push_back(counted(Count, "error") + " of " + nameOf(Id).str());
+  std::string Text;
+  for (const auto &[Cause, Parts] : ByCause)
+    Text += Cause + " silences " + join(Parts, " and ") + ".\n";
+  return Text;
 }
 
 static std::string asOperand(const std::string &Path) {
@@ -75,6 +88,7 @@ void summarise(const PortedTree &Tree, const std::string &Folder, const Update &
     Out << "Build folders left out: " << printable(join(Tree.BuildFolders, ", ")) << ".\n";
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
     Out << Unchecked << '\n';
+  Out << describeSilenced(Made, Tree.Chosen);
   Out << describeRemainder(Made, Sum, Screen.style()) << '\n';
   if (!Folder.empty() && !Made.BuildCommands.empty())
     Out << "Build it with:\n  " << painted(describeBuild(Made, Folder), Ink::Bold, Screen.style())

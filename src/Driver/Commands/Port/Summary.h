@@ -10,6 +10,8 @@ namespace hipshift {
 
 /// Such as `3 files written, 9 up to date`.
 std::string describeUpdate(const Update &Done);
+/// A line for each thing that silences errors: hipshift.toml, and the command line.
+std::string describeSilenced(const Port &Made, const Settings &Chosen);
 /// Such as `hipshift undo FOLDER`, for the user to paste into a shell.
 std::string commandOn(const std::string &Command, const std::string &Folder);
 /// What was ported, what is left, and how to build it. Folder is empty if nothing was written.

@@ -60,7 +60,9 @@ Expected<Exit> runScan(const Request &Asked) {
     outs() << Report;
   else if (Error Bad = writeNamedFile(Asked.Output, Report))
     return Bad;
-  return exitCodeFor(Made.Diagnostics, Tree->Chosen);
+  // A report is what was asked for, whatever it says.
+  return Tree->Chosen.Strict.value_or(false) ? exitCodeFor(Made, Tree->Chosen)
+                                             : exitCodeFor(Made.Diagnostics);
 }
 
 } // namespace hipshift
