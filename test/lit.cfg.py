@@ -33,12 +33,23 @@ environment.update(
 
 architecture = os.environ.get("HIPSHIFT_TEST_ARCH", "gfx90a")
 hipcc = f"{compiler} -x hip --offload-arch={architecture} --rocm-path={rocm} -isystem {rocm}/include"
+
+
+def default_flags():
+    """The flags that a ported build gives every HIP compile."""
+    lines = Path(config.source_root, "mappings/build/default-flags.tsv").read_text().splitlines()
+    rows = [line.split("\t") for line in lines if line.startswith("-")]
+    return " ".join(("-Xarch_device " if side == "device" else "") + flag for flag, side, _ in rows)
+
+
 config.substitutions += [
     # The parts of the test's own file become a project in %t/in, and are ported to %t/out.
     ("%split-and-port", "rm -rf %t && split-file %s %t/in && cd %t && %reported port in -o out"),
     ("%reported", "%root/test/driver/Inputs/reported %t/log %hipshift"),
     ("%no-diagnostics", "not grep -E ' (error|warning): ' %t/log"),
-    ("%compile", "cd %t/out && %hipcc -O1 -idirafter . -Wno-unused-value -Wno-unused-result -o app %hiplibs"),
+    ("%compile", "cd %t/out && %hipcc %defaults -O1 -idirafter . -Wno-unused-value -Wno-unused-result "
+                 "-o app %hiplibs"),
+    ("%defaults", default_flags()),
     ("%hipshift", os.path.join(config.build_root, "bin/hipshift")),
     ("%hipcc", hipcc),
     ("%hiplibs", f"-L{rocm}/lib -Wl,-rpath,{rocm}/lib"),

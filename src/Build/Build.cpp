@@ -1,10 +1,9 @@
 // Hands a tree to the reader and editor of each build system.
 
-#include "hipshift/Build/Build.h"
 #include "Build/CMake/CMake.h"
 #include "OtherBuilds.h"
 #include "SideBuilds.h"
-#include "hipshift/Build/Make.h"
+#include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
@@ -57,11 +56,23 @@ void markPromoted(BuildContext &Context) {
                      Context.Files[Id].Kind != FileKind::CudaSource;
 }
 
-Commands commandsOf(ArrayRef<PortedBuild> Builds) {
+Commands commandsOf(ArrayRef<PortedBuild> Builds, bool WithFragments) {
   Commands All;
-  for (const PortedBuild &Each : Builds)
-    append_range(All, Each.Run);
+  for (const PortedBuild &Build : Builds)
+    if (WithFragments || !Build.IsFragment)
+      append_range(All, Build.Run);
   return All;
+}
+
+/// Those of the first system that has any. Fragments count only where no other system has a build.
+Commands chooseCommands(ArrayRef<std::vector<PortedBuild>> BySystem) {
+  bool OneSystem = count_if(BySystem, [](ArrayRef<PortedBuild> Builds) {
+                     return !commandsOf(Builds, /*WithFragments=*/true).empty();
+                   }) == 1;
+  for (ArrayRef<PortedBuild> Builds : BySystem)
+    if (Commands Found = commandsOf(Builds, OneSystem); !Found.empty())
+      return Found;
+  return {};
 }
 
 } // namespace
@@ -98,30 +109,36 @@ bool hasBuildFile(const FileSet &Files) {
   });
 }
 
-void readBuild(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
-  cmake::readCMake(Files, Tables, Model);
-  readMake(Files, Tables, Model);
+TreeBuilds::TreeBuilds(const FileSet &Files, const Mappings &Tables) {
+  for (auto Create : {createCMakeSystem, createMakeSystem})
+    Systems.push_back(Create(Files, Tables));
 }
 
-Commands portBuild(const BuildContext &Given, Findings &Out) {
+void TreeBuilds::read(BuildModel &Model) {
+  for (BuildSystem &System : make_pointee_range(Systems))
+    System.read(Model);
+}
+
+Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   BuildOptions Options = Given.Options;
   if (Options.KeepCuda)
     Options.Switch = chooseSwitch(Given, Out);
   BuildContext Context{Given.Files,   Given.Tables,   Given.Model,     Options,
                        Given.Sources, Given.HipFlags, Given.HostFlags, Given.UsesSupportHeaders};
   markPromoted(Context);
-  reportOtherBuilds(Context, Out);
-  std::vector<PortedBuild> ByCMake = cmake::portCMake(Context, Out);
-  std::vector<PortedBuild> ByMake = portMake(Context, Out);
+  auto IsClaimed = [&](const File &Candidate) {
+    return any_of(Systems, [&](const auto &System) { return System->claims(Candidate); });
+  };
+  reportOtherBuilds(Context, IsClaimed, Out);
+  std::vector<std::vector<PortedBuild>> BySystem;
   std::vector<PortedBuild *> All;
-  append_range(All, make_pointer_range(ByCMake));
-  append_range(All, make_pointer_range(ByMake));
+  for (BuildSystem &System : make_pointee_range(Systems)) {
+    System.port(Context, Out);
+    append_range(All, make_pointer_range(BySystem.emplace_back(System.buildSteps())));
+  }
   setAsideOtherBuilds(Context, All, Out);
-  if (!commandsOf(ByMake).empty())
-    erase_if(ByCMake, std::mem_fn(&PortedBuild::IsFragment));
-  for (Commands Found : {commandsOf(ByCMake), commandsOf(ByMake)})
-    if (!Found.empty())
-      return Found;
+  if (Commands Chosen = chooseCommands(BySystem); !Chosen.empty())
+    return Chosen;
   return hasBuildFile(Context.Files) ? Commands() : cmake::generateCMake(Context, Out);
 }
 

@@ -1,5 +1,6 @@
 #include "OtherBuilds.h"
 #include "PathIndex.h"
+#include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,8 +39,8 @@ static std::string instructions(const BuildContext &Context, const std::set<File
   std::string Architecture =
       "--offload-arch=" +
       (Options.Architectures.empty() ? "gfx90a" : join(Options.Architectures, ","));
-  return "compile GPU sources with ROCm's `clang++ -x hip " + Architecture +
-         " -fPIC -Xarch_device -O3" + (Rdc ? " -fgpu-rdc" : "") + Spaced(Shared) +
+  return "compile GPU sources with ROCm's `clang++ -x hip " + Architecture + " -fPIC" +
+         Spaced(standaloneHipFlags()) + (Rdc ? " -fgpu-rdc" : "") + Spaced(Shared) +
          (Options.KeepCuda ? " -include PORT/hipshift/cuda/cuda_runtime.h" : "") +
          Spaced(Context.HipFlags) +
          "`, give host sources `-D__HIP_PLATFORM_AMD__ -I$ROCM_PATH/include" + Spaced(Shared) +
@@ -64,7 +65,8 @@ static std::set<FileId> filesOf(const File &Build, const FilesByName &All, const
   return Found;
 }
 
-void reportOtherBuilds(const BuildContext &Context, Findings &Out) {
+void reportOtherBuilds(const BuildContext &Context, function_ref<bool(const File &)> IsClaimed,
+                       Findings &Out) {
   std::set<FileId> Built;
   for (const Unit &Each : Context.Model.Units)
     Built.insert(Each.File);
@@ -74,7 +76,7 @@ void reportOtherBuilds(const BuildContext &Context, Findings &Out) {
   PathIndex Paths(Context.Files);
   for (const File &Build : Context.Files) {
     StringRef Text = Build.Text;
-    if (Build.Kind != FileKind::OtherBuild || !mentionsCuda(Text))
+    if (Build.Kind != FileKind::OtherBuild || IsClaimed(Build) || !mentionsCuda(Text))
       continue;
     std::set<FileId> Sources;
     for (FileId Id : filesOf(Build, ByName, Paths))

@@ -7,7 +7,8 @@
 
 namespace hipshift {
 
-void reportOtherBuilds(const BuildContext &Context, Findings &Out);
+void reportOtherBuilds(const BuildContext &Context,
+                       llvm::function_ref<bool(const File &)> IsClaimed, Findings &Out);
 
 } // namespace hipshift
 

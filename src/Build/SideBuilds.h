@@ -3,7 +3,7 @@
 #ifndef HIPSHIFT_BUILD_SIDEBUILDS_H
 #define HIPSHIFT_BUILD_SIDEBUILDS_H
 
-#include "hipshift/Build/Build.h"
+#include "hipshift/Build/BuildSystem.h"
 
 namespace hipshift {
 

@@ -71,6 +71,8 @@ void printTextReport(raw_ostream &Out, const Port &Made, StringRef Project) {
     Out << "\nTargets with relocatable device code\n";
   for (const DeviceLink &Each : Made.DeviceLinks)
     Out << "  " << printable(Each.Target + ": " + describeDeviceLink(Made, Each)) << '\n';
+  if (!Made.HipFlags.empty())
+    Out << "\nFlags for the HIP compiler: " << printable(shellCommand(Made.HipFlags)) << '\n';
 }
 
 } // namespace hipshift

@@ -134,6 +134,30 @@ function(_hipshift_optimise_device_code target flag_text)
   endif()
 endfunction()
 
+# Repeats those of these flags that set what one of HIPSHIFT_DEFAULT_FLAGS sets.
+function(_hipshift_repeat_overrides target condition)
+  _hipshift_variable(names ${target} HIPSHIFT_DEFAULT_FLAGS)
+  list(FILTER names INCLUDE REGEX "^-f")
+  list(TRANSFORM names REPLACE "^-f(no-)?([^=]*).*" "\\2")
+  list(JOIN names "|" names)
+  string(REGEX MATCHALL ";(-Xarch_[a-z]+;)?-f(no-)?(${names}|fast-math|fp-model)(=[^;]*)?" own ";${ARGN}")
+  _hipshift_add_options(${target} "${condition}" ${own})
+endfunction()
+
+# The defaults must come before the project's flags, but CMake puts CMAKE_HIP_FLAGS and
+# COMPILE_FLAGS before every option. So what those say about the same things is said again.
+function(_hipshift_add_default_flags target)
+  _hipshift_variable(defaults ${target} HIPSHIFT_DEFAULT_FLAGS)
+  _hipshift_get(options ${target} COMPILE_OPTIONS)
+  _hipshift_get(flags ${target} COMPILE_FLAGS)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS)
+  _hipshift_add_options(${target} "$<COMPILE_LANGUAGE:HIP>" ${defaults})
+  _hipshift_for_flags(${target} CMAKE_HIP_FLAGS _hipshift_repeat_overrides)
+  _hipshift_repeat_overrides(${target} "$<COMPILE_LANGUAGE:HIP>" ${flags})
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS "${options}")
+endfunction()
+
 # A C++ source that now goes to the HIP compiler keeps the macros and folders that it had.
 function(_hipshift_keep_cxx_flags target source)
   set(file SOURCE "${source}" TARGET_DIRECTORY ${target} APPEND PROPERTY)
@@ -187,6 +211,7 @@ endfunction()
 
 function(_hipshift_compile_device_code target flag_text)
   _hipshift_optimise_device_code(${target} "${flag_text}")
+  _hipshift_add_default_flags(${target})
   _hipshift_choose_standard(${target} "${flag_text}")
   _hipshift_variable(rocm_flags ${target} HIPSHIFT_ROCM_FLAGS)
   _hipshift_variable(flags ${target} HIPSHIFT_HIP_FLAGS)

@@ -3,7 +3,9 @@
 
 # Unless HIP_ARCHITECTURES says otherwise. Empty for the machine's GPUs.
 default_architectures=
-# They come after the build's own flags.
+# With these, Clang compiles the code as nvcc did. The build's own flags override them.
+default_hip_flags=()
+# These come after the build's own flags.
 project_hip_flags=()
 project_host_flags=()
 # A HIP compile that asks for an older C++ gets this one.

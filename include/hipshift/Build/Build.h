@@ -1,4 +1,4 @@
-// Reads a project's build files, and edits them to build for HIP.
+// What the ported sources ask of a build. BuildSystem.h has the classes that edit builds by it.
 
 #ifndef HIPSHIFT_BUILD_BUILD_H
 #define HIPSHIFT_BUILD_BUILD_H
@@ -45,7 +45,8 @@ struct BuildContext {
   /// Every source that is a unit, whether or not the model names it.
   std::map<FileId, SourceNeeds> Sources;
   /// For the HIP compiler, and for host compilers on sources that use HIP. They must come after
-  /// the project's own warning flags. They hold the libraries' macros, but not the platform macro.
+  /// the project's own warning flags, unlike those of DefaultFlags.h. They hold the libraries'
+  /// macros, but not the platform macro.
   std::vector<std::string> HipFlags;
   std::vector<std::string> HostFlags;
   /// Sources include "hipshift/NAME.h", so those compilers need `-idirafter` of the port's top.
@@ -62,22 +63,8 @@ struct BuildContext {
 
 using Commands = std::vector<std::vector<std::string>>;
 
-/// A build that no other runs.
-struct PortedBuild {
-  std::string Folder;      ///< Empty for the root.
-  std::set<FileId> Inputs; ///< Its build files and the sources that it compiles.
-  Commands Run;
-  bool IsFragment = false; ///< It looks like a part of a larger project, which the tree lacks.
-};
-
 /// Does the top folder have a build of its own? If not, a port makes one.
 bool hasBuildFile(const FileSet &Files);
-
-/// Adds what the tree's build files compile to Model.
-void readBuild(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
-
-/// Edits the build, or makes one if there is none. Returns the commands that run it.
-Commands portBuild(const BuildContext &Context, Findings &Out);
 
 } // namespace hipshift
 

@@ -4,6 +4,7 @@
 #include "Build/CMake/Edit/Editor.h"
 #include "Build/CMake/Evaluate/Projects.h"
 #include "Names.h"
+#include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,9 +35,9 @@ std::pair<const Command *, const Command *> statementOf(const Script &In, const 
 
 class Porter {
 public:
-  Porter(const BuildContext &Context, Findings &Out)
-      : Context(Context), Files(Context.Files), Out(Out), Tree(Files),
-        Projects(readProjects(Tree, Context.Tables)) {
+  Porter(const BuildContext &Context, const Workspace &Tree, ArrayRef<Project> Projects,
+         Findings &Out)
+      : Context(Context), Files(Context.Files), Out(Out), Tree(Tree), Projects(Projects) {
     for (const Project &Each : Projects) {
       Reached.insert(Each.Declared.Reached.begin(), Each.Declared.Reached.end());
       if (Each.HasOwnHipBuild)
@@ -46,7 +47,7 @@ public:
 
   std::vector<PortedBuild> run() {
     std::vector<const Script *> Editable = editableScripts();
-    Survey Known = survey(Editable, Files, Context.Tables);
+    NameUses Known = findNameUses(Editable, Files, Context.Tables);
     for (const Target &Each : Context.Model.Targets)
       Known.Targets.insert(Each.Name);
     Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
@@ -319,8 +320,8 @@ private:
   const BuildContext &Context;
   const FileSet &Files;
   Findings &Out;
-  Workspace Tree;
-  std::vector<Project> Projects;
+  const Workspace &Tree;
+  ArrayRef<Project> Projects;
   std::set<FileId> Reached;
   std::set<StringRef> OwnHipBuilds; ///< Their folders.
   ModuleNeeds Needs;
@@ -329,17 +330,34 @@ private:
   std::set<FileId> Including;
 };
 
+class CMakeSystem final : public BuildSystem {
+public:
+  CMakeSystem(const FileSet &Files, const Mappings &Tables) : Tree(Files), Tables(Tables) {}
+
+  bool claims(const File &Candidate) const override {
+    return Candidate.Kind == FileKind::CMake || Candidate.Kind == FileKind::CMakePresets;
+  }
+
+  void read(BuildModel &Model) override {
+    Projects = readProjects(Tree, Tables);
+    for (const Project &Next : Projects)
+      describe(Next.Declared, Tree.Files, Tables, Model);
+  }
+
+  void port(const BuildContext &Context, Findings &Out) override {
+    Builds = Porter(Context, Tree, Projects, Out).run();
+  }
+
+  std::vector<PortedBuild> buildSteps() const override { return Builds; }
+
+private:
+  Workspace Tree;
+  const Mappings &Tables;
+  std::vector<Project> Projects;
+  std::vector<PortedBuild> Builds;
+};
+
 } // namespace
-
-void readCMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
-  Workspace Tree(Files);
-  for (const Project &Each : readProjects(Tree, Tables))
-    describe(Each.Declared, Files, Tables, Model);
-}
-
-std::vector<PortedBuild> portCMake(const BuildContext &Context, Findings &Out) {
-  return Porter(Context, Out).run();
-}
 
 Commands cmakeCommands(StringRef Folder, ArrayRef<std::string> Settings,
                        const BuildOptions &Options) {
@@ -353,3 +371,8 @@ Commands cmakeCommands(StringRef Folder, ArrayRef<std::string> Settings,
 }
 
 } // namespace hipshift::cmake
+
+std::unique_ptr<hipshift::BuildSystem> hipshift::createCMakeSystem(const FileSet &Files,
+                                                                   const Mappings &Tables) {
+  return std::make_unique<cmake::CMakeSystem>(Files, Tables);
+}

@@ -1,4 +1,4 @@
-// What the dispatcher in Build.cpp asks of the CMake code.
+// CMake for a tree that has no build, and the commands that run any CMake build.
 
 #ifndef HIPSHIFT_BUILD_CMAKE_CMAKE_H
 #define HIPSHIFT_BUILD_CMAKE_CMAKE_H
@@ -6,11 +6,6 @@
 #include "hipshift/Build/Build.h"
 
 namespace hipshift::cmake {
-
-void readCMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model);
-
-/// Edits every CMake file of the tree. Gives its projects that build for the GPU.
-std::vector<PortedBuild> portCMake(const BuildContext &Context, Findings &Out);
 
 /// Writes a CMakeLists.txt with one program for each `main`.
 Commands generateCMake(const BuildContext &Context, Findings &Out);

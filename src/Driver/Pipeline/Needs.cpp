@@ -1,5 +1,6 @@
 #include "Needs.h"
 #include "Jobs.h"
+#include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Link/Link.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Scan/Syntax.h"
@@ -83,7 +84,10 @@ void describeFlags(const BuildContext &Needs, const FinalSources &Sources, Port 
         {Name.str(), Used.Title.str(), Used.Counterpart.str(), Used.Supported, Count});
   }
 
-  Result.HipFlags = Needs.HipFlags;
+  if (any_of(make_second_range(Needs.Sources),
+             [](const SourceNeeds &Source) { return Source.Lang == Language::Hip; }))
+    Result.HipFlags = standaloneHipFlags();
+  append_range(Result.HipFlags, Needs.HipFlags);
   Result.HostFlags = {"-D__HIP_PLATFORM_AMD__"};
   append_range(Result.HostFlags, Needs.HostFlags);
   std::set<std::string> Linked;

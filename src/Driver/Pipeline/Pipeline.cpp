@@ -1,5 +1,6 @@
 #include "hipshift/Driver/Pipeline.h"
 #include "Needs.h"
+#include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
 #include "hipshift/Core/RuleIds.h"
@@ -76,8 +77,9 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   if (!Tables)
     return Tables.takeError();
   BuildModel Model;
+  std::optional<TreeBuilds> Builds;
   if (Options.PortBuildFiles)
-    readBuild(Files, *Tables, Model);
+    Builds.emplace(Files, *Tables).read(Model);
   if (!Options.CompileCommands.empty())
     if (Error Failed = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
       return Failed;
@@ -93,8 +95,8 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);
   Result.DeviceLinks = linkUnits(In, *Sources, Needs);
-  if (portsBuild(Files, Options))
-    Result.BuildCommands = portBuild(Needs, Found);
+  if (Builds && portsBuild(Files, Options))
+    Result.BuildCommands = Builds->port(Needs, Found);
   describeFlags(Needs, *Sources, Result);
   if (!Options.Only.empty())
     keepOnly(In, *Sources);

@@ -1,5 +1,5 @@
-#include "Build/CMake/CMake.h"
 #include "Build/CMake/Evaluate/Interpreter.h"
+#include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/Rewrite.h"
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -31,17 +31,19 @@ FileSet treeOf(const std::map<std::string, std::string> &Texts) {
 
 BuildModel modelOf(const FileSet &Files) {
   BuildModel Model;
-  readCMake(Files, tables(), Model);
+  createCMakeSystem(Files, tables())->read(Model);
   return Model;
 }
 
 std::string ported(const std::string &Text, bool KeepCuda) {
   FileSet Files = treeOf({{"CMakeLists.txt", Text}});
-  BuildModel Model = modelOf(Files);
+  BuildModel Model;
+  auto System = createCMakeSystem(Files, tables());
+  System->read(Model);
   BuildOptions Options;
   Options.KeepCuda = KeepCuda;
   Findings Out;
-  portCMake({Files, tables(), Model, Options, {}, {}, {}, false}, Out);
+  System->port({Files, tables(), Model, Options, {}, {}, {}, false}, Out);
   Rewrite Edited = applyChanges(Files, Out.Changes);
   EXPECT_TRUE(Edited.Conflicts.empty()) << Text;
   return Edited.textOf(Files[0]).str();

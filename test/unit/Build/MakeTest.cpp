@@ -1,4 +1,4 @@
-#include "hipshift/Build/Make.h"
+#include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Core/Rewrite.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +32,10 @@ FileSet project(StringRef Makefile, ArrayRef<std::pair<StringRef, StringRef>> Ot
   for (auto [Path, Text] : Others)
     Add(Path, Path.ends_with(".sh") ? FileKind::ShellScript : FileKind::Makefile, Text);
   return Files;
+}
+
+void readMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
+  createMakeSystem(Files, Tables)->read(Model);
 }
 
 /// Each unit as `path:language defines -Ifolders`.
@@ -171,11 +175,12 @@ TEST(MakeEditor, TakesAnyText) {
     std::string Text = *makeLikeText();
     FileSet Files = project(Text, {{"build.sh", Text}});
     BuildModel Model;
-    readMake(Files, tables(), Model);
+    auto System = createMakeSystem(Files, tables());
+    System->read(Model);
     BuildOptions Options;
     Options.KeepCuda = *rc::gen::arbitrary<bool>();
     Findings Out;
-    portMake({Files, tables(), Model, Options, {}, {}, {}, false}, Out);
+    System->port({Files, tables(), Model, Options, {}, {}, {}, false}, Out);
     Rewrite Edited = applyChanges(Files, Out.Changes);
     RC_ASSERT(Edited.Conflicts.empty());
     if (make::parse(Text).Error)

@@ -8,7 +8,7 @@
 #define HIPSHIFT_BUILD_CMAKE_EDITOR_H
 
 #include "Draft.h"
-#include "Survey.h"
+#include "NameUses.h"
 #include "hipshift/Build/Build.h"
 
 namespace hipshift::cmake {
@@ -31,7 +31,7 @@ struct ModuleNeeds {
 
 struct Editing {
   const BuildContext &Context;
-  const Survey &Known;
+  const NameUses &Known;
   ModuleNeeds &Needs;
   Findings &Out;
   /// The build is for HIP already, but does not link its device code.

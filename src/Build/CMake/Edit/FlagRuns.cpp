@@ -160,7 +160,7 @@ std::vector<std::string> FlagRun::texts() const {
   return Texts;
 }
 
-FlagVariable flagVariable(StringRef Name, const Survey &Known) {
+FlagVariable flagVariable(StringRef Name, const NameUses &Known) {
   if (findBuildName(Name, BuildNameKind::FlagString))
     return {FlagStyle::String, true};
   if (findBuildName(Name, BuildNameKind::FlagList))
@@ -184,7 +184,7 @@ size_t endOfCommand(const Command &Call, size_t Index) {
   return Index;
 }
 
-std::vector<FlagRun> flagRunsIn(const Command &Call, const Survey &Known) {
+std::vector<FlagRun> flagRunsIn(const Command &Call, const NameUses &Known) {
   std::vector<FlagRun> Runs;
   StringRef Name = Call.Name;
   size_t Count = Call.Args.size();

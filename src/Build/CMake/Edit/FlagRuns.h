@@ -3,7 +3,7 @@
 #ifndef HIPSHIFT_BUILD_CMAKE_FLAGRUNS_H
 #define HIPSHIFT_BUILD_CMAKE_FLAGRUNS_H
 
-#include "Survey.h"
+#include "NameUses.h"
 #include "hipshift/Build/NvccFlags.h"
 
 namespace hipshift::cmake {
@@ -31,14 +31,14 @@ struct FlagRun {
   std::vector<std::string> texts() const;
 };
 
-FlagVariable flagVariable(llvm::StringRef Name, const Survey &Known);
+FlagVariable flagVariable(llvm::StringRef Name, const NameUses &Known);
 
 /// Does this argument, at the start of a COMMAND, run nvcc?
 bool namesNvcc(llvm::StringRef Text);
 /// The index of the keyword that ends the COMMAND which the argument at Index is part of.
 size_t endOfCommand(const Command &Call, size_t Index);
 
-std::vector<FlagRun> flagRunsIn(const Command &Call, const Survey &Known);
+std::vector<FlagRun> flagRunsIn(const Command &Call, const NameUses &Known);
 
 } // namespace hipshift::cmake
 

@@ -3,6 +3,7 @@
 #include "Build/CMake/Evaluate/Configuration.h"
 #include "Build/CMake/Names.h"
 #include "Editor.h"
+#include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Table.h"
@@ -28,6 +29,17 @@ template <typename Range> List quoted(StringRef First, const Range &Texts) {
     Args.push_back(First.str());
   for (StringRef Text : Texts)
     Args.push_back(quote(Text));
+  return Args;
+}
+
+/// Arguments in which a flag such as `-Xclang` shares a line with its value.
+List linesOfFlags(StringRef Variable, Values Flags) {
+  List Args{Variable.str()};
+  for (auto [Index, Flag] : enumerate(Flags))
+    if (Index > 0 && StringRef(Flags[Index - 1]).starts_with("-X"))
+      Args.back() += " " + quote(Flag);
+    else
+      Args.push_back(quote(Flag));
   return Args;
 }
 
@@ -120,6 +132,9 @@ private:
     if (!Gpus.empty())
       Text += command("set", quoted("HIPSHIFT_DEFAULT_ARCHITECTURES", Gpus));
     Text += command("set", {"HIPSHIFT_MINIMUM_STANDARD", Context.lowestStandard().str()});
+    Text += "# With these, Clang compiles the code as nvcc did. The project's own flags override "
+            "them.\n";
+    Text += command("set", linesOfFlags("HIPSHIFT_DEFAULT_FLAGS", defaultHipFlags()));
     writeFlags("HIPSHIFT_HIP_FLAGS", Context.HipFlags, /*ForDevice=*/true);
     writeFlags("HIPSHIFT_HOST_FLAGS", Context.HostFlags, /*ForDevice=*/false);
   }

@@ -1,12 +1,12 @@
 // Ports the Makefiles in three steps: their words, then whatever their commands still lack, and
 // last a check of the result.
 
+#include "Build/Make/Make.h"
 #include "Build/Make/Scripts.h"
 #include "Check.h"
 #include "Needs.h"
 #include "Patch.h"
 #include "WordEdits.h"
-#include "hipshift/Build/Make.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -43,9 +43,8 @@ std::string escapedTarget(StringRef Name) {
 
 class Porter {
 public:
-  Porter(const BuildContext &Context, Findings &Out)
-      : Context(Context), Out(Out), Project(Context.Files),
-        Runs(evaluateAll(Project, Context.Tables)),
+  Porter(const BuildContext &Context, const Tree &Project, ArrayRef<Evaluation> Runs, Findings &Out)
+      : Context(Context), Out(Out), Project(Project), Runs(Runs),
         Switch(Context.Options.KeepCuda ? Context.Options.Switch : "") {}
 
   /// Returns whether anything was edited.
@@ -199,8 +198,8 @@ private:
 
   const BuildContext &Context;
   Findings &Out;
-  Tree Project;
-  std::vector<Evaluation> Runs;
+  const Tree &Project;
+  ArrayRef<Evaluation> Runs;
   std::string Switch;
   Patch Edits;
   std::set<std::pair<Span, std::string>> Inserted;
@@ -208,8 +207,9 @@ private:
 
 } // namespace
 
-std::vector<PortedBuild> portMake(const BuildContext &Context, Findings &Out) {
-  Porter Makefiles(Context, Out);
+std::vector<PortedBuild> make::portMake(const BuildContext &Context, const Tree &Project,
+                                        ArrayRef<Evaluation> Runs, Findings &Out) {
+  Porter Makefiles(Context, Project, Runs, Out);
   bool Edited = Makefiles.port();
   Edited |= portScripts(Context, Out);
   bool IsCalled = any_of(Context.Files, [](const File &Each) {

@@ -1,6 +1,7 @@
 // Copies hip-cc into a port, with the settings that the project needs.
 
 #include "Needs.h"
+#include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/Resources.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -54,6 +55,7 @@ static std::string settings(const BuildContext &Context) {
   std::string Text = resource("support/make/hip-settings.sh").str();
   if (!Context.Options.Architectures.empty())
     setLine(Text, "default_architectures=", quoted(join(Context.Options.Architectures, ",")));
+  setLine(Text, "default_hip_flags=", list(defaultHipFlags()));
   setLine(Text, "project_hip_flags=", list(Context.HipFlags));
   setLine(Text, "project_host_flags=", list(Context.HostFlags));
   setLine(Text, "lowest_standard=", Context.lowestStandard().str());

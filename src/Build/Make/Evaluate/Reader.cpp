@@ -1,8 +1,8 @@
 // Fills the build model from what Makefiles and scripts would run.
 
+#include "Build/Make/Make.h"
 #include "Build/Make/Scripts.h"
 #include "Evaluation.h"
-#include "hipshift/Build/Make.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -111,17 +111,21 @@ static void addTargets(const Evaluation &Run, bool HidesSources, BuildModel &Mod
   }
 }
 
-void readMake(const FileSet &Files, const Mappings &Tables, BuildModel &Model) {
-  Tree Project(Files);
+std::vector<Evaluation> make::readMake(const Tree &Project, const Mappings &Tables,
+                                       BuildModel &Model) {
+  const FileSet &Files = Project.files();
   std::vector<Evaluation> Runs = evaluateAll(Project, Tables);
   for (Evaluation &Run : Runs) {
     markKnownFolders(Files, Run);
     addTargets(Run, hidesSources(Project, Run), Model);
   }
+  size_t OfMakefiles = Runs.size();
   for (const File &Each : Files)
     if (Each.Kind == FileKind::ShellScript)
       Runs.emplace_back().Invocations = readScript(Project, Tables, Each);
   addUnits(Runs, Model);
+  Runs.resize(OfMakefiles);
+  return Runs;
 }
 
 } // namespace hipshift

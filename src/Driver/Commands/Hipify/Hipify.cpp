@@ -215,7 +215,7 @@ static void report(const HipifyRequest &Asked, Conversion &Converted, const Cons
   if (Asked.Roc)
     errs() << "hipshift: warning: -roc changes nothing: the port uses hipBLAS and its relatives, "
               "which call the roc* libraries\n";
-  // Scripts take any message for trouble, so flags that only quieten the compiler go unsaid.
+  // Only the flags that decide what the code means are worth a message.
   erase_if(Made.HipFlags, [](StringRef Flag) { return Flag.starts_with("-Wno-"); });
   if (!Asked.QuietWarnings && !Asked.NoOutput && !Made.HipFlags.empty())
     Screen.tell("Flags for the HIP compiler: " + shellCommand(Made.HipFlags) + "\n");

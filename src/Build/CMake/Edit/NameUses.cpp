@@ -1,4 +1,4 @@
-#include "Survey.h"
+#include "NameUses.h"
 #include "Build/CMake/Evaluate/Projects.h"
 #include "Build/CMake/Names.h"
 #include "FlagRuns.h"
@@ -23,12 +23,12 @@ std::vector<StringRef> inputsOf(const Command &Call, const Assignment &Made) {
   return Names;
 }
 
-class Surveyor {
+class NameUseFinder {
 public:
-  Surveyor(ArrayRef<const Script *> Scripts, const Mappings &Tables)
+  NameUseFinder(ArrayRef<const Script *> Scripts, const Mappings &Tables)
       : Scripts(Scripts), Tables(Tables) {}
 
-  Survey run() && {
+  NameUses run() && {
     for (const Script *Each : Scripts)
       for (const Command &Call : Each->Commands) {
         noteDefinitions(*Each, Call);
@@ -154,7 +154,7 @@ private:
 
   ArrayRef<const Script *> Scripts;
   const Mappings &Tables;
-  Survey Result;
+  NameUses Result;
   bool Grew = false;
 };
 
@@ -198,8 +198,9 @@ bool isVendoredModule(const File &Each) {
   });
 }
 
-Survey survey(ArrayRef<const Script *> Scripts, const FileSet &Files, const Mappings &Tables) {
-  Survey Result = Surveyor(Scripts, Tables).run();
+NameUses findNameUses(ArrayRef<const Script *> Scripts, const FileSet &Files,
+                      const Mappings &Tables) {
+  NameUses Result = NameUseFinder(Scripts, Tables).run();
   for (const File &Each : Files)
     if (Each.IsTemplate && Each.Kind != FileKind::CMake)
       for (const BuildName &Row : buildNames())

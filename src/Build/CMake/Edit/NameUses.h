@@ -3,8 +3,8 @@
 // It holds for every arm and every call, because variables are followed by name alone: whatever is
 // ever put in a variable may reach wherever that variable is used.
 
-#ifndef HIPSHIFT_BUILD_CMAKE_SURVEY_H
-#define HIPSHIFT_BUILD_CMAKE_SURVEY_H
+#ifndef HIPSHIFT_BUILD_CMAKE_NAMEUSES_H
+#define HIPSHIFT_BUILD_CMAKE_NAMEUSES_H
 
 #include "Build/CMake/Syntax/Syntax.h"
 #include "hipshift/Mappings/Mappings.h"
@@ -38,7 +38,7 @@ struct Assignment {
 
 std::optional<Assignment> assignmentIn(const Command &Call);
 
-struct Survey {
+struct NameUses {
   NameSet Assigned;
   NameSet Tested;   ///< The variables and other words in conditions.
   NameSet Routines; ///< The project's functions and macros, in lower case.
@@ -61,7 +61,8 @@ struct Survey {
 /// A copy of one of CMake's own modules, which a port no longer uses.
 bool isVendoredModule(const File &Each);
 
-Survey survey(llvm::ArrayRef<const Script *> Scripts, const FileSet &Files, const Mappings &Tables);
+NameUses findNameUses(llvm::ArrayRef<const Script *> Scripts, const FileSet &Files,
+                      const Mappings &Tables);
 
 } // namespace hipshift::cmake
 

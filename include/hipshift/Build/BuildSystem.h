@@ -1,0 +1,57 @@
+// The builds of a tree: one class for each build system, and the object that runs them all.
+//
+// A system reads its files once, before the sources are ported, and keeps what it read. It edits
+// them last, when the needs of the ported sources are known. No system runs a build.
+
+#ifndef HIPSHIFT_BUILD_BUILDSYSTEM_H
+#define HIPSHIFT_BUILD_BUILDSYSTEM_H
+
+#include "hipshift/Build/Build.h"
+#include <memory>
+
+namespace hipshift {
+
+/// A build that no other runs.
+struct PortedBuild {
+  std::string Folder;      ///< Empty for the root.
+  std::set<FileId> Inputs; ///< Its build files and the sources that it compiles.
+  Commands Run;
+  bool IsFragment = false; ///< It looks like a part of a larger project, which the tree lacks.
+};
+
+/// The files and tables that a system is made with must outlive it, and must not change.
+class BuildSystem {
+public:
+  virtual ~BuildSystem() = default;
+
+  /// Does this system port the file? A build file that none claims is reported as manual work.
+  virtual bool claims(const File &Candidate) const = 0;
+  /// Adds what its builds compile and link to Model, which holds what earlier systems added.
+  virtual void read(BuildModel &Model) = 0;
+  /// Edits its files, and adds the support files that they need. It is called once, after read().
+  virtual void port(const BuildContext &Context, Findings &Out) = 0;
+  /// Its builds that compile for the GPU, as port() left them.
+  virtual std::vector<PortedBuild> buildSteps() const = 0;
+};
+
+std::unique_ptr<BuildSystem> createCMakeSystem(const FileSet &Files, const Mappings &Tables);
+/// For Makefiles, and for the shell scripts that call nvcc.
+std::unique_ptr<BuildSystem> createMakeSystem(const FileSet &Files, const Mappings &Tables);
+
+/// Every build system, for one tree.
+class TreeBuilds {
+public:
+  TreeBuilds(const FileSet &Files, const Mappings &Tables);
+
+  void read(BuildModel &Model);
+  /// Edits the builds, or makes one if there is none. Returns the commands that build the port.
+  Commands port(const BuildContext &Context, Findings &Out);
+
+private:
+  /// Where several have a build, the commands are those of the first.
+  std::vector<std::unique_ptr<BuildSystem>> Systems;
+};
+
+} // namespace hipshift
+
+#endif

@@ -1,0 +1,32 @@
+#include "Make.h"
+
+namespace hipshift {
+namespace {
+
+class MakeSystem final : public BuildSystem {
+public:
+  MakeSystem(const FileSet &Files, const Mappings &Tables) : Project(Files), Tables(Tables) {}
+
+  bool claims(const File &Candidate) const override {
+    return Candidate.Kind == FileKind::Makefile || Candidate.Kind == FileKind::ShellScript;
+  }
+  void read(BuildModel &Model) override { Runs = make::readMake(Project, Tables, Model); }
+  void port(const BuildContext &Context, Findings &Out) override {
+    Builds = make::portMake(Context, Project, Runs, Out);
+  }
+  std::vector<PortedBuild> buildSteps() const override { return Builds; }
+
+private:
+  make::Tree Project;
+  const Mappings &Tables;
+  std::vector<make::Evaluation> Runs;
+  std::vector<PortedBuild> Builds;
+};
+
+} // namespace
+
+std::unique_ptr<BuildSystem> createMakeSystem(const FileSet &Files, const Mappings &Tables) {
+  return std::make_unique<MakeSystem>(Files, Tables);
+}
+
+} // namespace hipshift
