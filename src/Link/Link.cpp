@@ -1,7 +1,6 @@
 #include "hipshift/Link/Link.h"
 #include "Programs.h"
 #include "hipshift/Core/RuleIds.h"
-#include "hipshift/Core/Symbol.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,12 +11,30 @@ namespace {
 
 /// A use of a device symbol that its unit does not define.
 struct Crossing {
-  const Fact *Need = nullptr;
-  const Fact *Definition = nullptr; ///< Null if it is not in the tree.
-  size_t Number = 0;                ///< In the order in which they are found.
+  const SymbolNeeded *Need = nullptr;
+  const SymbolDefined *Definition = nullptr; ///< Null if it is not in the tree.
+  size_t Number = 0;                         ///< In the order in which they are found.
 };
 
-std::string describe(const Fact &Symbol) { return Symbol.Detail + " '" + Symbol.Name + "'"; }
+StringRef describe(SymbolKind Kind) {
+  switch (Kind) {
+  case SymbolKind::Host:
+    return "host symbol";
+  case SymbolKind::Kernel:
+    return "kernel";
+  case SymbolKind::DeviceFunction:
+    return "device function";
+  case SymbolKind::SharedFunction:
+    return "host and device function";
+  case SymbolKind::DeviceVariable:
+    return "device variable";
+  }
+  llvm_unreachable("a kind of symbol with no description");
+}
+
+std::string describe(const SymbolFact &Symbol) {
+  return (describe(Symbol.Kind) + " '" + Symbol.Name + "'").str();
+}
 
 /// AMD's device libraries are linked into every unit.
 bool isFromDeviceLibrary(StringRef Name) {
@@ -29,59 +46,61 @@ public:
   Linker(const LinkInputs &In, Findings &Out) : In(In), Out(Out), Symbols(In.Facts) {
     Result.Calls = findCalls(In, Symbols);
     Targets = targetsOf(In, Result.Calls);
-    for (const Target &Each : Targets)
-      if (Each.AsksForRdc)
-        Relocatable.insert(Each.Sources.begin(), Each.Sources.end());
+    for (const Target &Built : Targets)
+      if (Built.AsksForRdc)
+        Relocatable.insert(Built.Sources.begin(), Built.Sources.end());
   }
 
   LinkResult run() && {
     std::vector<Program> Programs = programsOf(In, Targets, Result.Calls, Symbols);
-    for (const Program &Each : Programs)
-      resolve(Each);
+    for (const Program &Linked : Programs)
+      resolve(Linked);
     Relocatable.insert(Result.NeedsRdc.begin(), Result.NeedsRdc.end());
-    for (const Target &Each : Targets)
-      explain(Each);
-    for (const Program &Each : Programs)
-      if (Each.IsReal)
-        reportDuplicates(Each);
-    for (const Fact &Each : In.Facts.of(FactKind::LateHostUse))
-      if (Relocatable.count(Each.Unit))
-        addHostUse(Each);
+    for (const Target &Built : Targets)
+      explain(Built);
+    for (const Program &Linked : Programs)
+      if (Linked.IsReal)
+        reportDuplicates(Linked);
+    for (const LateHostUse &Variable : In.Facts.of<LateHostUse>())
+      if (Relocatable.count(Variable.Unit))
+        addHostUse(Variable);
     return std::move(Result);
   }
 
 private:
   /// Follows the needs that the program's code reaches, from function to function across units.
   void resolve(const Program &Linked) {
-    std::set<std::tuple<FileId, StringRef, bool>> Seen;
-    std::vector<std::tuple<FileId, StringRef, bool>> Pending;
+    // A unit, which of its needs are reached, and whether they surely are.
+    using Root = std::tuple<FileId, NeedCondition, StringRef, bool>;
+    std::set<Root> Seen;
+    std::vector<Root> Pending;
     for (FileId Unit : Linked.Units) {
-      Pending.emplace_back(Unit, symbol::Always, true);
-      Pending.emplace_back(Unit, symbol::Perhaps, false);
+      Pending.emplace_back(Unit, NeedCondition::Always, "", true);
+      Pending.emplace_back(Unit, NeedCondition::Perhaps, "", false);
       // Users of a library may call any of its device functions.
       if (!Linked.IsReal)
-        for (const Fact *Each : Symbols.definitionsIn(Unit))
-          if (Each->Detail == symbol::DeviceFunction)
-            Pending.emplace_back(Unit, Each->Name, false);
+        for (const SymbolDefined *Definition : Symbols.definitionsIn(Unit))
+          if (Definition->Kind == SymbolKind::DeviceFunction)
+            Pending.emplace_back(Unit, NeedCondition::IfCalled, Definition->Name, false);
     }
     while (!Pending.empty()) {
-      auto [Unit, Root, Sure] = Pending.back();
+      auto [Unit, When, Caller, Sure] = Pending.back();
       Pending.pop_back();
-      if (!Seen.emplace(Unit, Root, Sure).second)
+      if (!Seen.emplace(Unit, When, Caller, Sure).second)
         continue;
-      for (const Fact *Need : Symbols.needsOf(Unit, Root))
-        if (const Fact *Found = resolve(Linked, *Need, Sure); Found && Need->OnDevice)
-          Pending.emplace_back(Found->Unit, Found->Name, Sure);
+      for (const SymbolNeeded *Need : Symbols.needsOf(Unit, When, Caller))
+        if (const SymbolDefined *Found = resolve(Linked, *Need, Sure); Found && Need->OnDevice)
+          Pending.emplace_back(Found->Unit, NeedCondition::IfCalled, Found->Name, Sure);
     }
   }
 
-  const Fact *resolve(const Program &Linked, const Fact &Need, bool Sure) {
-    FactList Own = Symbols.definitionsOf(Need, Linked.Units);
-    const Fact *Found = Own.empty() ? nullptr : Own.front();
+  const SymbolDefined *resolve(const Program &Linked, const SymbolNeeded &Need, bool Sure) {
+    Definitions Own = Symbols.definitionsOf(Need, Linked.Units);
+    const SymbolDefined *Found = Own.empty() ? nullptr : Own.front();
     // To a host compiler, a device variable is an ordinary one.
-    StringRef Kind = Found ? Found->Detail : Need.Detail;
-    bool OfDevice = Need.OnDevice || Kind == symbol::DeviceVariable;
-    if ((!OfDevice && Kind != symbol::Kernel) || isFromDeviceLibrary(Need.Name))
+    SymbolKind Kind = Found ? Found->Kind : Need.Kind;
+    bool OfDevice = Need.OnDevice || Kind == SymbolKind::DeviceVariable;
+    if ((!OfDevice && Kind != SymbolKind::Kernel) || isFromDeviceLibrary(Need.Name))
       return nullptr;
     if (!Found && Linked.Complete && Sure && settleMissing(Linked, Need))
       return nullptr;
@@ -102,28 +121,28 @@ private:
   }
 
   /// Without relocatable device code, nvcc takes `extern __device__ T x;` for a static definition.
-  bool defineStatically(const Fact &Need) {
-    Span First = Need.Related.back();
-    if (Need.Detail != symbol::DeviceVariable || Relocatable.count(Need.Unit) ||
+  bool defineStatically(const SymbolNeeded &Need) {
+    Span First = Need.DeclarationStart;
+    if (Need.Kind != SymbolKind::DeviceVariable || Relocatable.count(Need.Unit) ||
         In.GeneratesBuild || !First.valid() || In.Files.text(First) != "extern" ||
         !Symbols.definitionsOf(Need).empty())
       return false;
     Out.change(Rule::ExternDeviceVariable, ChangeKind::Portable, Edit::replace(First, "static"));
-    Out.warning(Rule::ExternDeviceVariable, Need.Related.front(),
+    Out.warning(Rule::ExternDeviceVariable, Need.Declared,
                 describe(Need) +
                     " is defined nowhere, so each file now has its own, as under nvcc");
     return true;
   }
 
   /// Deals with a symbol that no unit of a complete program defines. False if that is no fault.
-  bool settleMissing(const Program &Linked, const Fact &Need) {
-    FactList InShared = Symbols.definitionsOf(Need, Linked.Shared);
+  bool settleMissing(const Program &Linked, const SymbolNeeded &Need) {
+    Definitions InShared = Symbols.definitionsOf(Need, Linked.Shared);
     if (!Need.OnDevice && (!InShared.empty() || !Linked.IsExecutable))
       return false;
     if (defineStatically(Need))
       return true;
-    Span Declared = Need.Related.front().valid() ? Need.Related.front() : Need.Where;
-    const FactList &Elsewhere = Symbols.definitionsOf(Need);
+    Span Declared = Need.Declared.valid() ? Need.Declared : Need.Where;
+    const Definitions &Elsewhere = Symbols.definitionsOf(Need);
     std::string Message = describe(Need);
     if (!InShared.empty())
       Message += " is defined in a shared library, and device code cannot be linked across one; "
@@ -139,8 +158,8 @@ private:
     if (IsNew) {
       Diagnostic &New = Out.error(Rule::UndefinedDeviceSymbol, Declared, Message);
       New.Level = Certain ? Severity::Error : Severity::Warning;
-      for (const Fact *Each : InShared.empty() ? Elsewhere : InShared)
-        New.note(Each->Where, "it is defined here");
+      for (const SymbolDefined *Definition : InShared.empty() ? Elsewhere : InShared)
+        New.note(Definition->Where, "it is defined here");
     }
     addNote(Out.Diagnostics[Entry->second], Need.Where, "it is used here");
     return Certain;
@@ -153,10 +172,10 @@ private:
   }
 
   /// A use in the target's own code, or else a use of what it defines.
-  const Crossing *reasonFor(const Target &Each) const {
+  const Crossing *reasonFor(const Target &Built) const {
     const Crossing *First = nullptr;
     for (const std::map<FileId, Crossing> *ByUnit : {&FirstUses, &FirstOffers}) {
-      for (FileId Unit : Each.Sources)
+      for (FileId Unit : Built.Sources)
         if (auto Found = ByUnit->find(Unit);
             Found != ByUnit->end() && (!First || Found->second.Number < First->Number))
           First = &Found->second;
@@ -166,68 +185,68 @@ private:
     return First;
   }
 
-  void explain(const Target &Each) {
-    const Crossing *Reason = reasonFor(Each);
-    if (!Reason && !Each.AsksForRdc)
+  void explain(const Target &Built) {
+    const Crossing *Reason = reasonFor(Built);
+    if (!Reason && !Built.AsksForRdc)
       return;
-    Relocatable.insert(Each.Sources.begin(), Each.Sources.end());
+    Relocatable.insert(Built.Sources.begin(), Built.Sources.end());
     DeviceLink &Link = Result.DeviceLinks.emplace_back();
-    Link.Target = Each.Name;
-    Link.AskedByBuild = Each.AsksForRdc;
+    Link.Target = Built.Name;
+    Link.AskedByBuild = Built.AsksForRdc;
     if (!Reason)
       return;
     Link.Symbol = Reason->Need->Name;
     Link.Use = Reason->Need->Where;
-    Link.Definition =
-        Reason->Definition ? Reason->Definition->Where : Reason->Need->Related.front();
+    Link.Definition = Reason->Definition ? Reason->Definition->Where : Reason->Need->Declared;
   }
 
   /// The definitions that a link would take together with this one, and reject.
-  FactList rivalsOf(const Fact &Symbol, const Program &Linked) const {
+  Definitions rivalsOf(const SymbolDefined &Symbol, const Program &Linked) const {
     // The device link takes every member of an archive; the host's takes those that it needs.
-    FactList Rivals =
+    Definitions Rivals =
         Symbols.definitionsOf(Symbol, Symbol.OnDevice ? Linked.Units : Linked.Objects);
-    bool OnlyWithRdc = Symbol.OnDevice || Symbol.Detail == symbol::DeviceVariable;
-    erase_if(Rivals, [&](const Fact *Each) {
-      return Each->Values.front() != symbol::Strong || Each->Detail == symbol::Host ||
-             (OnlyWithRdc && !Relocatable.count(Each->Unit));
+    bool OnlyWithRdc = Symbol.OnDevice || Symbol.Kind == SymbolKind::DeviceVariable;
+    erase_if(Rivals, [&](const SymbolDefined *Definition) {
+      return !Definition->Strong || Definition->Kind == SymbolKind::Host ||
+             (OnlyWithRdc && !Relocatable.count(Definition->Unit));
     });
     return Rivals;
   }
 
   void reportDuplicates(const Program &Linked) {
     for (FileId Unit : Linked.Units)
-      for (const Fact *Symbol : Symbols.definitionsIn(Unit)) {
-        if (Symbol->Detail == symbol::Host)
+      for (const SymbolDefined *Symbol : Symbols.definitionsIn(Unit)) {
+        if (Symbol->Kind == SymbolKind::Host)
           continue;
-        FactList Rivals = rivalsOf(*Symbol, Linked);
+        Definitions Rivals = rivalsOf(*Symbol, Linked);
         if (Rivals.size() > 1 && Rivals.front() == Symbol &&
             Reported.try_emplace({Symbol->Name, Symbol->Where}, Out.Diagnostics.size()).second)
           reportDuplicate(Rivals, Linked);
       }
   }
 
-  void reportDuplicate(const FactList &Rivals, const Program &Linked) {
-    const Fact &First = *Rivals.front();
-    bool OnePlace = all_of(Rivals, [&](const Fact *Each) { return Each->Where == First.Where; });
+  void reportDuplicate(const Definitions &Rivals, const Program &Linked) {
+    const SymbolDefined &First = *Rivals.front();
+    bool OnePlace = all_of(
+        Rivals, [&](const SymbolDefined *Definition) { return Definition->Where == First.Where; });
     StringRef Cure = !OnePlace ? "keep one definition, or make each 'static'"
-                     : First.Detail == symbol::DeviceVariable
+                     : First.Kind == SymbolKind::DeviceVariable
                          ? "declare it 'extern' here and define it in one source"
-                     : First.Detail == symbol::Kernel
+                     : First.Kind == SymbolKind::Kernel
                          ? "make it 'static', or move its body to one source"
                          : "make it 'inline', or move its body to one source";
     Diagnostic &New = Out.error(Rule::DuplicateDeviceSymbol, First.Where,
                                 describe(First) + " is defined " + Twine(Rivals.size()) +
                                     " times in '" + Linked.Name + "'; " + Cure);
-    for (const Fact *Each : Rivals)
-      if (Each->Where.File != Each->Unit)
-        New.note(Each->Where,
-                 "'" + In.Files[Each->Unit].DisplayPath + "' includes this definition");
-      else if (Each != &First)
-        New.note(Each->Where, "it is also defined here");
+    for (const SymbolDefined *Definition : Rivals)
+      if (Definition->Where.File != Definition->Unit)
+        New.note(Definition->Where,
+                 "'" + In.Files[Definition->Unit].DisplayPath + "' includes this definition");
+      else if (Definition != &First)
+        New.note(Definition->Where, "it is also defined here");
   }
 
-  void addHostUse(const Fact &Variable) {
+  void addHostUse(const LateHostUse &Variable) {
     const File &Source = In.Files[Variable.Where.File];
     StringRef Text = Source.Text;
     uint32_t At = Variable.Where.End;
@@ -241,7 +260,7 @@ private:
     Out.change(Rule::StaticDeviceVariable, ChangeKind::Portable,
                Edit::insert(Source.Id, At,
                             Break + "// Clang's device link needs host code to name it first." +
-                                Break + (Variable.Detail.empty() ? "" : "[[maybe_unused]] ") +
+                                Break + (Variable.InUnnamedNamespace ? "[[maybe_unused]] " : "") +
                                 "inline void hipshift_link_" + Variable.Name + "() { (void)&" +
                                 Variable.Name + "; }"));
   }

@@ -11,17 +11,17 @@ namespace {
 /// The definitions of one symbol, by the folders that hold their units.
 class Neighbours {
 public:
-  Neighbours(const LinkInputs &In, const FactList &Definitions) : Files(In.Files) {
-    for (const Fact *Each : Definitions)
-      if (!In.Mains.count(Each->Unit))
-        forEachFolder(Each->Unit, [&](StringRef Folder, size_t Steps) {
-          Candidate &Known = Below.try_emplace(Folder, Steps, Each).first->second;
-          Known = std::min(Known, {Steps, Each});
+  Neighbours(const LinkInputs &In, const Definitions &Offered) : Files(In.Files) {
+    for (const SymbolDefined *Definition : Offered)
+      if (!In.Mains.count(Definition->Unit))
+        forEachFolder(Definition->Unit, [&](StringRef Folder, size_t Steps) {
+          Candidate &Known = Below.try_emplace(Folder, Steps, Definition).first->second;
+          Known = std::min(Known, {Steps, Definition});
         });
   }
 
   /// The one that the fewest steps through folders lead to. Null if there is none.
-  const Fact *nearestTo(FileId Unit) const {
+  const SymbolDefined *nearestTo(FileId Unit) const {
     Candidate Best{SIZE_MAX, nullptr};
     forEachFolder(Unit, [&](StringRef Folder, size_t Steps) {
       if (auto Found = Below.find(Folder); Found != Below.end())
@@ -31,7 +31,7 @@ public:
   }
 
 private:
-  using Candidate = std::pair<size_t, const Fact *>;
+  using Candidate = std::pair<size_t, const SymbolDefined *>;
 
   void forEachFolder(FileId Unit, function_ref<void(StringRef, size_t)> Visit) const {
     size_t Steps = 0;
@@ -82,11 +82,11 @@ Program programOf(ArrayRef<Target> Targets, size_t Index) {
 
 std::map<FileId, UnitSet> findCalls(const LinkInputs &In, const SymbolTable &Symbols) {
   std::map<FileId, UnitSet> Calls;
-  std::map<const FactList *, Neighbours> BySymbol;
+  std::map<const Definitions *, Neighbours> BySymbol;
   for (FileId Unit : In.Units)
-    for (const Fact *Need : Symbols.needsOf(Unit)) {
-      const FactList &Offered = Symbols.definitionsOf(*Need);
-      if (const Fact *Nearest =
+    for (const SymbolNeeded *Need : Symbols.needsOf(Unit)) {
+      const Definitions &Offered = Symbols.definitionsOf(*Need);
+      if (const SymbolDefined *Nearest =
               BySymbol.try_emplace(&Offered, In, Offered).first->second.nearestTo(Unit))
         Calls[Unit].insert(Nearest->Unit);
     }
@@ -119,8 +119,8 @@ std::vector<Program> programsOf(const LinkInputs &In, ArrayRef<Target> Targets,
   bool MayLackUnits = In.GeneratesBuild && !AreKnown(In.Units);
   std::vector<Program> Programs;
   UnitSet Placed;
-  for (auto [Index, Each] : enumerate(Targets)) {
-    if (Each.Kind != TargetKind::Executable && Each.Kind != TargetKind::SharedLibrary)
+  for (auto [Index, Built] : enumerate(Targets)) {
+    if (Built.Kind != TargetKind::Executable && Built.Kind != TargetKind::SharedLibrary)
       continue;
     Program &New = Programs.emplace_back(programOf(Targets, Index));
     New.Complete &= AreKnown(New.Units) && AreKnown(New.Shared) && !MayLackUnits;

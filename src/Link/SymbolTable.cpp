@@ -1,4 +1,6 @@
 #include "SymbolTable.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Errors.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -6,33 +8,34 @@ using namespace llvm;
 namespace hipshift {
 
 SymbolTable::SymbolTable(const FactSet &Facts) {
-  for (const Fact &Each : Facts.of(FactKind::SymbolNeeded)) {
-    Needs[Each.Unit].push_back(&Each);
-    NeedsByUser[{Each.Unit, Each.Values.front()}].push_back(&Each);
+  for (const SymbolNeeded &Need : Facts.of<SymbolNeeded>()) {
+    Needs[Need.Unit].push_back(&Need);
+    NeedsByCondition[{Need.Unit, Need.When, Need.Caller}].push_back(&Need);
   }
-  for (const Fact &Each : Facts.of(FactKind::SymbolDefined)) {
-    Defines[Each.Unit].push_back(&Each);
-    ByName[{Each.OnDevice, Each.Name}].push_back(&Each);
-    ByNameAndUnit[{Each.OnDevice, Each.Name, Each.Unit}].push_back(&Each);
+  for (const SymbolDefined &Definition : Facts.of<SymbolDefined>()) {
+    Defines[Definition.Unit].push_back(&Definition);
+    ByName[{Definition.OnDevice, Definition.Name}].push_back(&Definition);
+    ByNameAndUnit[{Definition.OnDevice, Definition.Name, Definition.Unit}].push_back(&Definition);
   }
-  for (const Fact &Each : Facts.of(FactKind::Compiled))
-    Known.insert(Each.Unit);
-  for (FactKind Fault : {FactKind::MissingInclude, FactKind::CompilerError})
-    for (const Fact &Each : Facts.of(Fault))
-      Known.erase(Each.Unit);
+  for (const CompiledText &Taken : Facts.of<CompiledText>())
+    Known.insert(Taken.Unit);
+  for (const MissingInclude &Missing : Facts.of<MissingInclude>())
+    Known.erase(Missing.Unit);
+  for (const CompilerError &Error : Facts.of<CompilerError>())
+    Known.erase(Error.Unit);
 }
 
-const FactList &SymbolTable::definitionsOf(const Fact &Symbol) const {
+const Definitions &SymbolTable::definitionsOf(const SymbolFact &Symbol) const {
   return lookUp(ByName, {Symbol.OnDevice, Symbol.Name});
 }
 
-FactList SymbolTable::definitionsOf(const Fact &Symbol, const UnitSet &Among) const {
-  const FactList &All = definitionsOf(Symbol);
-  FactList Found;
+Definitions SymbolTable::definitionsOf(const SymbolFact &Symbol, const UnitSet &Among) const {
+  const Definitions &All = definitionsOf(Symbol);
+  Definitions Found;
   // Many small programs may each define the name, or one large program may define it once.
   if (All.size() <= Among.size()) {
     copy_if(All, std::back_inserter(Found),
-            [&](const Fact *Each) { return Among.count(Each->Unit); });
+            [&](const SymbolDefined *Definition) { return Among.count(Definition->Unit); });
     return Found;
   }
   for (FileId Unit : Among)

@@ -3,45 +3,48 @@
 #ifndef HIPSHIFT_LINK_SYMBOLTABLE_H
 #define HIPSHIFT_LINK_SYMBOLTABLE_H
 
-#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/FactSet.h"
+#include "hipshift/Core/Facts/Link.h"
 #include <map>
+#include <set>
 
 namespace hipshift {
 
 using UnitSet = std::set<FileId>;
-using FactList = std::vector<const Fact *>;
+using Definitions = std::vector<const SymbolDefined *>;
+using SymbolNeeds = std::vector<const SymbolNeeded *>;
 
 class SymbolTable {
 public:
   explicit SymbolTable(const FactSet &Facts);
 
-  const FactList &needsOf(FileId Unit) const { return lookUp(Needs, Unit); }
-  /// Those that one function or initialiser of the unit has.
-  const FactList &needsOf(FileId Unit, llvm::StringRef User) const {
-    return lookUp(NeedsByUser, {Unit, User});
+  const SymbolNeeds &needsOf(FileId Unit) const { return lookUp(Needs, Unit); }
+  /// Those that the unit has under one condition. Caller is as in SymbolNeeded.
+  const SymbolNeeds &needsOf(FileId Unit, NeedCondition When, llvm::StringRef Caller) const {
+    return lookUp(NeedsByCondition, {Unit, When, Caller});
   }
-  const FactList &definitionsIn(FileId Unit) const { return lookUp(Defines, Unit); }
+  const Definitions &definitionsIn(FileId Unit) const { return lookUp(Defines, Unit); }
   /// The definitions of the symbol that a fact names, for the same side, in the whole tree.
-  const FactList &definitionsOf(const Fact &Symbol) const;
+  const Definitions &definitionsOf(const SymbolFact &Symbol) const;
   /// The same, in these units.
-  FactList definitionsOf(const Fact &Symbol, const UnitSet &Among) const;
+  Definitions definitionsOf(const SymbolFact &Symbol, const UnitSet &Among) const;
   /// Was the unit parsed without an error, so that all its symbols are here?
   bool isKnown(FileId Unit) const { return Known.count(Unit); }
 
 private:
-  template <typename Key>
-  const FactList &lookUp(const std::map<Key, FactList> &Index, const Key &Wanted) const {
+  template <typename Key, typename List>
+  static const List &lookUp(const std::map<Key, List> &Index, const Key &Wanted) {
+    static const List Empty;
     auto Found = Index.find(Wanted);
-    return Found == Index.end() ? None : Found->second;
+    return Found == Index.end() ? Empty : Found->second;
   }
 
-  std::map<FileId, FactList> Needs;
-  std::map<std::pair<FileId, llvm::StringRef>, FactList> NeedsByUser;
-  std::map<FileId, FactList> Defines;
-  std::map<std::pair<bool, llvm::StringRef>, FactList> ByName;
-  std::map<std::tuple<bool, llvm::StringRef, FileId>, FactList> ByNameAndUnit;
+  std::map<FileId, SymbolNeeds> Needs;
+  std::map<std::tuple<FileId, NeedCondition, llvm::StringRef>, SymbolNeeds> NeedsByCondition;
+  std::map<FileId, Definitions> Defines;
+  std::map<std::pair<bool, llvm::StringRef>, Definitions> ByName;
+  std::map<std::tuple<bool, llvm::StringRef, FileId>, Definitions> ByNameAndUnit;
   UnitSet Known;
-  FactList None;
 };
 
 } // namespace hipshift

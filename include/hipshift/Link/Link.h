@@ -7,7 +7,7 @@
 #ifndef HIPSHIFT_LINK_LINK_H
 #define HIPSHIFT_LINK_LINK_H
 
-#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/FactSet.h"
 #include "hipshift/Core/Findings.h"
 #include "hipshift/Core/Port.h"
 #include "hipshift/Project/BuildModel.h"

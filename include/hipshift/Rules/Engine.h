@@ -6,8 +6,9 @@
 #ifndef HIPSHIFT_RULES_ENGINE_H
 #define HIPSHIFT_RULES_ENGINE_H
 
-#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/FactSet.h"
 #include "hipshift/Core/Findings.h"
+#include "hipshift/Core/Watch.h"
 #include "hipshift/Project/Project.h"
 #include <memory>
 
@@ -42,8 +43,9 @@ struct FileUses {
 struct RuleResult {
   Findings Found;
   std::map<FileId, FileUses> Uses;
-  /// Arms whose errors another arm could avoid. They count once they are added to the facts.
-  std::vector<Fact> Retreats;
+  /// An ArmGivesWay for each arm whose errors another arm could avoid. They take effect once they
+  /// are merged into the facts.
+  FactSet ArmFallbacks;
   unsigned UncheckedArms = 0;
 };
 

@@ -7,8 +7,9 @@
 #ifndef HIPSHIFT_SEMANTIC_PARSER_H
 #define HIPSHIFT_SEMANTIC_PARSER_H
 
-#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/FactSet.h"
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/Watch.h"
 #include "hipshift/Project/BuildModel.h"
 #include "llvm/Support/Error.h"
 #include <functional>
@@ -44,7 +45,7 @@ struct ParseJob {
 };
 
 struct ParseResult {
-  std::vector<Fact> Facts;
+  FactSet Facts;
   std::set<std::string> Generated; ///< Those of the draft that it read.
   std::string Failure;             ///< Why there are no facts, if there are none.
 };

@@ -1,6 +1,7 @@
 #include "Drafts.h"
 #include "Jobs.h"
 #include "Rechecks.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Rewrite.h"
 #include "hipshift/Core/RuleIds.h"
 
@@ -24,8 +25,7 @@ FileUses FinalSources::usesOf(const ProjectUnit &Unit) const {
 }
 
 Language FinalSources::languageOf(const ProjectUnit &Unit) const {
-  bool Promoted =
-      Unit.Lang == Language::Cxx && !Facts.at(FactKind::NeedsHipCompiler, {Unit.File}).empty();
+  bool Promoted = Unit.Lang == Language::Cxx && !Facts.at<NeedsHipCompiler>({Unit.File}).empty();
   return Promoted ? Language::Hip : Unit.Lang;
 }
 
@@ -39,7 +39,7 @@ public:
   FinalSources withoutParsing() {
     do
       Result.Ruled = Engine.run(Result.Facts, Stage::Lexical);
-    while (retreat());
+    while (takeFallbackArms());
     Result.UncheckedUnits = count_if(
         In.Code.Units, [&](const ProjectUnit &Unit) { return isWorthParsing(In, Result, Unit); });
     return std::move(Result);
@@ -51,7 +51,7 @@ public:
     Result.Ruled = Engine.run(Result.Facts, Stage::Draft);
     for (unsigned Drafts = 1;; ++Drafts) {
       bool Parsed = parseChanged(Clang, Drafts == 1 ? "parsing" : "checking");
-      if (!Parsed && Drafts > 1 && !retreat())
+      if (!Parsed && Drafts > 1 && !takeFallbackArms())
         break;
       if (Drafts == MostDrafts) {
         Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
@@ -80,9 +80,9 @@ private:
   }
 
   /// Arms give way only to errors that no other edit cures.
-  bool retreat() {
-    bool Any = !Result.Ruled.Retreats.empty();
-    Result.Facts.add(std::exchange(Result.Ruled.Retreats, {}));
+  bool takeFallbackArms() {
+    bool Any = !Result.Ruled.ArmFallbacks.empty();
+    Result.Facts.merge(std::exchange(Result.Ruled.ArmFallbacks, {}));
     return Any;
   }
 
@@ -99,17 +99,17 @@ private:
         In.Options.Progress(Stage, Done, Total);
     });
     std::vector<FileId> Units;
-    std::vector<Fact> New;
+    FactSet New;
     for (auto [Job, Found] : zip(Jobs, Results)) {
       Units.push_back(Job.What.File);
       Checked.record(Job, Found);
       if (Found.Failure.empty())
-        llvm::move(Found.Facts, std::back_inserter(New));
+        New.merge(std::move(Found.Facts));
       else
         Failures[Job.What.File] = Found.Failure;
     }
     Result.Facts.forgetParses(Units);
-    Result.Facts.add(std::move(New));
+    Result.Facts.merge(std::move(New));
     return true;
   }
 

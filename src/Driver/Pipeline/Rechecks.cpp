@@ -1,4 +1,5 @@
 #include "Rechecks.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -71,7 +72,7 @@ std::set<FileId> Rechecks::unitsThatSee(ArrayRef<Span> Changed, const FactSet &F
     Changed = Changed.drop_front(Own.size());
     bool Anywhere = any_of(Own, [&](Span Each) { return touchesCondition(In.Scan, Each); });
     auto Size = static_cast<uint32_t>(In.file().Text.size());
-    for (const Fact &Taken : Facts.within(FactKind::Compiled, {In.id(), 0, Size + 1}))
+    for (const CompiledText &Taken : Facts.within<CompiledText>({In.id(), 0, Size + 1}))
       if (!Units.count(Taken.Unit) && (Anywhere || any_of(Own, [&](Span Each) {
                                          return Each.Begin <= Taken.Where.End &&
                                                 Taken.Where.Begin <= Each.End;

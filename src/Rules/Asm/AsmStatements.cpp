@@ -9,17 +9,17 @@ namespace hipshift {
 static bool isKeyword(StringRef Word) { return is_contained({"asm", "__asm", "__asm__"}, Word); }
 
 /// Does the macro stand for `asm volatile`, or for `asm volatile(__VA_ARGS__)`?
-static bool spellsKeyword(const MacroText::Definition &Each) {
-  const ScannedFile &Scan = *Each.Scan;
-  TokenRange Body = Each.Defined->Body;
+static bool spellsKeyword(const MacroText::Definition &Defined) {
+  const ScannedFile &Scan = *Defined.Scan;
+  TokenRange Body = Defined.Defined->Body;
   if (Body.empty() || !isKeyword(Scan.text(Body.First)))
     return false;
   while (!Body.empty() && Scan.isWord(Body.First))
     ++Body.First;
-  if (!Each.Defined->TakesArguments)
+  if (!Defined.Defined->TakesArguments)
     return Body.empty();
   return Body.size() == 3 && Scan.is(Body.First + 1, "__VA_ARGS__") &&
-         Each.Defined->Parameters.size() <= 1;
+         Defined.Defined->Parameters.size() <= 1;
 }
 
 /// Splits at the colons outside brackets. In `:::` the lexer sees `::` and `:`.
@@ -77,8 +77,8 @@ static AsmStatement readStatement(const ScannedFile &Scan, uint32_t Keyword, uin
   for (TokenRange Section : ArrayRef(Sections).drop_front().take_front(2)) {
     if (Section.empty() || !Result.Readable)
       continue;
-    for (TokenRange Each : splitOperands(Scan, Section))
-      if (std::optional<AsmOperand> Operand = readOperand(Scan, Each))
+    for (TokenRange Value : splitOperands(Scan, Section))
+      if (std::optional<AsmOperand> Operand = readOperand(Scan, Value))
         Result.Operands.push_back(*Operand);
       else
         Result.Readable = false;

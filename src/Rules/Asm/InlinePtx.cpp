@@ -3,6 +3,7 @@
 #include "AsmLayout.h"
 #include "AsmStatements.h"
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Ptx/Ptx.h"
 #include "llvm/ADT/STLExtras.h"
@@ -46,8 +47,8 @@ bool isInKernelBody(const ScannedFile &Scan, uint32_t Index) {
 }
 
 bool isNumber(const MacroText::Words &Argument) {
-  return !Argument.empty() && all_of(Argument, [](const MacroText::Word &Each) {
-    const StringRef Text = Each.Text;
+  return !Argument.empty() && all_of(Argument, [](const MacroText::Word &Token) {
+    const StringRef Text = Token.Text;
     uint64_t Value = 0;
     return !Text.getAsInteger(0, Value) || Text.find_first_not_of("()+-*") == StringRef::npos;
   });
@@ -60,15 +61,16 @@ public:
       : Context(Context), Scan(Scan), Macros(Macros), Table(Table), Out(Out) {}
 
   void port(const AsmStatement &Found) {
-    erase_if(Shared, [&](const SharedRegister &Each) { return Each.End <= Found.Tokens.First; });
+    erase_if(Shared,
+             [&](const SharedRegister &Register) { return Register.End <= Found.Tokens.First; });
     const std::vector<Reading> Readings = readingsOf(Found);
     const auto AnyIs = [&](ptx::Dialect Which) {
       return any_of(Readings,
-                    [&](const Reading &Each) { return ptx::dialectOf(Each.Asm, Table) == Which; });
+                    [&](const Reading &Read) { return ptx::dialectOf(Read.Asm, Table) == Which; });
     };
-    const bool Known = all_of(Readings, [](const Reading &Each) { return Each.Complete; });
+    const bool Known = all_of(Readings, [](const Reading &Read) { return Read.Complete; });
     const bool OnDevice = isInDeviceFunction(Scan, Found.Tokens.First, &Macros) ||
-                          !Context.Facts.at(FactKind::DeviceAsm, keywordOf(Found)).empty();
+                          !Context.Facts.at<DeviceAsm>(keywordOf(Found)).empty();
     const bool MayBePtx = AnyIs(ptx::Dialect::Other) || (!Known && !AnyIs(ptx::Dialect::Amd));
     if (!AnyIs(ptx::Dialect::Ptx) && !(OnDevice && MayBePtx)) {
       if (Known && AnyIs(ptx::Dialect::Empty))
@@ -91,15 +93,15 @@ private:
   Reading read(const AsmStatement &Found, const MacroText::Arguments &Given) const {
     const MacroText::Result Template = Macros.stringOf(Scan, Found.Template, Given);
     Reading Result{{Template.Text}, {}, Template.Complete && Found.Readable};
-    for (const AsmOperand &Each : Found.Operands) {
-      const MacroText::Result Constraint = Macros.stringOf(Scan, Each.Constraint, Given);
+    for (const AsmOperand &Operand : Found.Operands) {
+      const MacroText::Result Constraint = Macros.stringOf(Scan, Operand.Constraint, Given);
       Result.Complete &= Constraint.Complete;
-      Result.Asm.Operands.push_back({Constraint.Text, Scan.text(Each.Expression).str(),
-                                     Each.Label.str(), isRepeatable(Scan, Each.Expression)});
-      Result.Places.push_back(Scan.span(Each.Expression));
+      Result.Asm.Operands.push_back({Constraint.Text, Scan.text(Operand.Expression).str(),
+                                     Operand.Label.str(), isRepeatable(Scan, Operand.Expression)});
+      Result.Places.push_back(Scan.span(Operand.Expression));
     }
-    for (const SharedRegister &Each : Shared)
-      Result.Asm.Outer.push_back(Each.Declared);
+    for (const SharedRegister &Register : Shared)
+      Result.Asm.Outer.push_back(Register.Declared);
     Result.Asm.InKernel = isInKernelBody(Scan, Found.Tokens.First);
     return Result;
   }
@@ -128,8 +130,8 @@ private:
     const auto UsesParameters = [&](TokenRange Range) {
       return Around && containsAny(Scan, Range, Around->Parameters);
     };
-    if (!UsesParameters(Found.Template) && none_of(Found.Operands, [&](const AsmOperand &Each) {
-          return UsesParameters(Each.Constraint);
+    if (!UsesParameters(Found.Template) && none_of(Found.Operands, [&](const AsmOperand &Operand) {
+          return UsesParameters(Operand.Constraint);
         }))
       return {read(Found, {})};
     std::optional<std::vector<MacroText::Arguments>> Uses = Macros.usesOf({&Scan, Around});
@@ -154,8 +156,8 @@ private:
 
   void translate(const AsmStatement &Found, ArrayRef<Reading> Readings) {
     std::optional<ptx::Translation> Agreed;
-    for (const Reading &Each : Readings) {
-      Expected<ptx::Translation> New = ptx::translate(Each.Asm, Table, Context.Tables);
+    for (const Reading &Read : Readings) {
+      Expected<ptx::Translation> New = ptx::translate(Read.Asm, Table, Context.Tables);
       if (!New)
         return refuse(Found, toString(New.takeError()));
       if (Agreed &&
@@ -175,8 +177,8 @@ private:
       Made.needs(Header);
     for (const std::string &Warning : Agreed->Warnings)
       Out.warning(Rule::PtxDiffers, keywordOf(Found), Warning);
-    for (const ptx::Register &Each : Agreed->Declared)
-      Shared.push_back({Each, endOfBlock(Found.Tokens.First)});
+    for (const ptx::Register &Declared : Agreed->Declared)
+      Shared.push_back({Declared, endOfBlock(Found.Tokens.First)});
   }
 
   uint32_t endOfBlock(uint32_t Index) const {
@@ -189,12 +191,12 @@ private:
   /// An empty statement that pins a value in a register needs AMD's letter for a lane's register:
   /// there "r" is one that the whole wavefront shares.
   void portBarrier(const AsmStatement &Found, const ptx::Statement &Asm, bool OnDevice) {
-    for (auto [Written, Each] : zip(Found.Operands, Asm.Operands)) {
-      const StringRef Letters = Each.letters();
+    for (auto [Written, Operand] : zip(Found.Operands, Asm.Operands)) {
+      const StringRef Letters = Operand.letters();
       if (Letters.size() == 1 && ptx::constraintType(Letters.front()) && OnDevice)
         Out.change(RuleId, ChangeKind::HipOnly,
                    {Edit::replace(Scan.span(Written.Constraint),
-                                  "\"" + StringRef(Each.Constraint).drop_back() + "v\"")});
+                                  "\"" + StringRef(Operand.Constraint).drop_back() + "v\"")});
     }
   }
 
@@ -209,13 +211,13 @@ private:
 /// Clang saw device assembly that no statement accounts for, such as one that macros put together.
 void reportUnseen(const RuleContext &Context, const ptx::InstructionTable &Table,
                   ArrayRef<Span> Seen, Findings &Out) {
-  for (const Fact &Each : Context.Facts.of(FactKind::DeviceAsm)) {
-    const ptx::Dialect Language = ptx::dialectOf({Each.Detail}, Table);
+  for (const DeviceAsm &Asm : Context.Facts.of<DeviceAsm>()) {
+    const ptx::Dialect Language = ptx::dialectOf({Asm.Template}, Table);
     const auto Holds = [&](Span Statement) {
-      return Statement.contains(Each.Where) || Statement.contains(Each.Related.front());
+      return Statement.contains(Asm.Where) || Statement.contains(Asm.Use);
     };
     if ((Language == ptx::Dialect::Ptx || Language == ptx::Dialect::Other) && none_of(Seen, Holds))
-      Out.error(RuleId, Each.Related.front(),
+      Out.error(RuleId, Asm.Use,
                 "macros put this PTX statement together, so it cannot be ported; spell it out, or "
                 "write it in C++");
   }
@@ -232,10 +234,10 @@ void portInlinePtx(const RuleContext &Context, Findings &Out) {
   std::vector<Span> Seen;
   for (const Source &In : Context.Code.Sources) {
     FilePorter Porter(Context, In.Scan, Macros, Table, Out);
-    for (const AsmStatement &Each : findAsmStatements(In.Scan, Macros)) {
-      Seen.push_back(In.Scan.span(Each.Tokens));
+    for (const AsmStatement &Statement : findAsmStatements(In.Scan, Macros)) {
+      Seen.push_back(In.Scan.span(Statement.Tokens));
       if (Context.isShared(Seen.back()))
-        Porter.port(Each);
+        Porter.port(Statement);
     }
   }
   reportUnseen(Context, Table, Seen, Out);

@@ -30,10 +30,10 @@ public:
 
   /// Functions come before their callers, so one pass knows which of them wait.
   void run() {
-    for (const Scope &Each : Scan.Scopes)
-      if (Each.Kind == ScopeKind::Function &&
-          containsAny(Scan, Each.Head, {"__device__", "__global__"}))
-        check(Each);
+    for (const Scope &Around : Scan.Scopes)
+      if (Around.Kind == ScopeKind::Function &&
+          containsAny(Scan, Around.Head, {"__device__", "__global__"}))
+        check(Around);
   }
 
 private:

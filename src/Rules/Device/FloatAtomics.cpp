@@ -5,17 +5,14 @@
 // memory. A library's callers may pass any.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace hipshift {
-
-static bool addsReals(const Fact &Call) {
-  return Call.Name == "atomicAdd" && !Call.Values.empty() &&
-         (Call.Values.front() == "float *" || Call.Values.front() == "double *");
-}
 
 static bool mayShareMemory(const RuleContext &Context) {
   SmallVector<StringRef> Signs;
@@ -27,9 +24,8 @@ static bool mayShareMemory(const RuleContext &Context) {
 }
 
 void useFloatAtomics(const RuleContext &Context, Findings &Out) {
-  if (Context.Options.OnlyPrograms &&
-      any_of(Context.Facts.of(FactKind::ArgumentTypes), addsReals) &&
-      Context.Facts.of(FactKind::MissingInclude).empty() && !mayShareMemory(Context))
+  if (Context.Options.OnlyPrograms && !Context.Facts.of<RealAtomicAdd>().empty() &&
+      Context.Facts.of<MissingInclude>().empty() && !mayShareMemory(Context))
     Out.HipFlags.insert("-munsafe-fp-atomics");
 }
 

@@ -1,6 +1,7 @@
 // Gives calls of min, max and the maths library the overloads that they have under nvcc.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
@@ -13,15 +14,12 @@ static void qualify(Span Where, StringRef Name, Findings &Out) {
       .needs("hipshift/minmax.h");
 }
 
-/// A fact with no name is a subscript that is no integer, and stands for the calls in it.
 void portMinMax(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Call : Context.Facts.of(FactKind::MinMaxCall)) {
-    if (!Call.Name.empty()) {
-      qualify(Call.Where, Call.Name, Out);
-      continue;
-    }
-    const ScannedFile &Scan = Context.scan(Call.Where.File);
-    TokenRange Subscript = Scan.tokensIn(Call.Where);
+  for (const MinMaxCall &Call : Context.Facts.of<MinMaxCall>())
+    qualify(Call.Where, Call.Name, Out);
+  for (const RealSubscript &Rejected : Context.Facts.of<RealSubscript>()) {
+    const ScannedFile &Scan = Context.scan(Rejected.Where.File);
+    TokenRange Subscript = Scan.tokensIn(Rejected.Where);
     for (uint32_t Index = Subscript.First; Index < Subscript.End; ++Index)
       if (is_contained({"min", "max"}, Scan.text(Index)) && Scan.is(Index + 1, "(") &&
           !is_contained({".", "->", "::"}, Scan.text(Index - 1)))
@@ -31,7 +29,7 @@ void portMinMax(const RuleContext &Context, Findings &Out) {
 
 /// nvcc includes <math.h>, which makes the float overloads global. HIP includes only <cmath>.
 void restoreFloatOverloads(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Call : Context.Facts.of(FactKind::WidenedCall))
+  for (const WidenedCall &Call : Context.Facts.of<WidenedCall>())
     if (const ImpliedRow *Row = findImplied(Call.Name); Row && Row->Header == "math.h")
       requireHeader(Out, Rule::ImpliedInclude, Call.Where, Row->Header);
 }

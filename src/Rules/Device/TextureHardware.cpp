@@ -32,9 +32,9 @@ static bool choosesLinearFilter(const NameUse &Use) {
 void reportTextureHardware(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
   const auto NoTextures =
-      find_if(Targets, [](const Architecture &Each) { return !Each.HasTextures; });
+      find_if(Targets, [](const Architecture &Gpu) { return !Gpu.HasTextures; });
   const auto NoFilter = find_if(
-      Targets, [](const Architecture &Each) { return Each.HasTextures && !Each.FiltersLinearly; });
+      Targets, [](const Architecture &Gpu) { return Gpu.HasTextures && !Gpu.FiltersLinearly; });
   std::set<FileId> Warned;
   for (const NameUse &Use : Context.Names) {
     if (NoTextures != Targets.end() && isTextureFunction(*Use.Row))

@@ -1,6 +1,7 @@
 // Writes out the execution spaces that nvcc infers or lets pass.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -8,11 +9,11 @@ using namespace llvm;
 namespace hipshift {
 
 /// A function that has no space of its own, and a body here, can be compiled for both.
-static void shareHostCallee(const RuleContext &Context, const Fact &Callee, Findings &Out) {
+static void shareHostCallee(const RuleContext &Context, const HostCallee &Callee, Findings &Out) {
   const ScannedFile &Scan = Context.scan(Callee.Where.File);
   uint32_t Name = Scan.tokenAt(Callee.Where.Begin);
-  const auto Own = find_if(Scan.Scopes, [&](const Scope &Each) {
-    return Each.Kind == ScopeKind::Function && Each.Head.contains(Name);
+  const auto Own = find_if(Scan.Scopes, [&](const Scope &Around) {
+    return Around.Kind == ScopeKind::Function && Around.Head.contains(Name);
   });
   if (Own == Scan.Scopes.end() || containsAny(Scan, Own->Head, {"__host__"}))
     return;
@@ -27,11 +28,16 @@ static void shareHostCallee(const RuleContext &Context, const Fact &Callee, Find
 }
 
 void mergeExecutionSpaces(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Each : Context.Facts.of(FactKind::MissingSpace))
+  for (const MissingSpace &Lacking : Context.Facts.of<MissingSpace>())
     Out.change(Rule::ExecutionSpace, ChangeKind::Portable,
-               {Edit::insert(Each.Where.File, Each.Where.Begin, Each.Detail)});
-  for (const Fact &Each : Context.Facts.of(FactKind::HostCallee))
-    shareHostCallee(Context, Each, Out);
+               {Edit::insert(Lacking.Where.File, Lacking.Where.Begin,
+                             Twine(Lacking.Host ? "__host__ " : "") +
+                                 (Lacking.Device ? "__device__ " : "") +
+                                 (Lacking.Global ? "__global__ " : ""))});
+  for (const HostCallee &Callee : Context.Facts.of<HostCallee>())
+    shareHostCallee(Context, Callee, Out);
+  for (const DeviceErrorText &Call : Context.Facts.of<DeviceErrorText>())
+    requireHeader(Out, Rule::ExecutionSpace, Call.Where, "hipshift/device_errors.h");
 }
 
 } // namespace hipshift

@@ -2,6 +2,7 @@
 
 #include "Rules/Engine/Rule.h"
 #include "Rules/Names/Spelling.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -32,29 +33,32 @@ static SmallVector<Edit> rewriteCast(const ScannedFile &Scan, TokenRange Operand
   return {Edit::before(Name, Opening), Edit::after(Name, ">")};
 }
 
-static void portConversion(const ScannedFile &Scan, ArrayRef<Fact> Uses, Findings &Out) {
-  const Fact &First = Uses.front();
+static void portConversion(const ScannedFile &Scan, ArrayRef<HalfConversion> Uses, Findings &Out) {
+  const HalfConversion &First = Uses.front();
   SmallVector<Edit> Edits;
-  if (all_of(Uses, [](const Fact &Each) { return Each.is(Trait::Cast); }))
+  if (all_of(Uses, [](const HalfConversion &Conversion) { return Conversion.IsCast; }))
     Edits = rewriteCast(Scan, Scan.tokensIn(First.Where));
-  bool NamesType = Edits.empty() && !First.Detail.empty() &&
-                   all_of(Uses, [&](const Fact &Each) { return Each.Detail == First.Detail; });
+  bool NamesType = Edits.empty() && First.To && all_of(Uses, [&](const HalfConversion &Conversion) {
+                     return Conversion.To == First.To;
+                   });
   if (NamesType)
-    Edits = {Edit::before(First.Where, Opening + First.Detail + ">("),
-             Edit::after(First.Where, ")")};
+    Edits = {Edit::before(First.Where, Opening + *First.To + ">("), Edit::after(First.Where, ")")};
   if (Edits.empty())
     return void(Out.warning(Rule::HalfConversion, First.Where,
                             "HIP converts this 16-bit floating-point value otherwise than CUDA, "
                             "whose result saturates; write the conversion as a static_cast"));
   Out.change(Rule::HalfConversion,
-             NamesType && namesHip(First.Detail) ? ChangeKind::HipOnly : ChangeKind::Portable,
-             Edits)
+             NamesType && namesHip(*First.To) ? ChangeKind::HipOnly : ChangeKind::Portable, Edits)
       .needs("hipshift/half_cast.h");
 }
 
 void portHalfConversions(const RuleContext &Context, Findings &Out) {
-  for (ArrayRef<Fact> Uses : Context.Facts.byPlace(FactKind::HalfConversion))
+  for (ArrayRef<HalfConversion> Uses : Context.Facts.byPlace<HalfConversion>())
     portConversion(Context.scan(Uses.front().Where.File), Uses, Out);
+  for (const HalfPairList &List : Context.Facts.of<HalfPairList>())
+    Out.change(Rule::HalfConversion,
+               namesHip(List.Type) ? ChangeKind::HipOnly : ChangeKind::Portable,
+               {Edit::insert(List.Where.File, List.Where.Begin, List.Type)});
 }
 
 } // namespace hipshift

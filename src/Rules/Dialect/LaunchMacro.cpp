@@ -33,27 +33,27 @@ static bool splitsInMacro(const ScannedFile &Scan, TokenRange Range) {
   return splitAtCommas(Scan, Range, /*KnowsTemplates=*/false).size() > 1;
 }
 
-static void writeAsMacro(const ScannedFile &Scan, const Launch &Each, Findings &Out) {
-  uint32_t First = kernelStart(Scan, Scan.previous(Each.Opening.First));
-  uint32_t Open = Each.Closing.End;
+static void writeAsMacro(const ScannedFile &Scan, const Launch &Started, Findings &Out) {
+  uint32_t First = kernelStart(Scan, Scan.previous(Started.Opening.First));
+  uint32_t Open = Started.Closing.End;
   if (First == None || !Scan.is(Open, "(") || Scan.partner(Open) == None)
     return;
   uint32_t Close = Scan.partner(Open);
-  auto Settings = splitAtCommas(Scan, Each.configuration());
+  auto Settings = splitAtCommas(Scan, Started.configuration());
   // The macro is a statement, and needs each setting as one argument.
   bool IsStatement =
       is_contained({"", ";", "{", "}", ")", ":", "else", "do"}, Scan.text(Scan.previous(First))) ||
       (Scan.Tokens[First].Directive != None && Scan.isWord(Scan.previous(First)));
   if (!IsStatement || Scan.is(Scan.previous(First), "return") || Scan.is(Close + 1, ",") ||
       Settings.size() < 2 || Settings.size() > 4 ||
-      containsAny(Scan, Each.configuration(), {"{", "__VA_ARGS__"}) ||
+      containsAny(Scan, Started.configuration(), {"{", "__VA_ARGS__"}) ||
       any_of(Settings, [&](TokenRange Setting) { return splitsInMacro(Scan, Setting); }))
     return;
 
-  TokenRange Kernel{First, Each.Opening.First};
+  TokenRange Kernel{First, Started.Opening.First};
   bool Wrapped = splitsInMacro(Scan, Kernel);
   Span Name = Scan.span(Kernel);
-  Span Given = Scan.span(Each.configuration());
+  Span Given = Scan.span(Started.configuration());
   StringRef Defaults = StringRef(", 0, 0").take_front(3 * (4 - Settings.size()));
   Out.change(
       Rule::LaunchMacro, ChangeKind::HipOnly,
@@ -66,8 +66,8 @@ static void writeAsMacro(const ScannedFile &Scan, const Launch &Each, Findings &
 void writeLaunchMacros(const RuleContext &Context, Findings &Out) {
   if (Context.Options.LaunchByMacro)
     for (const Source &In : Context.Code.Sources)
-      for (const Launch &Each : findLaunches(In.Scan))
-        writeAsMacro(In.Scan, Each, Out);
+      for (const Launch &Started : findLaunches(In.Scan))
+        writeAsMacro(In.Scan, Started, Out);
 }
 
 } // namespace hipshift

@@ -10,18 +10,19 @@ namespace hipshift {
 
 void portLaunches(const RuleContext &Context, Findings &Out) {
   for (const Source &In : Context.Code.Sources)
-    for (const Launch &Each : findLaunches(In.Scan)) {
+    for (const Launch &Started : findLaunches(In.Scan)) {
       const ScannedFile &Scan = In.Scan;
-      for (auto [Triple, Text] : {std::pair(Each.Opening, "<<<"), std::pair(Each.Closing, ">>>")})
+      for (auto [Triple, Text] :
+           {std::pair(Started.Opening, "<<<"), std::pair(Started.Closing, ">>>")})
         if (Triple.size() > 1)
           Out.change(Rule::SplitChevrons, ChangeKind::Portable,
                      {Edit::replace(Scan.span(Triple), Text)});
-      for (TokenRange Setting : splitAtCommas(Scan, Each.configuration()))
+      for (TokenRange Setting : splitAtCommas(Scan, Started.configuration()))
         if (Scan.is(Setting.First, "{"))
           Out.change(Rule::LaunchBraces, ChangeKind::Portable,
                      {Edit::before(Scan.span(Setting), "dim3")});
-      if (isInDeviceFunction(Scan, Each.Opening.First))
-        Out.error(Rule::DeviceLaunch, Scan.span(Each.Opening),
+      if (isInDeviceFunction(Scan, Started.Opening.First))
+        Out.error(Rule::DeviceLaunch, Scan.span(Started.Opening),
                   "HIP cannot launch a kernel from device code; launch it from the host, or make "
                   "it a __device__ function");
     }

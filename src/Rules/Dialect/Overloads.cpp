@@ -5,6 +5,7 @@
 // template, or where they have no name to change, they get a parameter type of their own instead.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,36 +18,37 @@ constexpr Rule Id = Rule::CollapsedOverload;
 
 /// The CUDA name behind each parameter. Null where there is none.
 using Variant = std::vector<const NameRow *>;
-using Facts = std::vector<const Fact *>;
+using DeclarationList = std::vector<const OverloadDeclaration *>;
+using ArgumentList = std::vector<const OverloadArgument *>;
 
 class OverloadSet {
 public:
-  OverloadSet(const RuleContext &Context, const Facts &Declarations)
+  OverloadSet(const RuleContext &Context, const DeclarationList &Declarations)
       : Context(Context), Declarations(Declarations) {
-    for (const Fact *Each : Declarations)
-      if (Variant Own = variantOf(*Each); !is_contained(Variants, Own))
+    for (const OverloadDeclaration *Declaration : Declarations)
+      if (Variant Own = variantOf(*Declaration); !is_contained(Variants, Own))
         Variants.push_back(std::move(Own));
   }
 
   /// One type may have two names, so a prototype and a definition that differ prove nothing.
   bool collides() const {
-    return Variants.size() > 1 && any_of(Declarations, [&](const Fact *A) {
-             return any_of(Declarations, [&](const Fact *B) {
-               return A->Unit == B->Unit && A->is(Trait::Defined) == B->is(Trait::Defined) &&
+    return Variants.size() > 1 && any_of(Declarations, [&](const OverloadDeclaration *A) {
+             return any_of(Declarations, [&](const OverloadDeclaration *B) {
+               return A->Unit == B->Unit && A->HasBody == B->HasBody &&
                       variantOf(*A) != variantOf(*B);
              });
            });
   }
 
-  void separate(const Facts &Arguments, Findings &Out) {
+  void separate(const ArgumentList &Arguments, Findings &Out) {
     while (all_of(Variants,
-                  [&](const Variant &Each) { return Each[Position] == Variants[0][Position]; }))
+                  [&](const Variant &Rows) { return Rows[Position] == Variants[0][Position]; }))
       ++Position;
-    for (const Fact *Each : Arguments)
-      if (Each->Number == Position)
-        route(*Each, Out);
-    bool Shared = any_of(ByCall, [](const auto &Each) { return Each.second.size() > 1; });
-    bool Nameless = !Declarations.front()->is(Trait::Named);
+    for (const OverloadArgument *Argument : Arguments)
+      if (Argument->Position == Position)
+        route(*Argument, Out);
+    bool Shared = any_of(ByCall, [](const auto &Routes) { return Routes.second.size() > 1; });
+    bool Nameless = !Declarations.front()->HasName;
     if ((Shared || Nameless) && canRetype())
       retype(Out);
     else if (!Nameless)
@@ -59,36 +61,36 @@ private:
     return Use ? Use->Row : nullptr;
   }
 
-  Variant variantOf(const Fact &Declaration) const {
+  Variant variantOf(const OverloadDeclaration &Declaration) const {
     Variant Rows;
-    for (Span Where : Declaration.Related)
+    for (Span Where : Declaration.TypeNames)
       Rows.push_back(rowAt(Where));
     return Rows;
   }
 
-  size_t numberOf(const Fact &Declaration) const {
+  size_t numberOf(const OverloadDeclaration &Declaration) const {
     return find(Variants, variantOf(Declaration)) - Variants.begin();
   }
 
   /// A type names its overload. A call or an enumerator has the type that its own library declares.
   std::optional<size_t> overloadFor(const NameRow *Given) const {
     SmallVector<size_t, 2> SameLibrary;
-    for (auto [Number, Each] : enumerate(Variants)) {
-      if (Given && Given == Each[Position])
+    for (auto [Number, Rows] : enumerate(Variants)) {
+      if (Given && Given == Rows[Position])
         return Number;
-      if (Given && Each[Position] && Given->Owner == Each[Position]->Owner)
+      if (Given && Rows[Position] && Given->Owner == Rows[Position]->Owner)
         SameLibrary.push_back(Number);
     }
     return SameLibrary.size() == 1 ? std::optional(SameLibrary.front()) : std::nullopt;
   }
 
-  void route(const Fact &Argument, Findings &Out) {
-    if (std::optional<size_t> Number = overloadFor(rowAt(Argument.Related[0]))) {
+  void route(const OverloadArgument &Argument, Findings &Out) {
+    if (std::optional<size_t> Number = overloadFor(rowAt(Argument.Origin))) {
       ByCall[Argument.Where].insert(*Number);
-      ByValue[Argument.Related[1]].insert(*Number);
+      ByValue[Argument.Value].insert(*Number);
     } else if (!ByCall.count(Argument.Where)) {
       Out.warning(Id, Argument.Where,
-                  "the overloads of '" + Argument.Name +
+                  "the overloads of '" + Argument.Function.Name +
                       "' take one type under HIP, and which of them "
                       "this call meant is not known; it now reaches the first");
     }
@@ -97,17 +99,18 @@ private:
   /// The parameter's type must be written in place and taken by value, and each value have one
   /// route.
   bool canRetype() const {
-    auto IsPlain = [&](const Fact *Each) {
-      Span Type = Each->Related[Position];
-      if (!Type.valid() || Type.File != Each->Where.File || Type.Begin < Each->Where.Begin)
-        return numberOf(*Each) == 0;
+    auto IsPlain = [&](const OverloadDeclaration *Declaration) {
+      Span Type = Declaration->TypeNames[Position];
+      if (!Type.valid() || Type.File != Declaration->Where.File ||
+          Type.Begin < Declaration->Where.Begin)
+        return numberOf(*Declaration) == 0;
       const ScannedFile &Scan = Context.scan(Type.File);
       bool Constant = Scan.is(Scan.tokenAt(Type.Begin) - 1, "const");
       StringRef Next = Scan.text(Scan.tokenAt(Type.End));
       return Next != "*" && (Next != "&" || Constant);
     };
-    return all_of(Declarations, IsPlain) && all_of(ByValue, [](const auto &Each) {
-             return Each.first.valid() && Each.second.size() == 1;
+    return all_of(Declarations, IsPlain) && all_of(ByValue, [](const auto &Routes) {
+             return Routes.first.valid() && Routes.second.size() == 1;
            });
   }
 
@@ -117,9 +120,9 @@ private:
                  {Edit::before(Where, Opening), Edit::after(Where, Closing)})
           .needs("hipshift/distinct.h");
     };
-    for (const Fact *Each : Declarations)
-      if (size_t Number = numberOf(*Each))
-        Wrap(Each->Related[Position], "hipshift::Distinct<" + Twine(Number) + ", ", ">");
+    for (const OverloadDeclaration *Declaration : Declarations)
+      if (size_t Number = numberOf(*Declaration))
+        Wrap(Declaration->TypeNames[Position], "hipshift::Distinct<" + Twine(Number) + ", ", ">");
     for (const auto &[Value, Numbers] : ByValue)
       if (size_t Number = *Numbers.begin())
         Wrap(Value, "hipshift::distinct<" + Twine(Number) + ">(", ")");
@@ -132,8 +135,8 @@ private:
         Out.change(Id, ChangeKind::Portable,
                    {Edit::after(Name, "_" + (Row ? Row->Name.str() : utostr(Number)))});
     };
-    for (const Fact *Each : Declarations)
-      Suffix(Each->Where, numberOf(*Each));
+    for (const OverloadDeclaration *Declaration : Declarations)
+      Suffix(Declaration->Where, numberOf(*Declaration));
     for (const auto &[Name, Numbers] : ByCall)
       if (Numbers.size() == 1)
         Suffix(Name, *Numbers.begin());
@@ -144,7 +147,7 @@ private:
   }
 
   const RuleContext &Context;
-  const Facts &Declarations;
+  const DeclarationList &Declarations;
   std::vector<Variant> Variants;
   size_t Position = 0; ///< The first parameter in which they differ.
   /// The overloads that each call reaches, and that each expression's value does.
@@ -155,12 +158,15 @@ private:
 } // namespace
 
 void separateOverloads(const RuleContext &Context, Findings &Out) {
-  std::map<std::pair<StringRef, StringRef>, std::pair<Facts, Facts>> BySignature;
-  for (const Fact &Each : Context.Facts.of(FactKind::Overload))
-    BySignature[{Each.Name, Each.Detail}].first.push_back(&Each);
-  for (const Fact &Each : Context.Facts.of(FactKind::OverloadCall))
-    BySignature[{Each.Name, Each.Detail}].second.push_back(&Each);
-  for (const auto &[Signature, Found] : BySignature)
+  std::map<std::pair<std::string, std::vector<std::string>>,
+           std::pair<DeclarationList, ArgumentList>>
+      BySignature;
+  for (const OverloadDeclaration &Declaration : Context.Facts.of<OverloadDeclaration>())
+    BySignature[{Declaration.Function.Name, Declaration.Function.Parameters}].first.push_back(
+        &Declaration);
+  for (const OverloadArgument &Argument : Context.Facts.of<OverloadArgument>())
+    BySignature[{Argument.Function.Name, Argument.Function.Parameters}].second.push_back(&Argument);
+  for (const auto &[Key, Found] : BySignature)
     if (OverloadSet Set(Context, Found.first); Set.collides())
       Set.separate(Found.second, Out);
 }

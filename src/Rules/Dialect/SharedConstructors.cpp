@@ -3,6 +3,7 @@
 // of a type that has a constructor only in HIP.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -48,9 +49,9 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
   const Macro *Around = Scan.macroAt(Variable);
   // Outside a function the reference must be a constant, and only Clang allows that.
   bool Local = (Around && *Space == "__shared__") || Scan.functionAt(Variable);
-  for (TokenRange Each : Declarators) {
-    uint32_t Name = nameIn(Scan, Each);
-    if (Name == None || (Name != FirstName && Name != Each.First))
+  for (TokenRange Value : Declarators) {
+    uint32_t Name = nameIn(Scan, Value);
+    if (Name == None || (Name != FirstName && Name != Value.First))
       return false;
     std::string Own = Scan.text(Name).str();
     std::string Storage =
@@ -61,8 +62,8 @@ static bool portDeclaration(const ScannedFile &Scan, uint32_t Variable, Findings
                        (Local ? " hipshift::Unconstructed<" : " hipshift::UnconstructedGlobal<"))
                           .str(),
                       Scan.span(Spelled)});
-    if (Name + 1 < Each.End)
-      Pieces.push_back({"", Scan.span({Name + 1, Each.End})});
+    if (Name + 1 < Value.End)
+      Pieces.push_back({"", Scan.span({Name + 1, Value.End})});
     Pieces.push_back({"> " + Storage + (Local ? "; auto &" : "; static constexpr auto &") + Own +
                       " = " + Storage + (Local ? ".value()" : ".Held")});
   }
@@ -77,9 +78,9 @@ void portSharedConstructors(const RuleContext &Context, Findings &Out) {
     const Source *In = Context.Code.find(Name.File);
     return In && portDeclaration(In->Scan, In->Scan.tokenAt(Name.Begin), Out);
   };
-  for (const Fact &Each : Context.Facts.of(FactKind::SharedConstructor))
-    if (none_of(Each.Related, Port))
-      Port(Each.Where);
+  for (const SharedConstructor &Variable : Context.Facts.of<SharedConstructor>())
+    if (!Variable.MacroParameter || !Port(*Variable.MacroParameter))
+      Port(Variable.Where);
 }
 
 } // namespace hipshift

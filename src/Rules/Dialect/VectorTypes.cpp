@@ -4,6 +4,7 @@
 // one. So each list is made complete or empty, which means the same everywhere.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -37,8 +38,8 @@ bool isZero(const ScannedFile &Scan, TokenRange Value) {
          Scan.text(Value.First).rtrim("fFuUlL").find_first_not_of("0.") == StringRef::npos;
 }
 
-std::string zeros(unsigned Count, StringRef Each) {
-  return join(SmallVector<StringRef>(Count, Each), "");
+std::string zeros(unsigned Count, StringRef Text) {
+  return join(SmallVector<StringRef>(Count, Text), "");
 }
 
 /// The values that go to one vector.
@@ -49,13 +50,13 @@ struct List {
 
   List(const ScannedFile &Scan, StringRef Type, TokenRange Tokens)
       : Scan(Scan), Type(Type), Values(splitAtCommas(Scan, Tokens)) {
-    erase_if(Values, [](TokenRange Each) { return Each.empty(); });
+    erase_if(Values, [](TokenRange Value) { return Value.empty(); });
   }
 
   Span span() const { return Scan.span({Values.front().First, Values.back().End}); }
   bool designated() const { return Scan.is(Values.front().First, "."); }
   bool allZero() const {
-    return all_of(Values, [&](TokenRange Each) { return isZero(Scan, Each); });
+    return all_of(Values, [&](TokenRange Value) { return isZero(Scan, Value); });
   }
   std::string padding(unsigned Count) const {
     return zeros(rankOf(Type) - std::min(Count, rankOf(Type)), ", 0");
@@ -66,16 +67,15 @@ class ListPorter {
 public:
   ListPorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
 
-  void portParsed(const Fact &Found) {
+  void portParsed(const VectorList &Found) {
     const ScannedFile &Scan = Context.scan(Found.Where.File);
     TokenRange Tokens = Scan.tokensIn(Found.Where);
-    if (Found.Name == "declarator")
-      return portAfterName(Scan, Tokens.First, Found.Detail);
-    bool Elided = Found.Name == "elided";
+    if (Found.Form == ListForm::Declarator)
+      return portAfterName(Scan, Tokens.First, Found.Type);
+    bool Elided = Found.Form == ListForm::Elided;
     if (!Elided && (!Scan.is(Tokens.First, "{") || Scan.partner(Tokens.First) != Tokens.End - 1))
       return;
-    List Written(Scan, Found.Detail,
-                 Elided ? Tokens : TokenRange{Tokens.First + 1, Tokens.End - 1});
+    List Written(Scan, Found.Type, Elided ? Tokens : TokenRange{Tokens.First + 1, Tokens.End - 1});
     if (Written.Values.empty())
       return;
     if (!Written.allZero() && !hasOneRank(Found))
@@ -83,9 +83,9 @@ public:
                 "this list initialises vectors of different lengths, and HIP's need every element; "
                 "initialise with {} and then assign the elements");
     else if (Elided)
-      enclose(Written, Found.Number);
+      enclose(Written, Found.Count);
     else
-      complete(Written, Found.Number, Tokens.First, Found.Name == "direct");
+      complete(Written, Found.Count, Tokens.First, Found.Form == ListForm::Direct);
   }
 
   /// For text that no parse reaches, and for what Clang drops from a rejected expression.
@@ -103,9 +103,9 @@ public:
   }
 
 private:
-  bool hasOneRank(const Fact &Found) const {
-    return all_of(Context.Facts.at(FactKind::VectorList, Found.Where), [&](const Fact &Same) {
-      return Same.Where != Found.Where || rankOf(Same.Detail) == rankOf(Found.Detail);
+  bool hasOneRank(const VectorList &Found) const {
+    return all_of(Context.Facts.at<VectorList>(Found.Where), [&](const VectorList &Same) {
+      return Same.Where != Found.Where || rankOf(Same.Type) == rankOf(Found.Type);
     });
   }
 
@@ -122,12 +122,12 @@ private:
   /// Tokens cannot tell a vector that is copied from a scalar, nor count what a macro stands for.
   void portAtBrace(const ScannedFile &Scan, uint32_t Open, StringRef Type, bool Direct) {
     if (!Scan.is(Open, "{") || Scan.partner(Open) == None ||
-        !Context.Facts.at(FactKind::VectorList, Scan.span(Open)).empty())
+        !Context.Facts.at<VectorList>(Scan.span(Open)).empty())
       return;
     TokenRange Inside{Open + 1, Scan.partner(Open)};
     List Written(Scan, Type, Inside);
-    auto MayBeSeveral = [&](TokenRange Each) {
-      return Scan.isWord(Each.First) && none_of(Scan.text(Each.First), isLower);
+    auto MayBeSeveral = [&](TokenRange Value) {
+      return Scan.isWord(Value.First) && none_of(Scan.text(Value.First), isLower);
     };
     if (Written.Values.empty() || containsAny(Scan, Inside, {"...", "#", ";", "<"}) ||
         any_of(Written.Values, MayBeSeveral) ||
@@ -158,12 +158,13 @@ private:
   static bool dropDesignators(const List &Written, unsigned &Count, SmallVectorImpl<Edit> &Edits) {
     const ScannedFile &Scan = Written.Scan;
     Count = 0;
-    for (TokenRange Each : Written.Values) {
-      size_t Index = Members.find(Scan.text(Each.First + 1));
-      if (Each.size() < 4 || !Scan.is(Each.First, ".") || !Scan.is(Each.First + 2, "=") ||
+    for (TokenRange Value : Written.Values) {
+      size_t Index = Members.find(Scan.text(Value.First + 1));
+      if (Value.size() < 4 || !Scan.is(Value.First, ".") || !Scan.is(Value.First + 2, "=") ||
           Index == StringRef::npos || Index < Count)
         return false;
-      Span Designator{Scan.id(), Scan.Tokens[Each.First].Begin, Scan.Tokens[Each.First + 3].Begin};
+      Span Designator{Scan.id(), Scan.Tokens[Value.First].Begin,
+                      Scan.Tokens[Value.First + 3].Begin};
       Edits.push_back(Edit::replace(Designator, zeros(Index - Count, "0, ")));
       Count = Index + 1;
     }
@@ -203,8 +204,8 @@ bool isAtFileScope(const ScannedFile &Scan, uint32_t Index) {
 
 void completeVectorLists(const RuleContext &Context, Findings &Out) {
   ListPorter Porter(Context, Out);
-  for (const Fact &Each : Context.Facts.of(FactKind::VectorList))
-    Porter.portParsed(Each);
+  for (const VectorList &Found : Context.Facts.of<VectorList>())
+    Porter.portParsed(Found);
   // The first draft waits, so that the two ways never both edit a list. C has the plain structs.
   if (Context.Now != Stage::Draft)
     for (const NameUse &Use : Context.Names)
@@ -213,10 +214,12 @@ void completeVectorLists(const RuleContext &Context, Findings &Out) {
 }
 
 void convertIndices(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Each : Context.Facts.of(FactKind::IndexConversion))
+  for (const IndexConversion &Conversion : Context.Facts.of<IndexConversion>())
     Out.change(Rule::IndexConversion, ChangeKind::Portable,
-               {Edit::before(Each.Where, "hipshift::to_" + Each.Name + "("),
-                Edit::after(Each.Where, ")")})
+               {Edit::before(Conversion.Where, Conversion.To == IndexType::Uint3
+                                                   ? "hipshift::to_uint3("
+                                                   : "hipshift::to_dim3("),
+                Edit::after(Conversion.Where, ")")})
         .needs("hipshift/vectors.h");
 }
 
@@ -249,10 +252,15 @@ void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
   }
 }
 
+void allowVectorBindings(const RuleContext &Context, Findings &Out) {
+  for (const VectorBinding &Binding : Context.Facts.of<VectorBinding>())
+    requireHeader(Out, Rule::VectorBinding, Binding.Where, "hipshift/vector_bindings.h");
+}
+
 void reportConstantElements(const RuleContext &Context, Findings &Out) {
   if (Context.Options.Rocm < VersionTuple(7))
-    for (const Fact &Each : Context.Facts.of(FactKind::ConstantElement))
-      Out.error(Rule::NeedsNewerRocm, Each.Where,
+    for (const ConstantElement &Element : Context.Facts.of<ConstantElement>())
+      Out.error(Rule::NeedsNewerRocm, Element.Where,
                 "a constant expression can read a vector's element only from ROCm 7 on; give the "
                 "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
                 "build on older releases");

@@ -1,6 +1,8 @@
 // The net under all rules: whatever Clang still rejects in the final text is manual work.
 
 #include "Stages.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Errors.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -12,30 +14,30 @@ namespace {
 class Checker {
 public:
   Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
-    for (const Diagnostic &Each : Out.Diagnostics) {
-      if (Each.Level != Severity::Error || !Each.Where.valid())
+    for (const Diagnostic &Said : Out.Diagnostics) {
+      if (Said.Level != Severity::Error || !Said.Where.valid())
         continue;
-      Explained.insert(lineOf(Each.Where));
-      for (const Note &Other : Each.Notes)
+      Explained.insert(lineOf(Said.Where));
+      for (const Note &Other : Said.Notes)
         if (Other.Where.valid())
           Explained.insert(lineOf(Other.Where));
     }
-    if (!Context.Facts.of(FactKind::CompilerError).empty())
-      for (const Change &Each : Out.Changes)
-        Edited.insert(lineOf(Each.Edits.front().Where));
+    if (!Context.Facts.of<CompilerError>().empty())
+      for (const Change &Made : Out.Changes)
+        Edited.insert(lineOf(Made.Edits.front().Where));
   }
 
   void run() {
-    for (const Fact &Each : Context.Facts.of(FactKind::MissingInclude))
-      reportMissing(Each);
+    for (const MissingInclude &Missing : Context.Facts.of<MissingInclude>())
+      reportMissing(Missing);
     for (const ProjectUnit &Unit : Context.Code.Units)
       if (any_of(Unit.Closure, [&](FileId Id) { return Context.Files[Id].IsTemplate; }))
         Incomplete.insert(Unit.File);
-    for (const Fact &Each : Context.Facts.of(FactKind::CompilerError))
-      if (isTrusted(Each) && !Explained.contains(lineOf(Each.Where)) &&
-          none_of(Each.Related,
+    for (const CompilerError &Error : Context.Facts.of<CompilerError>())
+      if (isTrusted(Error) && !Explained.contains(lineOf(Error.Where)) &&
+          none_of(Error.Uses,
                   [&](Span Use) { return Use.valid() && Explained.contains(lineOf(Use)); }))
-        report(Each);
+        report(Error);
   }
 
 private:
@@ -43,7 +45,7 @@ private:
     return {Where.File, lineStart(Context.Files[Where.File].Text, Where.Begin)};
   }
 
-  void reportMissing(const Fact &Missing) {
+  void reportMissing(const MissingInclude &Missing) {
     Incomplete.insert(Missing.Unit);
     const ScannedFile &Scan = Context.scan(Missing.Where.File);
     // The fact is at the end of the directive.
@@ -55,42 +57,42 @@ private:
         Where = Line.Where;
     if (Explained.contains(lineOf(Where)) || !Unit.Built)
       return;
-    const HeaderRow *Row = Context.Tables.findHeader(Missing.Name);
-    if (Row && !is_contained(Row->targetsFor(Missing.Name), Missing.Name))
+    const HeaderRow *Row = Context.Tables.findHeader(Missing.Header);
+    if (Row && !is_contained(Row->targetsFor(Missing.Header), Missing.Header))
       Out.error(Rule::CompileError, Where,
-                "this build includes CUDA's '" + Missing.Name +
+                "this build includes CUDA's '" + Missing.Header +
                     "' through a macro or from text that is not ported; include HIP's header here");
-    else if (Unit.Flags.FoldersAreKnown && !Row && Context.Files.text(Where) == Missing.Name)
+    else if (Unit.Flags.FoldersAreKnown && !Row && Context.Files.text(Where) == Missing.Header)
       Out.error(Rule::MissingHeader, Where,
-                "the build stops here: '" + Missing.Name +
+                "the build stops here: '" + Missing.Header +
                     "' is in none of the folders that it searches; install it, or name its folder "
                     "with -I");
     else
       Out.warning(Rule::Unchecked, Where,
-                  "cannot find '" + Missing.Name +
+                  "cannot find '" + Missing.Header +
                       "', so the files that include "
                       "it are not fully checked; name its folder with -I");
   }
 
   /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
-  bool isTrusted(const Fact &Error) const {
+  bool isTrusted(const CompilerError &Error) const {
     const ProjectUnit &Unit = *Context.Code.findUnit(Error.Unit);
     if (!Unit.Built)
       return false;
-    StringRef Message = Error.Detail;
+
     if (Incomplete.contains(Error.Unit))
-      return Error.Name == "space" && Message.starts_with("reference to");
-    return Unit.Lang == Language::Hip || Error.Name == "undeclared" ||
-           Message.contains_insensitive("hip") || Edited.contains(lineOf(Error.Where));
+      return Error.Kind == ErrorKind::WrongExecutionSpace;
+    return Unit.Lang == Language::Hip || Error.Kind == ErrorKind::UndeclaredName ||
+           Error.NamesHip || Edited.contains(lineOf(Error.Where));
   }
 
-  void report(const Fact &Error) {
+  void report(const CompilerError &Error) {
     if (!Reported.insert(lineOf(Error.Where)).second)
       return;
     Diagnostic &Made = Out.error(Rule::CompileError, Error.Where,
-                                 "HIP's compiler rejects the ported code: " + Error.Detail);
-    if (!Error.Related.empty() && Error.Related.front().valid())
-      Made.note(Error.Related.front(), "reached from here");
+                                 "HIP's compiler rejects the ported code: " + Error.Message);
+    if (!Error.Uses.empty() && Error.Uses.front().valid())
+      Made.note(Error.Uses.front(), "reached from here");
   }
 
   const RuleContext &Context;

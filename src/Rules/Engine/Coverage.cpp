@@ -1,5 +1,6 @@
 #include "Coverage.h"
 #include "Rules/Runtime/RunTimeSources.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,23 +33,23 @@ static SmallVector<StringRef> markerWords(const Source &In, Span Marker) {
 Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &Facts)
     : Tables(Tables), Code(Code), Facts(Facts) {
   DenseSet<FileId> ParsedUnits;
-  for (const Fact &Each : Facts.of(FactKind::Compiled)) {
-    ParsedUnits.insert(Each.Unit);
-    extend(Parsed, Each.Where);
-    if (Code.findUnit(Each.Unit)->Built)
-      extend(Built, Each.Where);
+  for (const CompiledText &Taken : Facts.of<CompiledText>()) {
+    ParsedUnits.insert(Taken.Unit);
+    extend(Parsed, Taken.Where);
+    if (Code.findUnit(Taken.Unit)->Built)
+      extend(Built, Taken.Where);
   }
   for (const ProjectUnit &Unit : Code.Units)
     if (Unit.Built && !ParsedUnits.contains(Unit.File))
       Guessed.insert_range(Unit.Closure);
   Guessed.insert_range(findRunTimeFiles(Tables, Code));
-  for (const Source &Each : Code.Sources) {
-    if (Each.file().IsTemplate || (Each.InBuiltUnit && !Each.InHipUnit && !Each.InHostUnit))
-      Guessed.insert(Each.id());
-    for (Span Marker : Each.Scan.Markers) {
-      SmallVector<StringRef> Words = markerWords(Each, Marker);
+  for (const Source &In : Code.Sources) {
+    if (In.file().IsTemplate || (In.InBuiltUnit && !In.InHipUnit && !In.InHostUnit))
+      Guessed.insert(In.id());
+    for (Span Marker : In.Scan.Markers) {
+      SmallVector<StringRef> Words = markerWords(In, Marker);
       if (!Words.empty() && Words[0] == "off" && !covers(Kept, Marker))
-        Kept.push_back({Each.id(), Marker.Begin, static_cast<uint32_t>(Each.file().Text.size())});
+        Kept.push_back({In.id(), Marker.Begin, static_cast<uint32_t>(In.file().Text.size())});
       else if (!Words.empty() && Words[0] == "on" && covers(Kept, Marker))
         Kept.back().End = Marker.End;
     }
@@ -87,8 +88,8 @@ Region Coverage::regionAt(Span Where) const {
   const Source *In = Code.find(Where.File);
   if (!In)
     return Region::Shared;
-  for (const Fact &Each : Facts.within(FactKind::ArmGivesWay, {Where.File, 0, Where.Begin + 1}))
-    if (Where.Begin < Each.Where.End)
+  for (const ArmGivesWay &Yielding : Facts.within<ArmGivesWay>({Where.File, 0, Where.Begin + 1}))
+    if (Where.Begin < Yielding.Where.End)
       return Region::NvidiaOnly;
   return In->regionAt(Where.Begin);
 }
@@ -139,7 +140,7 @@ bool Coverage::isCompiled(Span Where) const {
     return true;
   const Macro *Around = In->Scan.macroAt(In->Scan.tokenAt(Where.Begin));
   return covers(Built, Where) &&
-         (!Around || !Facts.at(FactKind::MacroUsed, In->Scan.span(Around->Name)).empty());
+         (!Around || !Facts.at<MacroUsed>(In->Scan.span(Around->Name)).empty());
 }
 
 bool Coverage::wasParsed(Span Where) const { return covers(Parsed, Where); }

@@ -12,7 +12,6 @@ namespace hipshift {
 
 #define RULE(Name) void Name(const RuleContext &Context, Findings &Out);
 #include "Rules.def"
-#undef RULE
 
 const NameUse *RuleContext::nameAt(Span Where) const {
   const NameUse *Found = partition_point(
@@ -52,10 +51,10 @@ static const Library *libraryOf(const Mappings &Tables, StringRef Header) {
   StringRef Folder = Header.split('/').first;
   if (Header == "hip/hiprtc.h")
     Folder = "hiprtc";
-  for (const Library *Each : Tables.libraries())
+  for (const Library *Known : Tables.libraries())
     if (Header.contains('/') &&
-        (Folder == "hip" ? Each->Name == "runtime" : is_contained(Each->Libs, Folder)))
-      return Each;
+        (Folder == "hip" ? Known->Name == "runtime" : is_contained(Known->Libs, Folder)))
+      return Known;
   return nullptr;
 }
 
@@ -79,13 +78,13 @@ static void recordUses(const RuleContext &Context, RuleResult &Result) {
         Result.Uses[In.id()].Libraries.insert(Used);
     }
   std::set<std::pair<FileId, uint32_t>> Unchecked;
-  for (const Change &Each : Result.Found.Changes) {
-    Span Where = Each.Edits.front().Where;
+  for (const Change &Made : Result.Found.Changes) {
+    Span Where = Made.Edits.front().Where;
     const Source *In = Context.Code.find(Where.File);
     if (!In)
       continue;
-    if (!Each.Headers.empty())
-      Result.Uses[Where.File].Headers.insert(Each.Headers.begin(), Each.Headers.end());
+    if (!Made.Headers.empty())
+      Result.Uses[Where.File].Headers.insert(Made.Headers.begin(), Made.Headers.end());
     if (uint32_t Arm = In->Scan.conditionAt(Where.Begin);
         Arm != None && !Context.Covered.wasParsed(Where))
       Unchecked.emplace(Where.File, Arm);
@@ -103,13 +102,12 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
 
 #define RULE(Name) Name(Context, Out);
 #include "Rules.def"
-#undef RULE
 
   keepToSharedText(Context, Out);
   portRunTimeSources(Context, Out);
   reportCompilerErrors(Context, Out);
-  Result.Retreats = findRetreats(Context, Out);
-  reportRetreats(Context, Out);
+  Result.ArmFallbacks = findArmFallbacks(Context, Out);
+  reportArmFallbacks(Context, Out);
   softenUnbuilt(Context, Out);
   if (Data->Options.KeepCuda)
     aliasRenames(Context, Out);

@@ -114,11 +114,11 @@ static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32
 void placeHeaders(const RuleContext &Context, Findings &Out) {
   // The arms that need each header, in each file. The outermost sort first, None before all.
   std::map<std::pair<FileId, std::string>, std::set<int32_t>> Wanted;
-  for (const Change &Each : Out.Changes)
-    for (const std::string &Header : Each.Headers) {
-      if (Each.Id == Rule::Include)
+  for (const Change &Made : Out.Changes)
+    for (const std::string &Header : Made.Headers) {
+      if (Made.Id == Rule::Include)
         continue;
-      Span Where = Each.Edits.front().Where;
+      Span Where = Made.Edits.front().Where;
       Wanted[{Where.File, Header}].insert(
           static_cast<int32_t>(armForInclude(Context.scan(Where.File), Where.Begin)));
     }

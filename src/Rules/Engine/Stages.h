@@ -11,8 +11,8 @@ namespace hipshift {
 void reportCompilerErrors(const RuleContext &Context, Findings &Out);
 
 /// Finds the arms with errors that a portable arm of the same chain can stand in for.
-std::vector<Fact> findRetreats(const RuleContext &Context, const Findings &Found);
-void reportRetreats(const RuleContext &Context, Findings &Out);
+FactSet findArmFallbacks(const RuleContext &Context, const Findings &Found);
+void reportArmFallbacks(const RuleContext &Context, Findings &Out);
 
 /// Drops the changes and diagnostics in text that is not to be ported.
 void keepToSharedText(const RuleContext &Context, Findings &Out);

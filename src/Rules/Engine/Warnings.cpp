@@ -2,31 +2,32 @@
 // and a quiet one stays quiet.
 
 #include "Rule.h"
+#include "hipshift/Core/Facts/Errors.h"
 #include "hipshift/Mappings/Dialect.h"
 
 using namespace llvm;
 
 namespace hipshift {
 
-static void quiet(const Fact &Warning, const ProjectUnit &Unit, Findings &Out) {
+static void quiet(const CompilerWarning &Warning, const ProjectUnit &Unit, Findings &Out) {
   const auto *Row =
-      find_if(toleratedWarnings(), [&](const WarningRow &W) { return W.Name == Warning.Name; });
+      find_if(toleratedWarnings(), [&](const WarningRow &W) { return W.Name == Warning.Flag; });
   bool Listed = Row != toleratedWarnings().end();
   // The project's own deprecations are for it to see.
-  if (Warning.Name == "deprecated-declarations" && !StringRef(Warning.Detail).starts_with("hip"))
+  if (Warning.Flag == "deprecated-declarations" && !Warning.NamesHip)
     Listed = false;
   // A build with -Werror had no warnings, so any that Clang raises are new.
   if (Unit.Lang == Language::Hip && (Listed || Unit.Flags.WarningsAreErrors) &&
-      Warning.Name != "#warnings")
-    Out.HipFlags.insert("-Wno-" + Warning.Name);
+      Warning.Flag != "#warnings")
+    Out.HipFlags.insert("-Wno-" + Warning.Flag);
   else if (Listed && Row->OnHost)
-    Out.HostFlags.insert("-Wno-" + Warning.Name);
+    Out.HostFlags.insert("-Wno-" + Warning.Flag);
 }
 
 void quietWarnings(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Each : Context.Facts.of(FactKind::CompilerWarning))
-    if (const ProjectUnit &Unit = *Context.Code.findUnit(Each.Unit); Unit.Built)
-      quiet(Each, Unit, Out);
+  for (const CompilerWarning &Warning : Context.Facts.of<CompilerWarning>())
+    if (const ProjectUnit &Unit = *Context.Code.findUnit(Warning.Unit); Unit.Built)
+      quiet(Warning, Unit, Out);
   // hipError_t is nodiscard, and which flag reports that depends on the compiler's version.
   if (Out.HipFlags.count("-Wno-unused-value") || Out.HipFlags.count("-Wno-unused-result") ||
       (Context.Now == Stage::Lexical && !Context.Names.empty()))

@@ -2,6 +2,7 @@
 // that CUDA 13 takes for sm_80.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Table.h"
@@ -27,11 +28,11 @@ bool definesSpace(const ScannedFile &Scan, const Macro &Defined) {
 class GuardPorter {
 public:
   GuardPorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
-    for (const Source &Each : Context.Code.Sources)
-      for (const Macro &Defined : Each.Scan.Macros) {
-        uint32_t Offset = Each.Scan.Tokens[Defined.Name].Begin;
-        StringRef Name = Each.Scan.text(Defined.Name);
-        if (Each.regionAt(Offset) == Region::HipOnly || Context.Tables.findIncludeGuard(Name))
+    for (const Source &In : Context.Code.Sources)
+      for (const Macro &Defined : In.Scan.Macros) {
+        uint32_t Offset = In.Scan.Tokens[Defined.Name].Begin;
+        StringRef Name = In.Scan.text(Defined.Name);
+        if (In.regionAt(Offset) == Region::HipOnly || Context.Tables.findIncludeGuard(Name))
           OwnMacros.insert(Name);
       }
   }
@@ -54,8 +55,8 @@ private:
       return nullptr;
     // CUDA does not define it either unless its header is included, which libraries' headers do.
     bool Defined =
-        Guard->Library.empty() || !In.InBuiltUnit || any_of(In.Visible, [&](const Library *Each) {
-          return Each->Name == Guard->Library || (!Each->Implicit && Word.contains("CUDA"));
+        Guard->Library.empty() || !In.InBuiltUnit || any_of(In.Visible, [&](const Library *Known) {
+          return Known->Name == Guard->Library || (!Known->Implicit && Word.contains("CUDA"));
         });
     return Defined ? Guard : nullptr;
   }
@@ -124,8 +125,8 @@ private:
       return false;
     if (Qualifiers.size() == All.size() &&
         holdsOnly(Scan, First, {DirectiveKind::Define, DirectiveKind::Undef}) &&
-        all_of(Qualifiers, [&](const auto &Each) {
-          return containsAny(Scan, Each.second->Body, {"__host__"});
+        all_of(Qualifiers, [&](const auto &Qualifier) {
+          return containsAny(Scan, Qualifier.second->Body, {"__host__"});
         }))
       return true;
     redefineQualifiers(In, Whole, Qualifiers);
@@ -154,16 +155,17 @@ private:
           {Edit::insert(In.id(), After, "#ifdef " + AnyHipPass + End + Text + "#endif" + End)});
   }
 
-  /// Rewrites a condition so that HIP never takes an arm that gave way, or always takes its heir.
+  /// Rewrites a condition so that HIP never takes an arm that gave way, or always takes its
+  /// fallback.
   bool overrule(const Source &In, uint32_t Index) {
     const ScannedFile &Scan = In.Scan;
     const Arm &Own = Scan.Arms[Index];
     bool Skipped = false;
     bool Preferred = false;
-    for (const Fact &Each :
-         Context.Facts.within(FactKind::ArmGivesWay, bodyOfChain(Scan, Own.First))) {
-      Skipped |= Each.Where == Own.Body && Own.Body < Each.Related.front();
-      Preferred |= Each.Related.front() == Own.Body && Own.Body < Each.Where;
+    for (const ArmGivesWay &Yielding :
+         Context.Facts.within<ArmGivesWay>(bodyOfChain(Scan, Own.First))) {
+      Skipped |= Yielding.Where == Own.Body && Own.Body < Yielding.Fallback;
+      Preferred |= Yielding.Fallback == Own.Body && Own.Body < Yielding.Where;
     }
     const Directive &Line = Scan.Directives[Own.Directive];
     if (!(Skipped || Preferred) || Line.operands().empty())
@@ -238,8 +240,8 @@ private:
 
 void portGuards(const RuleContext &Context, Findings &Out) {
   GuardPorter Porter(Context, Out);
-  for (const Source &Each : Context.Code.Sources)
-    Porter.port(Each);
+  for (const Source &In : Context.Code.Sources)
+    Porter.port(In);
 }
 
 } // namespace hipshift

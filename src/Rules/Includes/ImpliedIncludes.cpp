@@ -1,6 +1,7 @@
 // Includes the standard headers that a file relied on CUDA's headers to bring in.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
@@ -49,17 +50,16 @@ static void addNeverImplied(const RuleContext &Context, Findings &Out) {
 
 void addImpliedIncludes(const RuleContext &Context, Findings &Out) {
   addNeverImplied(Context, Out);
-  auto Add = [&](const Fact &Each, StringRef Name) {
-    const ScannedFile &Scan = Context.scan(Each.Where.File);
-    if (const ImpliedRow *Row = findImplied(Name);
-        Row && Scan.is(Scan.tokenAt(Each.Where.Begin), Name))
-      include(Scan, Scan.tokenAt(Each.Where.Begin), *Row, Out);
+  auto Add = [&](Span Where, StringRef Name) {
+    const ScannedFile &Scan = Context.scan(Where.File);
+    if (const ImpliedRow *Row = findImplied(Name); Row && Scan.is(Scan.tokenAt(Where.Begin), Name))
+      include(Scan, Scan.tokenAt(Where.Begin), *Row, Out);
   };
-  for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))
-    if (Each.Detail.empty() || Each.Detail == "std")
-      Add(Each, Each.Name);
-  for (const Fact &Each : Context.Facts.of(FactKind::DeviceOnlyName))
-    Add(Each, Each.Name);
+  for (const UndeclaredName &Undeclared : Context.Facts.of<UndeclaredName>())
+    if (!Undeclared.Scope || Undeclared.Scope == "std")
+      Add(Undeclared.Where, Undeclared.Name);
+  for (const DeviceOnlyName &Call : Context.Facts.of<DeviceOnlyName>())
+    Add(Call.Where, Call.Name);
 }
 
 } // namespace hipshift

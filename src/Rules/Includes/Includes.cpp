@@ -111,8 +111,8 @@ public:
       else
         Present.emplace_back(Line.Name, In.Scan.conditionAt(Line.Where.Begin));
     }
-    for (const Arm &Each : In.Scan.Arms) {
-      TokenRange Condition = In.Scan.Directives[Each.Directive].operands();
+    for (const Arm &Branch : In.Scan.Arms) {
+      TokenRange Condition = In.Scan.Directives[Branch.Directive].operands();
       for (uint32_t Index = Condition.First; Index < Condition.End; ++Index)
         if (In.Scan.is(Index, "__has_include") && In.Scan.partner(Index + 1) != None)
           portProbe({Index + 2, In.Scan.partner(Index + 1)});
@@ -126,8 +126,8 @@ private:
     StringRef Name = In.Scan.text(Operand).trim("<>\"");
     const HeaderRow *Row = Context.Tables.findHeader(Name);
     std::vector<std::string> Targets = Row ? Row->targetsFor(Name) : std::vector<std::string>();
-    bool Own = any_of(zip(In.Scan.Includes, In.Included), [&](const auto &Each) {
-      return std::get<0>(Each).Name == Name && std::get<1>(Each) != NoFile;
+    bool Own = any_of(zip(In.Scan.Includes, In.Included), [&](const auto &Resolved) {
+      return std::get<0>(Resolved).Name == Name && std::get<1>(Resolved) != NoFile;
     });
     if (!Own && !Targets.empty() && Row->State != Status::Unsupported && Targets.front() != Name)
       Out.change(Rule::Include, ChangeKind::Rename,
@@ -135,9 +135,9 @@ private:
   }
 
   bool isPresent(StringRef Header, Span Where) const {
-    return any_of(Present, [&](const auto &Each) {
-      return Each.first == Header &&
-             (Each.second == None || In.Scan.Arms[Each.second].Body.contains(Where));
+    return any_of(Present, [&](const auto &Earlier) {
+      return Earlier.first == Header &&
+             (Earlier.second == None || In.Scan.Arms[Earlier.second].Body.contains(Where));
     });
   }
 
@@ -181,8 +181,8 @@ private:
 } // namespace
 
 void portIncludes(const RuleContext &Context, Findings &Out) {
-  for (const Source &Each : Context.Code.Sources)
-    IncludePorter(Context, Each, Out).port();
+  for (const Source &In : Context.Code.Sources)
+    IncludePorter(Context, In, Out).port();
 }
 
 } // namespace hipshift

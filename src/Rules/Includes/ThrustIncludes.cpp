@@ -17,8 +17,8 @@ static bool usesToolkitsThrust(const RuleContext &Context, const ProjectUnit &Un
                 [](StringRef Header) { return isThrusts(Header) || Header.starts_with("cub/"); }) &&
          none_of(Unit.Closure, [&](FileId Id) {
            const Source &In = Context.Code[Id];
-           return any_of(zip(In.Scan.Includes, In.Included), [](const auto &Each) {
-             return isThrusts(std::get<0>(Each).Name) && std::get<1>(Each) != NoFile;
+           return any_of(zip(In.Scan.Includes, In.Included), [](const auto &Resolved) {
+             return isThrusts(std::get<0>(Resolved).Name) && std::get<1>(Resolved) != NoFile;
            });
          });
 }
@@ -77,9 +77,9 @@ static void addToFile(const RuleContext &Context, const Source &In,
       continue;
     const ThrustHeaderRow &Row = *findThrustHeader(Scan.text(Index));
     auto Provides = [&](StringRef Header) { return is_contained(Row.Providers, Header); };
-    auto Serves = [&](const auto &Each) {
-      return Provides(Each.first) &&
-             (Each.second == None || Scan.Arms[Each.second].Body.contains(Use));
+    auto Serves = [&](const auto &Earlier) {
+      return Provides(Earlier.first) &&
+             (Earlier.second == None || Scan.Arms[Earlier.second].Body.contains(Use));
     };
     if (any_of(Added, Serves) || all_of(Units, [&](const ProjectUnit *Unit) {
           return any_of(Unit->ExternalHeaders, Provides);

@@ -58,12 +58,12 @@ public:
         ByName[Use.Row->Name].push_back(&Use);
     for (const auto &[Name, Uses] : ByName)
       alias(Uses);
-    for (const Paste &Each : findPastes(Context))
-      for (const PastedName &Made : Each.Names)
+    for (const Paste &Pasted : findPastes(Context))
+      for (const PastedName &Made : Pasted.Names)
         if (const NameRow *Row = Context.Tables.findName(Made.Name);
             Row && isAvailable(Context, *Row) && !Macros.count(Row->Name))
           define(*Row, {false, Row->Target.str(), std::nullopt});
-    erase_if(Out.Changes, [&](Change &Each) { return absorb(Each); });
+    erase_if(Out.Changes, [&](Change &Made) { return absorb(Made); });
     writeAliases();
     writeForwarders();
   }
@@ -142,28 +142,28 @@ private:
   }
 
   static bool splitsUnderMacro(const NameUse &Use, const Spelling &New) {
-    return New.Arguments && any_of(New.Arguments->Arguments, [&](TokenRange Each) {
-             return splitAtCommas(Use.scan(), Each, /*KnowsTemplates=*/false).size() > 1;
+    return New.Arguments && any_of(New.Arguments->Arguments, [&](TokenRange Value) {
+             return splitAtCommas(Use.scan(), Value, /*KnowsTemplates=*/false).size() > 1;
            });
   }
 
   /// Returns whether the generated headers do the change's job.
-  bool absorb(Change &Each) {
-    const Edit &First = Each.Edits.front();
-    if (Each.Id == Rule::ApiName &&
+  bool absorb(Change &Made) {
+    const Edit &First = Made.Edits.front();
+    if (Made.Id == Rule::ApiName &&
         (First.Where.size() > 0 ? Aliased : Forwarded).count(First.Where.start()))
       return true;
-    if (Each.Kind != ChangeKind::Rename)
+    if (Made.Kind != ChangeKind::Rename)
       return false;
     StringRef Old = Context.Files.text(First.Where);
     const std::string &New = First.Pieces.front().Text;
-    if (Each.Id == Rule::Guard && findGuard(Old)) {
+    if (Made.Id == Rule::Guard && findGuard(Old)) {
       Macros[Old] = ("#define " + Old + " " + New).str();
       UsesVersions = true;
-    } else if (Each.Id == Rule::Guard) {
+    } else if (Made.Id == Rule::Guard) {
       Guards[Old] = New;
-    } else if (Each.Id != Rule::Include && Each.Id != Rule::PastedName) {
-      Each.Kind = ChangeKind::HipOnly;
+    } else if (Made.Id != Rule::Include && Made.Id != Rule::PastedName) {
+      Made.Kind = ChangeKind::HipOnly;
       return false;
     }
     return true;
@@ -213,9 +213,9 @@ private:
   void writeForwarders() {
     // What nvcc declares by itself arrives through the runtime's header.
     const HeaderRow &Runtime = *Context.Tables.findHeader("cuda_runtime.h");
-    for (const Library *Each : Context.Tables.libraries())
-      if (Each->Implicit && Each != Runtime.Owner)
-        Extras[Runtime.Owner].Headers.merge(Extras[Each].Headers);
+    for (const Library *Known : Context.Tables.libraries())
+      if (Known->Implicit && Known != Runtime.Owner)
+        Extras[Runtime.Owner].Headers.merge(Extras[Known].Headers);
     writeForwarder(Runtime.Name, Runtime);
     for (const Source &In : Context.Code.Sources)
       for (auto [Line, Own] : zip(In.Scan.Includes, In.Included))

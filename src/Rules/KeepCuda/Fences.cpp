@@ -22,15 +22,15 @@ bool continuesEarlier(const ScannedFile &Scan, uint32_t Line) {
          (Gap.contains("/*") && Gap.rfind("*/") + 1 <= Gap.rfind("/*"));
 }
 
-Span linesOf(const ScannedFile &Scan, const Change &Each) {
+Span linesOf(const ScannedFile &Scan, const Change &Made) {
   StringRef Text = Scan.Source->Text;
-  Span Hull = Each.Edits.front().Where;
-  for (const Edit &Part : Each.Edits)
+  Span Hull = Made.Edits.front().Where;
+  for (const Edit &Part : Made.Edits)
     Hull = {Hull.File, std::min(Hull.Begin, Part.Where.Begin), std::max(Hull.End, Part.Where.End)};
   Span Lines{Hull.File, std::max(lineStart(Text, Hull.Begin), Scan.Source->contentStart()),
              Hull.End};
   bool AddsLines =
-      Hull.size() == 0 && StringRef(Each.Edits.back().Pieces.back().Text).ends_with("\n");
+      Hull.size() == 0 && StringRef(Made.Edits.back().Pieces.back().Text).ends_with("\n");
   if (AddsLines && Lines.Begin == Hull.Begin)
     return Hull;
   Lines.End = nextLineStart(Text, Hull.End - (Hull.size() > 0));
@@ -49,16 +49,16 @@ SmallVector<Piece> hipArm(Fence &Own) {
   SmallVector<Piece> Pieces;
   Span Rest = Own.Lines;
   const Edit *Previous = nullptr;
-  for (const Edit &Each : Own.Merged.Edits) {
-    if (Each.Where.Begin < Rest.Begin ||
-        (Previous && Previous->Where == Each.Where && Previous->Order == Each.Order &&
-         Previous->Pieces.front().Text == Each.Pieces.front().Text))
+  for (const Edit &Part : Own.Merged.Edits) {
+    if (Part.Where.Begin < Rest.Begin ||
+        (Previous && Previous->Where == Part.Where && Previous->Order == Part.Order &&
+         Previous->Pieces.front().Text == Part.Pieces.front().Text))
       continue;
-    if (Rest.Begin < Each.Where.Begin)
-      Pieces.push_back({"", {Rest.File, Rest.Begin, Each.Where.Begin}});
-    append_range(Pieces, Each.Pieces);
-    Rest.Begin = Each.Where.End;
-    Previous = &Each;
+    if (Rest.Begin < Part.Where.Begin)
+      Pieces.push_back({"", {Rest.File, Rest.Begin, Part.Where.Begin}});
+    append_range(Pieces, Part.Pieces);
+    Rest.Begin = Part.Where.End;
+    Previous = &Part;
   }
   if (Rest.size() > 0)
     Pieces.push_back({"", Rest});
@@ -70,7 +70,7 @@ void close(const File &In, Fence &Own, Findings &Out) {
   std::string Open = Own.Lines.size() > 0 && In.Text[Own.Lines.End - 1] != '\n' ? End : "";
   SmallVector<Piece> Pieces = hipArm(Own);
   bool Removed =
-      all_of(Pieces, [](const Piece &Each) { return Each.Text.empty() && !Each.Quote.valid(); });
+      all_of(Pieces, [](const Piece &Part) { return Part.Text.empty() && !Part.Quote.valid(); });
   Pieces.insert(Pieces.begin(),
                 {(Removed ? "#ifndef" : "#ifdef") + (" __HIP_PLATFORM_AMD__" + End)});
   if (Own.Lines.size() > 0)
@@ -86,10 +86,10 @@ void close(const File &In, Fence &Own, Findings &Out) {
 
 void fenceHipChanges(const RuleContext &Context, Findings &Out) {
   std::vector<Fence> Fences;
-  erase_if(Out.Changes, [&](const Change &Each) {
-    if (Each.Kind == ChangeKind::HipOnly)
-      Fences.push_back({linesOf(Context.scan(Each.Edits.front().Where.File), Each), Each});
-    return Each.Kind == ChangeKind::HipOnly;
+  erase_if(Out.Changes, [&](const Change &Made) {
+    if (Made.Kind == ChangeKind::HipOnly)
+      Fences.push_back({linesOf(Context.scan(Made.Edits.front().Where.File), Made), Made});
+    return Made.Kind == ChangeKind::HipOnly;
   });
   llvm::sort(Fences, [](const Fence &A, const Fence &B) {
     return std::tie(A.Lines, A.Merged.Id) < std::tie(B.Lines, B.Merged.Id);

@@ -27,8 +27,8 @@ public:
       if (Index >= Unread)
         Unread = readWord(Index) + 1;
     MutableArrayRef<Candidate> Own = MutableArrayRef(Finder.Candidates).drop_front(First);
-    for (Candidate &Each : Own)
-      Each.ByScopeOwn = isDeclaredIn(Members, Each.Use.Tokens.First);
+    for (Candidate &Mention : Own)
+      Mention.ByScopeOwn = isDeclaredIn(Members, Mention.Use.Tokens.First);
   }
 
 private:
@@ -283,10 +283,10 @@ void NameFinder::readNamespaces(const ScannedFile &Scan) {
 }
 
 NameFinder::NameFinder(const Mappings &Tables, const Project &Code) : Tables(Tables), Code(Code) {
-  for (const Source &Each : Code.Sources)
-    readNamespaces(Each.Scan);
-  for (const Source &Each : Code.Sources)
-    FileReader(*this, Each).read();
+  for (const Source &In : Code.Sources)
+    readNamespaces(In.Scan);
+  for (const Source &In : Code.Sources)
+    FileReader(*this, In).read();
 }
 
 } // namespace hipshift

@@ -1,5 +1,7 @@
 #include "NameFinder.h"
 #include "Rules/Engine/Coverage.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -20,9 +22,9 @@ bool NameFinder::renamesPlainly(const NameRow &Row) {
          all_of(Row.Target, [](char C) { return isAlnum(C) || C == '_'; });
 }
 
-bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage Now,
+bool NameFinder::isToolkits(const Candidate &Mention, const FactSet &Facts, Stage Now,
                             RuleResult &Result) const {
-  const NameUse &Use = Each.Use;
+  const NameUse &Use = Mention.Use;
   StringRef Word = Use.scan().text(Use.Tokens);
   auto Found = Claims.find(Word);
   if (Found == Claims.end())
@@ -36,10 +38,10 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
     return !GlobalOwn;
 
   Result.Uses[Use.In->id()].Questions.Names.insert(Word.str());
-  bool Ours = any_of(Facts.at(FactKind::OwnName, Use.span()),
-                     [&](const Fact &F) { return !F.is(Trait::Global) || !Own.BesideToolkit; });
-  bool Theirs = !Facts.at(FactKind::ToolkitName, Use.span()).empty() ||
-                !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
+  bool Ours = any_of(Facts.at<OwnName>(Use.span()),
+                     [&](const OwnName &Found) { return !Found.Global || !Own.BesideToolkit; });
+  bool Theirs =
+      !Facts.at<ToolkitName>(Use.span()).empty() || !Facts.at<UndeclaredName>(Use.span()).empty();
   if (Ours && Theirs && Use.Row->Target != Word && !Own.BesideToolkit)
     Result.Found.error(Rule::AmbiguousName, Use.span(),
                        "'" + Word +
@@ -48,12 +50,13 @@ bool NameFinder::isToolkits(const Candidate &Each, const FactSet &Facts, Stage N
   if (Ours || Theirs)
     return !Ours;
   bool Expands = any_of(Own.Definitions, [&](Span Name) {
-    return Now == Stage::Parsed ? !Facts.at(FactKind::MacroUsed, Name).empty()
+    return Now == Stage::Parsed ? !Facts.at<MacroUsed>(Name).empty()
                                 : Code[Name.File].Scan.conditionAt(Name.Begin) == None;
   });
-  if (Now == Stage::Draft || Expands || Each.ByScopeOwn)
+  if (Now == Stage::Draft || Expands || Mention.ByScopeOwn)
     return false;
-  return Each.Declared ? Own.BesideToolkit : !GlobalOwn || Use.In->Visible.contains(Use.Row->Owner);
+  return Mention.Declared ? Own.BesideToolkit
+                          : !GlobalOwn || Use.In->Visible.contains(Use.Row->Owner);
 }
 
 /// The type that the variable before a member is declared with, as far as tokens show.
@@ -76,8 +79,8 @@ StringRef NameFinder::typeOfObject(const NameUse &Use) const {
 }
 
 void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const {
-  ArrayRef<Fact> Accesses = Facts.at(FactKind::MemberAccess, Use.span());
-  bool Missing = !Facts.at(FactKind::UndeclaredName, Use.span()).empty();
+  ArrayRef<MemberAccess> Accesses = Facts.at<MemberAccess>(Use.span());
+  bool Missing = !Facts.at<UndeclaredName>(Use.span()).empty();
   StringRef Member = Use.scan().text(Use.Tokens);
   StringRef Declared = typeOfObject(Use);
   // Several of CUDA's structures may be one in HIP, so the spelling of the type comes first.
@@ -89,11 +92,13 @@ void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse
     StringRef Type = Row->Name.split('.').first;
     const NameRow *Record = Tables.findName(Type);
     // HIP's structures carry suffixes for their layout, as in `hipDeviceProp_tR0600`.
-    auto Names = [&](const Fact &F) {
-      return Record && !F.Detail.empty() && !Record->Target.empty() &&
-             (StringRef(F.Detail).starts_with(Record->Target) || Record->Target == F.Detail + "_t");
+    auto IsRecord = [&](const std::optional<std::string> &Name) {
+      return Record && Name && !Record->Target.empty() &&
+             (StringRef(*Name).starts_with(Record->Target) || Record->Target == *Name + "_t");
     };
-    if (any_of(Accesses, Names) || any_of(Facts.at(FactKind::UndeclaredName, Use.span()), Names) ||
+    if (any_of(Accesses, [&](const MemberAccess &Access) { return IsRecord(Access.Record); }) ||
+        any_of(Facts.at<UndeclaredName>(Use.span()),
+               [&](const UndeclaredName &Lacking) { return IsRecord(Lacking.Scope); }) ||
         ((Accesses.empty() || Missing) && Declared == Type)) {
       Use.Row = Row;
       Uses.push_back(Use);
@@ -105,14 +110,14 @@ void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse
 std::vector<NameUse> NameFinder::find(const FactSet &Facts, Stage Now, const Coverage &Covered,
                                       RuleResult &Result) const {
   std::vector<NameUse> Uses;
-  for (const Candidate &Each : Candidates) {
-    const NameUse &Use = Each.Use;
+  for (const Candidate &Mention : Candidates) {
+    const NameUse &Use = Mention.Use;
     if (Covered.regionAt(Use.span()) == Region::NvidiaOnly)
       continue;
     if (Use.Row->Kind == NameKind::Field) {
       Result.Uses[Use.In->id()].Questions.Members.insert(Use.scan().text(Use.Tokens).str());
       addField(Use, Facts, Uses);
-    } else if (isToolkits(Each, Facts, Now, Result)) {
+    } else if (isToolkits(Mention, Facts, Now, Result)) {
       Uses.push_back(Use);
       if (Use.Row->Recipe.contains('~'))
         Result.Uses[Use.In->id()].Questions.Callees.insert(

@@ -41,7 +41,8 @@ private:
   /// Can the project's overloads and stand-ins simply be renamed along with the toolkit's name?
   static bool renamesPlainly(const NameRow &Row);
   void readNamespaces(const ScannedFile &Scan);
-  bool isToolkits(const Candidate &Each, const FactSet &Facts, Stage Now, RuleResult &Result) const;
+  bool isToolkits(const Candidate &Mention, const FactSet &Facts, Stage Now,
+                  RuleResult &Result) const;
   llvm::StringRef typeOfObject(const NameUse &Use) const;
   void addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const;
 

@@ -1,5 +1,6 @@
 // Ports each use of a toolkit name as its row says.
 
+#include "hipshift/Core/Facts/Names.h"
 #include "Spelling.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Scan/Condition.h"
@@ -20,8 +21,8 @@ public:
     if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() &&
         Row.Since.empty() && Row.Header.empty())
       return;
-    erase_if(Dropped, [&](Span Each) { return Each.finish() < Use.span(); });
-    if (any_of(Dropped, [&](Span Each) { return Each.contains(Use.span()); }))
+    erase_if(Dropped, [&](Span Place) { return Place.finish() < Use.span(); });
+    if (any_of(Dropped, [&](Span Place) { return Place.contains(Use.span()); }))
       return;
     Spelling New = spell(Context, Use);
     if (New.Refused)
@@ -84,9 +85,9 @@ private:
   void wrapField(const NameUse &Use) {
     const ScannedFile &Scan = Use.scan();
     uint32_t First = postfixStart(Scan, Use.Tokens.First);
-    for (const Fact &Access : Context.Facts.at(FactKind::MemberAccess, Use.span()))
-      if (Access.Related.front().contains(Use.span()))
-        First = Scan.tokenAt(Access.Related.front().Begin);
+    for (const MemberAccess &Access : Context.Facts.at<MemberAccess>(Use.span()))
+      if (Access.Whole.contains(Use.span()))
+        First = Scan.tokenAt(Access.Whole.Begin);
     std::string Recipe = forLanguage(*Use.In, *Use.Row, Use.Row->Recipe);
     auto [Opening, Closing] = StringRef(Recipe).split("$0");
     if (First == None || Scan.is(Use.Tokens.End, "=") || Scan.is(First - 1, "&") ||

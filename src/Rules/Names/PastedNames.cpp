@@ -15,10 +15,10 @@ class PastePorter {
 public:
   PastePorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
 
-  void port(const Paste &Each) {
-    choosePrefix(Each);
-    for (const PastedName &Made : Each.Names)
-      fit(Each, Made);
+  void port(const Paste &Pasted) {
+    choosePrefix(Pasted);
+    for (const PastedName &Made : Pasted.Names)
+      fit(Pasted, Made);
   }
 
   void finish() {
@@ -29,18 +29,19 @@ public:
 
 private:
   /// A name that is not the toolkit's must stay what it is.
-  std::string targetOf(const Paste &Each, const PastedName &Made) const {
+  std::string targetOf(const Paste &Pasted, const PastedName &Made) const {
     const NameRow *Row = Context.Tables.findName(Made.Name);
-    return Row && isAvailable(Context, *Row) ? forLanguage(*Each.In, *Row, Row->Target) : Made.Name;
+    return Row && isAvailable(Context, *Row) ? forLanguage(*Pasted.In, *Row, Row->Target)
+                                             : Made.Name;
   }
 
   /// The first piece becomes whatever suits most of the names.
-  void choosePrefix(const Paste &Each) {
+  void choosePrefix(const Paste &Pasted) {
     std::map<Span, std::map<std::string, unsigned>> Votes;
-    for (const PastedName &Made : Each.Names) {
+    for (const PastedName &Made : Pasted.Names) {
       if (Made.Pieces.empty())
         continue;
-      std::string Target = targetOf(Each, Made);
+      std::string Target = targetOf(Pasted, Made);
       StringRef Prefix = Target;
       StringRef Rest = StringRef(Made.Name).drop_front(Made.Pieces.front().size());
       StringRef Old = Context.Files.text(Made.Pieces.front());
@@ -66,22 +67,22 @@ private:
   }
 
   /// An argument that the macro also uses on its own, or in another paste, must keep its text.
-  static bool usesArgumentOnce(const Paste &Each) {
-    const ScannedFile &Scan = Each.In->Scan;
+  static bool usesArgumentOnce(const Paste &Pasted) {
+    const ScannedFile &Scan = Pasted.In->Scan;
     StringRef Parameter;
-    for (uint32_t Index = Scan.tokenAt(Each.First.Begin);; Index += 2) {
-      if (is_contained(Each.Defined->Parameters, Scan.text(Index)))
+    for (uint32_t Index = Scan.tokenAt(Pasted.First.Begin);; Index += 2) {
+      if (is_contained(Pasted.Defined->Parameters, Scan.text(Index)))
         Parameter = Scan.text(Index);
       if (!Scan.is(Index + 1, "##"))
         break;
     }
     unsigned Uses = 0;
-    for (uint32_t Index = Each.Defined->Body.First; Index < Each.Defined->Body.End; ++Index)
+    for (uint32_t Index = Pasted.Defined->Body.First; Index < Pasted.Defined->Body.End; ++Index)
       Uses += Scan.is(Index, Parameter) && !Scan.is(Index - 1, "#");
     return Uses == 1;
   }
 
-  void fit(const Paste &Each, const PastedName &Made) {
+  void fit(const Paste &Pasted, const PastedName &Made) {
     const NameRow *Row = Context.Tables.findName(Made.Name);
     if (Made.Pieces.empty())
       return;
@@ -92,18 +93,18 @@ private:
       Out.error(Rule::UnsupportedApi, Place,
                 "'" + Made.Name + "', which is pasted together here, has no HIP equivalent" +
                     (Row->Note.empty() ? "" : ": ") + Row->Note);
-    std::string Target = targetOf(Each, Made);
+    std::string Target = targetOf(Pasted, Made);
     ArrayRef<Span> Pieces = Made.Pieces;
     StringRef Middle = Target;
-    if (Made.Argument >= 0 && usesArgumentOnce(Each) &&
+    if (Made.Argument >= 0 && usesArgumentOnce(Pasted) &&
         Middle.consume_front(textOf(Pieces.take_front(Made.Argument))) &&
         Middle.consume_back(textOf(Pieces.drop_front(Made.Argument + 1))) && isWord(Middle))
       Chosen.try_emplace(Place, Middle.str());
     std::string Result = textOf(Pieces);
     if (Result == Target || (Row && !isAvailable(Context, *Row)))
       return;
-    const File &In = Each.In->file();
-    Span Line = Each.In->Scan.Directives[Each.Defined->Directive].Lines;
+    const File &In = Pasted.In->file();
+    Span Line = Pasted.In->Scan.Directives[Pasted.Defined->Directive].Lines;
     Change &Alias = Out.change(
         Rule::PastedName, ChangeKind::Rename,
         {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
@@ -120,8 +121,8 @@ private:
 
 void portPastedNames(const RuleContext &Context, Findings &Out) {
   PastePorter Porter(Context, Out);
-  for (const Paste &Each : findPastes(Context))
-    Porter.port(Each);
+  for (const Paste &Pasted : findPastes(Context))
+    Porter.port(Pasted);
   Porter.finish();
 }
 

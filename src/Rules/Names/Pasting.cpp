@@ -21,18 +21,18 @@ using Binding = SmallVector<Site, 2>;
 class Tracer {
 public:
   explicit Tracer(const Project &Code) {
-    for (const Source &Each : Code.Sources)
-      for (const Macro &Defined : Each.Scan.Macros)
+    for (const Source &In : Code.Sources)
+      for (const Macro &Defined : In.Scan.Macros)
         if (Defined.TakesArguments)
-          Macros[Each.Scan.text(Defined.Name)].push_back({&Each.Scan, &Defined});
+          Macros[In.Scan.text(Defined.Name)].push_back({&In.Scan, &Defined});
         else if (Defined.Body.size() == 1 &&
-                 Each.regionAt(Each.Scan.Tokens[Defined.Name].Begin) == Region::Shared)
-          Synonyms[Each.Scan.text(Defined.Name)] = {&Each.Scan, Defined.Body.First};
-    for (const Source &Each : Code.Sources)
+                 In.regionAt(In.Scan.Tokens[Defined.Name].Begin) == Region::Shared)
+          Synonyms[In.Scan.text(Defined.Name)] = {&In.Scan, Defined.Body.First};
+    for (const Source &In : Code.Sources)
       for (uint32_t Index :
-           Each.Scan.findWords([&](StringRef Word) { return Macros.contains(Word); }))
-        if (Each.Scan.inCode(Index))
-          Mentions[Each.Scan.text(Index)].push_back({&Each.Scan, Index});
+           In.Scan.findWords([&](StringRef Word) { return Macros.contains(Word); }))
+        if (In.Scan.inCode(Index))
+          Mentions[In.Scan.text(Index)].push_back({&In.Scan, Index});
   }
 
   /// Follows Words, some of which may be parameters of the macro around them, out to every use.
@@ -129,11 +129,11 @@ PastedName nameOf(const Binding &Written, const Binding &Bound) {
 std::vector<Paste> findPastes(const RuleContext &Context) {
   std::optional<Tracer> Uses;
   std::vector<Paste> Pastes;
-  for (const Source &Each : Context.Code.Sources)
-    for (const Macro &Defined : Each.Scan.Macros)
+  for (const Source &In : Context.Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros)
       for (uint32_t Index = Defined.Body.First; Index + 2 < Defined.Body.End; ++Index) {
-        const ScannedFile &Scan = Each.Scan;
-        if (!Scan.isWord(Index) || !Scan.is(Index + 1, "##") || Each.Visible.empty())
+        const ScannedFile &Scan = In.Scan;
+        if (!Scan.isWord(Index) || !Scan.is(Index + 1, "##") || In.Visible.empty())
           continue;
         Binding Written{{&Scan, Index}};
         for (; Index + 2 < Defined.Body.End && Scan.is(Index + 1, "##"); Index += 2)
@@ -148,12 +148,12 @@ std::vector<Paste> findPastes(const RuleContext &Context) {
         if (!Uses)
           Uses.emplace(Context.Code);
 
-        Paste Found{&Each, &Defined, Scan.span(Written.front().Index), {}};
+        Paste Found{&In, &Defined, Scan.span(Written.front().Index), {}};
         for (const Binding &One : Uses->trace(Written))
           Found.Names.push_back(nameOf(Written, One));
         if (Context.isShared(Found.First) && any_of(Found.Names, [&](const PastedName &Made) {
               const NameRow *Row = Context.Tables.findName(Made.Name);
-              return Row && Row->Target != Row->Name && Each.Visible.contains(Row->Owner);
+              return Row && Row->Target != Row->Name && In.Visible.contains(Row->Owner);
             }))
           Pastes.push_back(std::move(Found));
       }

@@ -70,14 +70,14 @@ static bool fillsByPosition(const ScannedFile &Scan, uint32_t Open, unsigned Bou
   TokenRange Inside{Open + 1, Scan.partner(Open)};
   SmallVector<TokenRange, 4> Elements = splitAtCommas(Scan, Inside);
   if (Bounds > 0)
-    return any_of(Elements, [&](TokenRange Each) {
-      return Scan.is(Each.First, "{") && Scan.partner(Each.First) != None &&
-             fillsByPosition(Scan, Each.First, Bounds - 1);
+    return any_of(Elements, [&](TokenRange Value) {
+      return Scan.is(Value.First, "{") && Scan.partner(Value.First) != None &&
+             fillsByPosition(Scan, Value.First, Bounds - 1);
     });
   // One element may be a whole struct, and zeros are right in any order.
   return Elements.size() > 1 && !Scan.is(Inside.First, ".") && !containsAny(Scan, Inside, {";"}) &&
-         any_of(Elements, [&](TokenRange Each) {
-           return !Each.empty() && !is_contained({"0", "NULL", "nullptr", "{}"}, Scan.text(Each));
+         any_of(Elements, [&](TokenRange Value) {
+           return !Value.empty() && !is_contained({"0", "NULL", "nullptr", "{}"}, Scan.text(Value));
          });
 }
 

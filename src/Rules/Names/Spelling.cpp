@@ -1,4 +1,5 @@
 #include "Spelling.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "llvm/ADT/StringExtras.h"
@@ -48,12 +49,12 @@ static bool holds(const RuleContext &Context, const NameUse &Use, const Call &Ar
   if (Index >= Arguments.Arguments.size())
     return false;
   StringRef Text = Use.scan().text(Arguments.Arguments[Index]);
-  ArrayRef<Fact> Typed =
-      Context.Facts.at(FactKind::ArgumentTypes, Use.scan().span(Use.Tokens.End - 1));
+  ArrayRef<ArgumentTypes> Typed =
+      Context.Facts.at<ArgumentTypes>(Use.scan().span(Use.Tokens.End - 1));
   return any_of(Condition.Choices, [&](StringRef Choice) {
     if (Condition.OnType)
-      return any_of(Typed, [&](const Fact &F) {
-        return Index < F.Values.size() && StringRef(F.Values[Index]).contains(Choice);
+      return any_of(Typed, [&](const ArgumentTypes &Given) {
+        return Index < Given.Types.size() && StringRef(Given.Types[Index]).contains(Choice);
       });
     return Choice == "null" ? is_contained({"0", "NULL", "nullptr", "{}"}, Text) : Text == Choice;
   });
@@ -73,8 +74,9 @@ Spelling spell(const RuleContext &Context, const NameUse &Use) {
   if (Arguments && Row.Kind != NameKind::Field)
     for (const RecipeForm &Form : cantFail(parseRecipe(Row.Recipe))) {
       size_t Count = Arguments->Arguments.size();
-      if (Form.Arity.value_or(Count) != Count || !all_of(Form.Conditions, [&](const auto &Each) {
-            return holds(Context, Use, *Arguments, Each);
+      if (Form.Arity.value_or(Count) != Count ||
+          !all_of(Form.Conditions, [&](const auto &Condition) {
+            return holds(Context, Use, *Arguments, Condition);
           }))
         continue;
       std::string Text = forLanguage(*Use.In, Row, Form.Result);

@@ -1,6 +1,7 @@
 // Code that only tests for a value which HIP lacks needs no stand-in for it: the value never comes.
 
 #include "Spelling.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -15,12 +16,12 @@ static std::optional<TokenRange> labelAround(const RuleContext &Context, const S
     return TokenRange{First, Name.End + 1};
   if (!Scan.is(First, "(") || Scan.partner(First) == None)
     return std::nullopt;
-  for (const Source &Each : Context.Code.Sources)
-    for (const Macro &Defined : Each.Scan.Macros)
-      if (Each.Scan.is(Defined.Name, Scan.text(First - 1)) && !Defined.Parameters.empty() &&
-          Each.Scan.is(Defined.Body.First, "case") &&
-          Each.Scan.is(Defined.Body.First + (Each.Scan.is(Defined.Body.First + 2, "##") ? 3 : 1),
-                       Defined.Parameters.front())) {
+  for (const Source &In : Context.Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros)
+      if (In.Scan.is(Defined.Name, Scan.text(First - 1)) && !Defined.Parameters.empty() &&
+          In.Scan.is(Defined.Body.First, "case") &&
+          In.Scan.is(Defined.Body.First + (In.Scan.is(Defined.Body.First + 2, "##") ? 3 : 1),
+                     Defined.Parameters.front())) {
         uint32_t End = Scan.partner(First) + 1;
         return TokenRange{First - 1, End + Scan.is(End, ";")};
       }
@@ -89,15 +90,15 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
 }
 
 void dropDuplicateCases(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Repeat : Context.Facts.of(FactKind::DuplicateCase)) {
+  for (const DuplicateCase &Repeat : Context.Facts.of<DuplicateCase>()) {
     const NameUse *Use = Context.nameAt(Repeat.Where);
     std::optional<TokenRange> Label =
         Use ? labelAround(Context, Use->scan(), Use->Tokens) : std::nullopt;
-    if (!Label || !Repeat.Related.front().valid())
+    if (!Label || !Repeat.Earlier.valid())
       continue;
     removeCase(Use->scan(), *Label, Out);
     Out.warning(Rule::MissingCode, Repeat.Where,
-                "'" + Use->Row->Name + "' and '" + Context.Files.text(Repeat.Related.front()) +
+                "'" + Use->Row->Name + "' and '" + Context.Files.text(Repeat.Earlier) +
                     "' are one value in HIP, which now takes the earlier case");
   }
 }

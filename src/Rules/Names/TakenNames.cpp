@@ -1,6 +1,7 @@
 // Renames the project's own names that HIP's headers take and CUDA's leave free.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Table.h"
 
@@ -15,16 +16,16 @@ public:
 
   void renameDeclarations() {
     std::map<StringRef, std::set<FileId>> Typedefs;
-    for (const Fact &Each : Context.Facts.of(FactKind::TakenName)) {
-      StringRef Name = Context.Files.text(Each.Where);
+    for (const TakenName &Taken : Context.Facts.of<TakenName>()) {
+      StringRef Name = Context.Files.text(Taken.Where);
       const NameRow *Row = Context.Tables.findName(Name);
       // A stand-in for a system's declaration is under a condition that the parse may have misread.
-      bool MayStandIn = !Each.is(Trait::Twinned) &&
-                        Context.scan(Each.Where.File).conditionAt(Each.Where.Begin) != None;
-      if (MayStandIn || (Row && Row->Target != Name) || !Context.Code.findUnit(Each.Unit)->Built)
+      bool MayStandIn =
+          !Taken.ByHip && Context.scan(Taken.Where.File).conditionAt(Taken.Where.Begin) != None;
+      if (MayStandIn || (Row && Row->Target != Name) || !Context.Code.findUnit(Taken.Unit)->Built)
         continue;
-      if (Each.Detail == "typedef")
-        Typedefs[Name].insert(Each.Where.File);
+      if (Taken.BothTypedefs)
+        Typedefs[Name].insert(Taken.Where.File);
       else
         rename(Name, {});
     }

@@ -1,6 +1,9 @@
 // Reports, once each, the names that look like the toolkit's and that nobody declares.
 
 #include "NameFinder.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Errors.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -22,8 +25,8 @@ static bool hasLibraryPrefix(ArrayRef<StringRef> Prefixes, StringRef Name) {
 
 void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   SmallVector<StringRef> Prefixes{"cu"};
-  for (const Library *Each : Context.Tables.libraries())
-    append_range(Prefixes, Each->CudaLibs);
+  for (const Library *Known : Context.Tables.libraries())
+    append_range(Prefixes, Known->CudaLibs);
   auto IsUnknown = [&](StringRef Name) {
     return looksLikeCuda(Name) && !Context.Tables.findName(Name) &&
            !Context.Tables.findPrefix(Name) && hasLibraryPrefix(Prefixes, Name);
@@ -36,20 +39,20 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   };
 
   StringSet<> Reported;
-  for (const Fact &Each : Context.Facts.of(FactKind::UndeclaredName))
-    if (!Context.Facts.at(FactKind::CompilerError, Each.Where).empty() && IsUnknown(Each.Name) &&
-        none_of(Context.Facts.of(FactKind::MissingInclude),
-                [&](const Fact &Missing) { return Missing.Unit == Each.Unit; }) &&
-        Reported.insert(Each.Name).second)
-      Out.error(Rule::UnknownName, Each.Where, Message(Each.Name));
+  for (const UndeclaredName &Undeclared : Context.Facts.of<UndeclaredName>())
+    if (!Context.Facts.at<CompilerError>(Undeclared.Where).empty() && IsUnknown(Undeclared.Name) &&
+        none_of(Context.Facts.of<MissingInclude>(),
+                [&](const MissingInclude &Missing) { return Missing.Unit == Undeclared.Unit; }) &&
+        Reported.insert(Undeclared.Name).second)
+      Out.error(Rule::UnknownName, Undeclared.Where, Message(Undeclared.Name));
   if (Context.Now != Stage::Lexical)
     return;
 
   // With no parse to ask, a function is unknown if the project only ever calls it.
   std::vector<Span> Calls;
-  for (const Source &Each : Context.Code.Sources)
-    for (uint32_t Index : Each.Scan.findWords(IsUnknown)) {
-      const ScannedFile &Scan = Each.Scan;
+  for (const Source &In : Context.Code.Sources)
+    for (uint32_t Index : In.Scan.findWords(IsUnknown)) {
+      const ScannedFile &Scan = In.Scan;
       if (Scan.is(Index + 1, "(") && Scan.inCode(Index) && !isDeclared(Scan, Index) &&
           !is_contained({".", "->", "::", "*", "&", ">"}, Scan.text(Index - 1)))
         Calls.push_back(Scan.span(Index));

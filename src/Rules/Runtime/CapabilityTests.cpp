@@ -2,6 +2,7 @@
 // can do. A test is reported unless every current NVIDIA GPU and every GPU of the port agree on it.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
@@ -54,38 +55,38 @@ Number apply(StringRef Operator, Number Left, Number Right) {
   return std::nullopt;
 }
 
-Number evaluate(ArrayRef<std::string> Formula, Capability Gpu) {
+Number evaluate(ArrayRef<FormulaTerm> Formula, Capability Gpu) {
   SmallVector<Number> Stack;
-  for (StringRef Word : Formula) {
-    if (double Value = 0; !Word.getAsDouble(Value)) {
+  for (const auto &[Kind, Text] : Formula) {
+    if (double Value = 0; Kind == TermKind::Number && !StringRef(Text).getAsDouble(Value)) {
       Stack.emplace_back(Value);
-    } else if (Word == "major" || Word == "minor") {
-      Stack.emplace_back(Word == "major" ? Gpu.Major : Gpu.Minor);
-    } else if (Word == "?" || Stack.size() < 2) {
+    } else if (Kind == TermKind::Major || Kind == TermKind::Minor) {
+      Stack.emplace_back(Kind == TermKind::Major ? Gpu.Major : Gpu.Minor);
+    } else if (Kind != TermKind::Operator || Stack.size() < 2) {
       Stack.emplace_back();
     } else {
       const Number Right = Stack.pop_back_val();
-      Stack.back() = apply(Word, Stack.back(), Right);
+      Stack.back() = apply(Text, Stack.back(), Right);
     }
   }
   return Stack.back();
 }
 
 /// A test that only turns old GPUs away is harmless if it lets this one pass.
-bool isHarmless(const Fact &Test, const Architecture &Amd) {
-  const Number Outcome = evaluate(Test.Values, {Amd.Major, Amd.Minor});
-  const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Values, Gpu) == Outcome; };
+bool isHarmless(const CapabilityTest &Test, const Architecture &Amd) {
+  const Number Outcome = evaluate(Test.Formula, {Amd.Major, Amd.Minor});
+  const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Formula, Gpu) == Outcome; };
   return all_of(NvidiaGpus, Agrees) ||
-         (Test.is(Trait::Refusal) && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
+         (Test.OnlyRefuses && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
 }
 
 } // namespace
 
 void reportCapabilityTests(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
-  for (const Fact &Test : Context.Facts.of(FactKind::CapabilityTest)) {
+  for (const CapabilityTest &Test : Context.Facts.of<CapabilityTest>()) {
     const auto Differs =
-        find_if(Targets, [&](const Architecture &Each) { return !isHarmless(Test, Each); });
+        find_if(Targets, [&](const Architecture &Gpu) { return !isHarmless(Test, Gpu); });
     if (Differs != Targets.end())
       Out.warning(Rule::CapabilityTest, Test.Where,
                   "HIP reports " + Differs->Name + " as compute capability " +

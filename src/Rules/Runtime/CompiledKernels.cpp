@@ -46,28 +46,28 @@ static std::string bytesOf(const ScannedFile &Scan, TokenRange List) {
 }
 
 static void reportEmbedded(const ScannedFile &Scan, ArrayRef<Literal> Literals, Findings &Out) {
-  for (const Literal &Each : Literals)
-    if (StringRef Kind = kindOfImage(Each.text()); !Kind.empty())
-      Out.error(Id, Each.place(0, 0), "this string holds " + Kind + Advice);
-  for (const Scope &Each : Scan.Scopes)
-    if (StringRef Kind = kindOfImage(bytesOf(Scan, Each.Body)); !Kind.empty())
-      Out.error(Id, Scan.span(Each.Body.First), "this array holds " + Kind + Advice);
+  for (const Literal &String : Literals)
+    if (StringRef Kind = kindOfImage(String.text()); !Kind.empty())
+      Out.error(Id, String.place(0, 0), "this string holds " + Kind + Advice);
+  for (const Scope &Around : Scan.Scopes)
+    if (StringRef Kind = kindOfImage(bytesOf(Scan, Around.Body)); !Kind.empty())
+      Out.error(Id, Scan.span(Around.Body.First), "this array holds " + Kind + Advice);
 }
 
 /// The images among the tree's files, by name.
 static std::map<StringRef, const File *> findImages(const FileSet &Files) {
   std::map<StringRef, const File *> Images;
-  for (const File &Each : Files)
-    if (is_contained({".ptx", ".cubin", ".fatbin"}, sys::path::extension(Each.Path)))
-      Images.try_emplace(sys::path::filename(Each.Path), &Each);
+  for (const File &Other : Files)
+    if (is_contained({".ptx", ".cubin", ".fatbin"}, sys::path::extension(Other.Path)))
+      Images.try_emplace(sys::path::filename(Other.Path), &Other);
   return Images;
 }
 
 /// Then it is likely the output of the build, which makes it anew.
 static bool hasSource(const FileSet &Files, const File &Image) {
-  return any_of(Files, [&](const File &Each) {
-    return Each.Kind == FileKind::CudaSource &&
-           sys::path::stem(Each.Path) == sys::path::stem(Image.Path);
+  return any_of(Files, [&](const File &Other) {
+    return Other.Kind == FileKind::CudaSource &&
+           sys::path::stem(Other.Path) == sys::path::stem(Image.Path);
   });
 }
 
@@ -77,9 +77,9 @@ void reportCompiledKernels(const RuleContext &Context, Findings &Out) {
   for (const Source &In : Context.Code.Sources) {
     std::vector<Literal> Literals = findLiterals(In.Scan);
     reportEmbedded(In.Scan, Literals, Out);
-    for (const Literal &Each : Literals) {
-      auto Named = Images.find(sys::path::filename(Each.text()));
-      Span Where = In.Scan.span(Each.Tokens);
+    for (const Literal &String : Literals) {
+      auto Named = Images.find(sys::path::filename(String.text()));
+      Span Where = In.Scan.span(String.Tokens);
       if (Named == Images.end() || hasSource(Context.Files, *Named->second) ||
           !Context.isCompiled(Where))
         continue;

@@ -3,6 +3,7 @@
 // arithmetic that nvcc allows on any `void *`.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
@@ -29,14 +30,14 @@ static void cast(const ScannedFile &Scan, Span Operand, Rule Id, StringRef Type,
       {Edit::before(Operand, Type + (Binds ? "" : "(")), Edit::after(Operand, Binds ? "" : ")")});
 }
 
-static void castOperand(const RuleContext &Context, const Fact &Use, Rule Id, StringRef Type,
+static void castOperand(const RuleContext &Context, const HandleUse &Use, Rule Id, StringRef Type,
                         Findings &Out) {
   const ScannedFile &Scan = Context.scan(Use.Where.File);
-  if (Use.Number == 0)
+  if (!Use.Argument)
     cast(Scan, Use.Where, Id, Type, Out);
   else if (std::optional<Call> Made = callAfter(Scan, Scan.tokenAt(Use.Where.Begin));
-           Made && Use.Number <= Made->Arguments.size())
-    cast(Scan, Scan.span(Made->Arguments[Use.Number - 1]), Id, Type, Out);
+           Made && *Use.Argument < Made->Arguments.size())
+    cast(Scan, Scan.span(Made->Arguments[*Use.Argument]), Id, Type, Out);
 }
 
 /// `p += n` becomes `p = (pointer)((integer)p + (n))`.
@@ -73,23 +74,23 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
       InUse[Row.Hip] = {Rule::DevicePointer, "(unsigned long long)",
                         ("(" + (Context.Options.KeepCuda ? Row.Cuda : Row.Hip) + ")").str()};
   const Casts OfVoid{Rule::GnuExtension, "(char *)", ""};
-  for (const Fact &Each : Context.Facts.of(FactKind::PointerAsInteger)) {
-    auto Found = InUse.find(Each.Name);
+  for (const PointerAsInteger &Use : Context.Facts.of<PointerAsInteger>()) {
+    auto Found = InUse.find(Use.Handle);
     // g++ computes with `void *` as nvcc does.
-    if (Found == InUse.end() && Context.Code.findUnit(Each.Unit)->Lang != Language::Hip)
+    if (Found == InUse.end() && Context.Code.findUnit(Use.Unit)->Lang != Language::Hip)
       continue;
     const Casts &With = Found == InUse.end() ? OfVoid : Found->second;
-    bool HasOperator = !Each.Related.empty() && Each.Related.front().File == Each.Where.File;
-    StringRef Operator = HasOperator ? Context.Files.text(Each.Related.front()) : "";
+    bool HasOperator = Use.Operator && Use.Operator->File == Use.Where.File;
+    StringRef Operator = HasOperator ? Context.Files.text(*Use.Operator) : "";
     bool Assigns = Operator.ends_with("=") && !is_contained({"==", "!=", "<=", ">="}, Operator);
-    if ((Assigns && Each.Where < Each.Related.front()) || Operator == "++" || Operator == "--")
-      spellOutAssignment(Context, Each.Where, Each.Related.front(), With, Out);
+    if ((Assigns && Use.Where < *Use.Operator) || Operator == "++" || Operator == "--")
+      spellOutAssignment(Context, Use.Where, *Use.Operator, With, Out);
     else
-      castOperand(Context, Each, With.Id, With.Operand, Out);
+      castOperand(Context, Use, With.Id, With.Operand, Out);
   }
-  for (const Fact &Each : Context.Facts.of(FactKind::IntegerAsPointer))
-    if (auto Found = InUse.find(Each.Name); Found != InUse.end())
-      castOperand(Context, Each, Found->second.Id, Found->second.Result, Out);
+  for (const IntegerAsPointer &Use : Context.Facts.of<IntegerAsPointer>())
+    if (auto Found = InUse.find(Use.Handle); Found != InUse.end())
+      castOperand(Context, Use, Found->second.Id, Found->second.Result, Out);
 }
 
 } // namespace hipshift

@@ -1,20 +1,22 @@
 // Before ROCm 7, every runtime call that succeeds clears the last error.
 
 #include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
 namespace hipshift {
 
-/// A file has one habit, so its first such check stands for the rest.
+/// Such checks tend to repeat through a file, so each file gets one warning, with a note for each
+/// later check.
 void reportLateLaunchChecks(const RuleContext &Context, Findings &Out) {
   if (Context.Options.Rocm >= VersionTuple(7))
     return;
   std::map<FileId, std::map<Span, Span>> CallsBeforeChecks;
-  for (const Fact &Each : Context.Facts.of(FactKind::LateLaunchCheck))
-    if (Context.isShared(Each.Where) && !Each.Related.empty())
-      CallsBeforeChecks[Each.Where.File].emplace(Each.Where, Each.Related.front());
+  for (const LateLaunchCheck &Check : Context.Facts.of<LateLaunchCheck>())
+    if (Context.isShared(Check.Where))
+      CallsBeforeChecks[Check.Where.File].emplace(Check.Where, Check.Between);
   for (const auto &[Id, Checks] : CallsBeforeChecks) {
     Diagnostic &Made = Out.warning(Rule::LastError, Checks.begin()->first,
                                    "before ROCm 7 this check misses a launch that failed, because "

@@ -65,12 +65,12 @@ void reportLoadedNames(const RuleContext &Context, Findings &Out) {
       }))
     return;
   for (const Source &In : Context.Code.Sources)
-    for (const Literal &Each : findLiterals(In.Scan)) {
-      Span Where = In.Scan.span(Each.Tokens);
-      if (const Library *Loaded = libraryAt(Context.Tables, Each.text()))
-        reportLibrary(*Loaded, Each, Where, Out);
-      else if (isSymbolArgument(In.Scan, Each.Tokens))
-        reportSymbol(Context.Tables, Each.text(), Where, Out);
+    for (const Literal &String : findLiterals(In.Scan)) {
+      Span Where = In.Scan.span(String.Tokens);
+      if (const Library *Loaded = libraryAt(Context.Tables, String.text()))
+        reportLibrary(*Loaded, String, Where, Out);
+      else if (isSymbolArgument(In.Scan, String.Tokens))
+        reportSymbol(Context.Tables, String.text(), Where, Out);
     }
 }
 

@@ -34,10 +34,10 @@ std::set<FileId> findRunTimeFiles(const Mappings &Tables, const Project &Code) {
   StringMap<SmallVector<FileId, 1>> Namers;
   for (const Source &In : Code.Sources)
     if (In.InBuiltUnit)
-      for (const Literal &Each : findLiterals(In.Scan))
-        Namers[sys::path::filename(Each.text())].push_back(In.id());
-  for (const Source &Each : Code.Sources) {
-    const File &Own = Each.file();
+      for (const Literal &String : findLiterals(In.Scan))
+        Namers[sys::path::filename(String.text())].push_back(In.id());
+  for (const Source &In : Code.Sources) {
+    const File &Own = In.file();
     bool MayHoldKernels = Own.Kind == FileKind::CudaSource || Own.Kind == FileKind::Header;
     if (MayHoldKernels && any_of(Namers.lookup(sys::path::filename(Own.Path)),
                                  [&](FileId Namer) { return Namer != Own.Id; }))
@@ -55,9 +55,9 @@ public:
   void run() {
     readFiles();
     for (const Source &In : Context.Code.Sources)
-      for (const Literal &Each : findLiterals(In.Scan))
-        if (Context.isShared(In.Scan.span(Each.Tokens)) && isDeviceCode(Each.text()))
-          portLiteral(Each);
+      for (const Literal &String : findLiterals(In.Scan))
+        if (Context.isShared(In.Scan.span(String.Tokens)) && isDeviceCode(String.text()))
+          portLiteral(String);
     if (!SawKernel)
       reportUnseen();
     embedHeaders();
@@ -88,15 +88,15 @@ private:
   /// A CUDA file that nothing builds may be named on the command line, so it counts too.
   void readFiles() {
     std::set<FileId> Files = findRunTimeFiles(Context.Tables, Context.Code);
-    for (const Source &Each : Context.Code.Sources)
-      if (Each.file().Kind == FileKind::CudaSource && !Each.InBuiltUnit)
-        addWithIncludes(Context.Code, Each.id(), Files);
+    for (const Source &In : Context.Code.Sources)
+      if (In.file().Kind == FileKind::CudaSource && !In.InBuiltUnit)
+        addWithIncludes(Context.Code, In.id(), Files);
     for (FileId Id : Files)
       SawKernel |= StringRef(Context.Files[Id].Text).contains("__global__");
-    for (const Change &Each : Out.Changes)
-      if (Span Where = Each.Edits.front().Where; Files.count(Where.File)) {
-        need(Each);
-        if (Context.Options.KeepCuda && !addsInclude(Each))
+    for (const Change &Made : Out.Changes)
+      if (Span Where = Made.Edits.front().Where; Files.count(Where.File)) {
+        need(Made);
+        if (Context.Options.KeepCuda && !addsInclude(Made))
           refuseForBoth(Where);
       }
   }
@@ -120,19 +120,19 @@ private:
 
   /// Runs every rule on the text as a file of its own. It may be one piece of a source, where no
   /// directive can be added, so its headers are included for it by support/rtc.h.
-  void portLiteral(const Literal &Each) {
-    SawKernel |= Each.text().contains("__global__");
+  void portLiteral(const Literal &String) {
+    SawKernel |= String.text().contains("__global__");
     FileSet Files(Context.Files.root().str());
     FileId Id = Files.add(
-        {NoFile, "string.cu", "string.cu", FileKind::CudaSource, false, 0, Each.text().str()});
+        {NoFile, "string.cu", "string.cu", FileKind::CudaSource, false, 0, String.text().str()});
     Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
     RuleOptions Options = Context.Options;
     Options.KeepCuda = false;
     RuleEngine Engine(Files, Context.Tables, Code, Options);
     FactSet Facts;
     RuleResult Ruled = Engine.run(Facts, Stage::Lexical);
-    for (; !Ruled.Retreats.empty(); Ruled = Engine.run(Facts, Stage::Lexical))
-      Facts.add(std::move(Ruled.Retreats));
+    for (; !Ruled.ArmFallbacks.empty(); Ruled = Engine.run(Facts, Stage::Lexical))
+      Facts.merge(std::move(Ruled.ArmFallbacks));
 
     Findings &Found = Ruled.Found;
     for (const Change &Made : Found.Changes)
@@ -140,29 +140,29 @@ private:
     erase_if(Found.Changes, addsInclude);
     Rewrite Edited = applyChanges(Files, Found.Changes);
     for (Diagnostic &Made : concat<Diagnostic>(Found.Diagnostics, Edited.Conflicts))
-      report(Each, std::move(Made));
-    if (Edited.textOf(Files[Id]) == Each.text())
+      report(String, std::move(Made));
+    if (Edited.textOf(Files[Id]) == String.text())
       return;
     if (Context.Options.KeepCuda)
-      return refuseForBoth(Each.place(0, 0));
-    Out.change(Rule::RunTimeSource, ChangeKind::HipOnly, editsFor(Each, Edited.Texts.at(Id)));
+      return refuseForBoth(String.place(0, 0));
+    Out.change(Rule::RunTimeSource, ChangeKind::HipOnly, editsFor(String, Edited.Texts.at(Id)));
   }
 
-  void report(const Literal &Each, Diagnostic Made) {
-    Made.Where = Each.place(Made.Where.Begin, Made.Where.End);
+  void report(const Literal &String, Diagnostic Made) {
+    Made.Where = String.place(Made.Where.Begin, Made.Where.End);
     for (Note &Extra : Made.Notes)
-      Extra.Where = Each.place(Extra.Where.Begin, Extra.Where.End);
+      Extra.Where = String.place(Extra.Where.Begin, Extra.Where.End);
     Out.Diagnostics.push_back(std::move(Made));
   }
 
   /// Text that was copied in its old order stays; what lies between two such runs is replaced.
-  static std::vector<Edit> editsFor(const Literal &Each, const EditedText &New) {
+  static std::vector<Edit> editsFor(const Literal &String, const EditedText &New) {
     std::vector<Edit> Edits;
     uint32_t OldDone = 0, NewDone = 0;
     auto ReplaceUpTo = [&](uint32_t OldEnd, uint32_t NewEnd) {
       if (OldDone != OldEnd || NewDone != NewEnd)
         append_range(Edits,
-                     Each.replace(OldDone, OldEnd, StringRef(New.Text).slice(NewDone, NewEnd)));
+                     String.replace(OldDone, OldEnd, StringRef(New.Text).slice(NewDone, NewEnd)));
     };
     for (const EditedText::Segment &Run : New.Segments)
       if (Run.Copied && Run.Source.Begin >= OldDone) {
@@ -170,7 +170,7 @@ private:
         OldDone = Run.Source.End;
         NewDone = Run.Begin + Run.Source.size();
       }
-    ReplaceUpTo(Each.text().size(), New.Text.size());
+    ReplaceUpTo(String.text().size(), New.Text.size());
     return Edits;
   }
 

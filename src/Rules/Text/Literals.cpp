@@ -90,11 +90,11 @@ Span Literal::place(uint32_t Begin, uint32_t End) const {
 SmallVector<Edit, 1> Literal::replace(uint32_t Begin, uint32_t End, StringRef New) const {
   ArrayRef<Character> Characters = characters();
   SmallVector<Span, 1> Runs{place(Begin, Begin)};
-  for (const Character &Each : Characters.slice(Begin, End - Begin)) {
-    if (Each.Where.Begin == Runs.back().End)
-      Runs.back().End = Each.Where.End;
+  for (const Character &Decoded : Characters.slice(Begin, End - Begin)) {
+    if (Decoded.Where.Begin == Runs.back().End)
+      Runs.back().End = Decoded.Where.End;
     else
-      Runs.push_back(Each.Where);
+      Runs.push_back(Decoded.Where);
   }
   bool Raw = Characters[std::min<size_t>(Begin, Characters.size() - 1)].InRawString;
   SmallVector<Edit, 1> Edits{Edit::replace(Runs.front(), Raw ? New.str() : escapeForLiteral(New))};

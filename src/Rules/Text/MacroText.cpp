@@ -23,10 +23,10 @@ static Words wordsIn(const ScannedFile &Scan, TokenRange Range) {
 
 static std::string stringified(const Words &Argument) {
   std::string Text = "\"";
-  for (const MacroText::Word &Each : Argument) {
-    if (Each.Spaced && &Each != &Argument.front())
+  for (const MacroText::Word &Token : Argument) {
+    if (Token.Spaced && &Token != &Argument.front())
       Text += ' ';
-    for (char C : Each.Text)
+    for (char C : Token.Text)
       (C == '"' || C == '\\' ? Text += '\\' : Text) += C;
   }
   return Text + '"';
@@ -57,9 +57,9 @@ static std::optional<MacroText::Arguments> takeArguments(const Macro &Called, co
 
 MacroText::MacroText(const Project &Code) : Code(Code) {
   for (const Source &In : Code.Sources)
-    for (const Macro &Each : In.Scan.Macros)
-      if (In.regionAt(In.Scan.Tokens[Each.Name].Begin) != Region::NvidiaOnly)
-        Definitions[In.Scan.text(Each.Name)].push_back({&In.Scan, &Each});
+    for (const Macro &Defined : In.Scan.Macros)
+      if (In.regionAt(In.Scan.Tokens[Defined.Name].Begin) != Region::NvidiaOnly)
+        Definitions[In.Scan.text(Defined.Name)].push_back({&In.Scan, &Defined});
 }
 
 ArrayRef<MacroText::Definition> MacroText::definitionsOf(StringRef Name) const {
@@ -71,11 +71,12 @@ ArrayRef<MacroText::Definition> MacroText::definitionsOf(StringRef Name) const {
 
 std::optional<MacroText::Definition> MacroText::onlyDefinitionOf(StringRef Name) const {
   const ArrayRef<Definition> All = definitionsOf(Name);
-  const auto TextOf = [](Definition Each) {
-    return stringified(wordsIn(*Each.Scan, {Each.Defined->Name, Each.Defined->Body.End}));
+  const auto TextOf = [](Definition Defined) {
+    return stringified(wordsIn(*Defined.Scan, {Defined.Defined->Name, Defined.Defined->Body.End}));
   };
-  if (All.empty() || any_of(All.drop_front(),
-                            [&](Definition Each) { return TextOf(Each) != TextOf(All.front()); }))
+  if (All.empty() || any_of(All.drop_front(), [&](Definition Defined) {
+        return TextOf(Defined) != TextOf(All.front());
+      }))
     return std::nullopt;
   return All.front();
 }
@@ -132,8 +133,8 @@ Words MacroText::expand(const Words &Text, unsigned Depth) const {
 MacroText::Result MacroText::stringOf(const ScannedFile &Scan, TokenRange Range,
                                       const Arguments &Given) const {
   Result Found;
-  for (const Word &Each : expand(substitute(wordsIn(Scan, Range), Given, 0), 0)) {
-    const std::optional<std::string> Text = valueOfLiteral(Each.Text);
+  for (const Word &Token : expand(substitute(wordsIn(Scan, Range), Given, 0), 0)) {
+    const std::optional<std::string> Text = valueOfLiteral(Token.Text);
     Found.Text += Text.value_or("");
     Found.Complete &= Text.has_value();
   }

@@ -9,8 +9,8 @@ namespace hipshift {
 bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText *Macros) {
   const Scope *Function = Scan.macroAt(Index) ? nullptr : Scan.functionAt(Index);
   auto IsMarked = [&](ArrayRef<StringRef> Words) {
-    auto Spells = [&](MacroText::Definition Each) {
-      return containsAny(*Each.Scan, Each.Defined->Body, Words);
+    auto Spells = [&](MacroText::Definition Defined) {
+      return containsAny(*Defined.Scan, Defined.Defined->Body, Words);
     };
     return containsAny(Scan, Function->Head, Words) ||
            (Macros && any_of(seq(Function->Head.First, Function->Head.End), [&](uint32_t Word) {

@@ -2,14 +2,12 @@
 
 namespace hipshift {
 
-#define COLLECTOR(Name) void Name(Parse &Unit);
-#include "Collectors.def"
-#undef COLLECTOR
+#define COLLECTOR(Name) void Name(CollectContext &Unit);
+#include "Rules.def"
 
-void collectFromAst(Parse &Unit) {
+void collectFromAst(CollectContext &Unit) {
 #define COLLECTOR(Name) Name(Unit);
-#include "Collectors.def"
-#undef COLLECTOR
+#include "Rules.def"
 }
 
 } // namespace hipshift

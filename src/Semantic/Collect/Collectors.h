@@ -12,14 +12,14 @@ class PPCallbacks;
 
 namespace hipshift {
 
-class Parse;
+class CollectContext;
 
 /// These two listen while Clang runs.
-std::unique_ptr<clang::PPCallbacks> watchPreprocessor(Parse &Unit);
-std::unique_ptr<clang::DiagnosticConsumer> watchDiagnostics(Parse &Unit);
+std::unique_ptr<clang::PPCallbacks> watchPreprocessor(CollectContext &Unit);
+std::unique_ptr<clang::DiagnosticConsumer> watchDiagnostics(CollectContext &Unit);
 
-/// Runs every collector of Collectors.def on the finished AST.
-void collectFromAst(Parse &Unit);
+/// Runs every collector of Rules.def on the finished AST.
+void collectFromAst(CollectContext &Unit);
 
 } // namespace hipshift
 

@@ -1,7 +1,8 @@
 // Records which text the preprocessor took, which macros it used and which headers it lacked.
 
+#include "CollectContext.h"
 #include "Collectors.h"
-#include "Parse.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/MacroInfo.h"
@@ -16,37 +17,38 @@ namespace {
 
 class Listener : public PPCallbacks {
 public:
-  explicit Listener(Parse &Unit) : Unit(Unit) {}
+  explicit Listener(CollectContext &Unit) : Unit(Unit) {}
 
   void LexedFileChanged(FileID Id, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind, FileID,
                         SourceLocation) override {
     FileId Own = Unit.fileOf(Id);
     if (Reason != LexedFileChangeReason::EnterFile || Own == NoFile)
       return;
-    Open[Id] = Unit.Facts.size();
-    Unit.add(FactKind::Compiled, {Own, 0, Unit.sources().getFileIDSize(Id)});
+    Unrecorded[Id] = {Own, 0, Unit.sources().getFileIDSize(Id)};
   }
 
-  /// Cuts the skipped text out of what the file's latest fact claims.
   void SourceRangeSkipped(SourceRange Range, SourceLocation EndIf) override {
-    auto Latest = Open.find(Unit.sources().getFileID(Range.getBegin()));
-    if (Latest == Open.end())
+    auto Found = Unrecorded.find(Unit.sources().getFileID(Range.getBegin()));
+    if (Found == Unrecorded.end())
       return;
     Span Skipped = Unit.between(Range.getBegin(), EndIf);
-    Span Rest = Unit.Facts[Latest->second].Where;
+    Span &Rest = Found->second;
     // The condition was read, so its line counts as compiled.
-    StringRef Text = Unit.sources().getBufferData(Latest->first);
-    Unit.Facts[Latest->second].Where.End = nextLineStart(Text, Skipped.Begin) - 1;
+    StringRef Text = Unit.sources().getBufferData(Found->first);
+    Unit.add<CompiledText>({Rest.File, Rest.Begin, nextLineStart(Text, Skipped.Begin) - 1});
     Rest.Begin = Skipped.End;
-    Latest->second = Unit.Facts.size();
-    Unit.add(FactKind::Compiled, Rest);
+  }
+
+  void EndOfMainFile() override {
+    for (const auto &[Id, Rest] : Unrecorded)
+      Unit.add<CompiledText>(Rest);
   }
 
   void MacroExpands(const Token &, const MacroDefinition &Macro, SourceRange,
                     const MacroArgs *) override {
     const MacroInfo *Info = Macro.getMacroInfo();
     if (Info && Expanded.insert(Info).second && Unit.inProject(Info->getDefinitionLoc()))
-      Unit.add(FactKind::MacroUsed, Unit.spelled(Info->getDefinitionLoc()));
+      Unit.add<MacroUsed>(Unit.spelled(Info->getDefinitionLoc()));
   }
 
   /// A missing header would end the parse; skipping it leaves the facts about everything else.
@@ -58,20 +60,20 @@ public:
         Here = Unit.sources().getIncludeLoc(Unit.sources().getFileID(Here));
       Where = Here.isValid() ? Unit.between(Here, Here) : Span();
     }
-    Unit.add(FactKind::MissingInclude, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0},
-             Name);
+    Unit.add<MissingInclude>(Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0}, Name);
     return true;
   }
 
 private:
-  Parse &Unit;
-  llvm::DenseMap<FileID, size_t> Open;
+  CollectContext &Unit;
+  /// For each inclusion of a project file, the text after the last part that was skipped.
+  llvm::DenseMap<FileID, Span> Unrecorded;
   llvm::DenseSet<const MacroInfo *> Expanded;
 };
 
 } // namespace
 
-std::unique_ptr<PPCallbacks> watchPreprocessor(Parse &Unit) {
+std::unique_ptr<PPCallbacks> watchPreprocessor(CollectContext &Unit) {
   return std::make_unique<Listener>(Unit);
 }
 

@@ -1,6 +1,9 @@
 #include "Cures.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "hipshift/Core/RuleIds.h"
+#include "hipshift/Core/Facts/Device.h"
+#include "hipshift/Core/Facts/Dialect.h"
+#include "hipshift/Core/Facts/Names.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -31,10 +34,10 @@ bool dependentBaseHas(const CXXRecordDecl *Class, StringRef Name, unsigned Depth
 
 class Examiner {
 public:
-  Examiner(Parse &Unit, ArrayRef<ClangReport> Group)
+  Examiner(CollectContext &Unit, ArrayRef<ClangReport> Group)
       : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()), Message(Own.Message) {}
 
-  StringRef examine() {
+  ErrorKind examine() {
     switch (Own.Id) {
     case diag::err_undeclared_var_use:
     case diag::err_undeclared_use:
@@ -46,26 +49,25 @@ public:
     case diag::ext_implicit_function_decl_c99:
     case diag::ext_implicit_lib_function_decl:
       addUndeclared();
-      return "undeclared";
+      return ErrorKind::UndeclaredName;
     case diag::err_ref_bad_target:
     case diag::err_ovl_no_viable_function_in_call:
     case diag::err_ovl_no_viable_member_function_in_call:
     case diag::err_ovl_no_viable_function_in_init:
       examineCall();
-      return Own.Id == diag::err_ref_bad_target ? "space" : "other";
+      return Own.Id == diag::err_ref_bad_target ? ErrorKind::WrongExecutionSpace : ErrorKind::Other;
     case diag::err_duplicate_case:
     case diag::err_duplicate_case_differing_expr:
-      Unit.add(FactKind::DuplicateCase, place()).Related = {Unit.spelled(Notes.back().Where)};
-      return "other";
+      Unit.add<DuplicateCase>(place(), Unit.spelled(Notes.back().Where));
+      return ErrorKind::Other;
     case diag::err_typecheck_subscript_not_integer:
-      // Clang drops the expression, so a min or max that made it a double is not in the AST.
-      Unit.add(FactKind::MinMaxCall, range(0));
-      return "other";
+      Unit.add<RealSubscript>(range(0));
+      return ErrorKind::Other;
     case diag::err_redefinition_different_kind:
     case diag::err_redefinition_different_typedef:
     case diag::err_ovl_diff_return_type:
       addTakenName();
-      return "other";
+      return ErrorKind::Other;
     default:
       examineDependentName();
       findHandleCures(Unit, Own, Notes);
@@ -73,7 +75,7 @@ public:
         examineLeniency();
         examineHalf();
       }
-      return "other";
+      return ErrorKind::Other;
     }
   }
 
@@ -87,9 +89,7 @@ private:
     return Unit.spelled(Where);
   }
   Span range(size_t Index) const { return Own.range(Unit, Index); }
-  void insert(Span Before, StringRef Text, Rule Id) {
-    Unit.add(FactKind::Repair, Before.start(), nameOf(Id), Text);
-  }
+
   bool inInstantiation() const {
     return any_of(Notes, [](const ClangReport &Note) {
       return StringRef(Note.Message).starts_with("in instantiation");
@@ -103,9 +103,11 @@ private:
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Around);
     if (Own.Id == diag::err_undeclared_var_use && Method && !Method->isStatic() &&
         dependentBaseHas(Method->getParent(), Own.quoted()))
-      insert(place(), "this->", Rule::DependentName);
+      Unit.add<DependentName>(place().start(), Disambiguator::This);
     else
-      Unit.add(FactKind::UndeclaredName, place(), Own.quoted(), Own.quoted(1));
+      Unit.add<UndeclaredName>(place(), Own.quoted(),
+                               Own.quoted(1).empty() ? std::nullopt
+                                                     : std::optional(Own.quoted(1).str()));
   }
 
   void addTakenName() {
@@ -115,37 +117,38 @@ private:
     bool IsHips = isHipHeader(Sources.getFilename(Sources.getExpansionLoc(Notes.front().Where)));
     // A prototype of the C library's that has gone out of date is not the project's own name.
     if (IsHips || Own.Id != diag::err_ovl_diff_return_type)
-      Unit.add(FactKind::TakenName, place(), {},
-               Own.Id == diag::err_redefinition_different_typedef ? "typedef" : "")
-          .mark(Trait::Twinned, IsHips);
+      Unit.add<TakenName>(
+          place(), /*BothTypedefs=*/Own.Id == diag::err_redefinition_different_typedef, IsHips);
   }
 
   void examineDependentName() {
     switch (Own.Id) {
     case diag::err_typename_missing:
-      return followHints(range(0), "typename ");
+      return followHints(range(0), Disambiguator::Typename);
     case diag::err_found_in_dependent_base:
-      return followHints(place(), "this->");
+      return followHints(place(), Disambiguator::This);
     case diag::err_typename_missing_template:
-    case diag::err_missing_dependent_template_keyword:
+
     case diag::err_template_arg_must_be_type_suggest:
-      return followHints({}, "");
+      return followHints({}, Disambiguator::Typename);
+    case diag::err_missing_dependent_template_keyword:
+      return followHints({}, Disambiguator::Template);
     // These come at instantiation.
     case diag::err_ovl_unresolvable:
     case diag::err_template_kw_missing:
     case diag::err_bound_member_function:
-      return insert(place(), "template ", Rule::DependentName);
+      return Unit.add<DependentName>(place().start(), Disambiguator::Template);
     default:
       return;
     }
   }
 
-  /// Inserts what Clang suggests, or else Text.
-  void followHints(Span Before, StringRef Text) {
+  /// The word goes where Clang suggests, or else before Name.
+  void followHints(Span Name, Disambiguator Needs) {
     for (const FixItHint &Hint : Own.Hints)
-      insert(Unit.spelled(Hint.RemoveRange.getBegin()), Hint.CodeToInsert, Rule::DependentName);
+      Unit.add<DependentName>(Unit.spelled(Hint.RemoveRange.getBegin()).start(), Needs);
     if (Own.Hints.empty())
-      insert(Before, Text, Rule::DependentName);
+      Unit.add<DependentName>(Name.start(), Needs);
   }
 
   /// What nvcc takes, in silence or with a warning.
@@ -155,26 +158,26 @@ private:
     case diag::err_dynamic_var_init:
       return addSharedConstructor();
     case diag::err_cuda_nonstatic_constdev:
-      return ignoreSpecifier(attributePlace(), {"__device__"}, "__shared__");
+      return Unit.add<IgnoredSpecifier>(attributePlace(), SpecifierUse::DeviceOnShared);
     case diag::err_cuda_extern_shared:
-      return ignoreSpecifier(attributePlace(), {"extern"}, "__shared__");
+      return Unit.add<IgnoredSpecifier>(attributePlace(), SpecifierUse::ExternOnShared);
     case diag::err_pragma_loop_precedes_nonloop:
     case diag::err_pragma_loop_compatibility:
     case diag::err_requires_positive_value:
     case diag::err_expected_statement:
-      return void(Unit.add(FactKind::StrayUnroll, place()));
+      return Unit.add<StrayUnroll>(place());
     case diag::err_switch_into_protected_scope:
       for (const ClangReport &Note : Notes)
         if (Note.Id == diag::note_protected_by_variable_init)
-          Unit.add(FactKind::SkippedInitialiser, Unit.spelled(Note.Where));
+          Unit.add<SkippedInitialiser>(Unit.spelled(Note.Where));
       return;
     case diag::ext_return_missing_expr:
     case diag::warn_return_missing_expr:
-      return insert(place().finish(), " {}", Rule::MissingReturn);
+      return Unit.add<BareReturn>(place().finish());
     case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
-      return insert(range(Own.quoted().contains('*') ? 1 : 0), "(void *)", Rule::GnuExtension);
+      return Unit.add<ZeroOrderedWithPointer>(range(Own.quoted().contains('*') ? 1 : 0).start());
     case diag::err_variable_object_no_init:
-      return void(Unit.add(FactKind::InitialisedArray, place()));
+      return Unit.add<InitialisedArray>(place());
     case diag::err_ambiguous_reference:
       return preferGlobal();
     default:
@@ -182,15 +185,11 @@ private:
     }
   }
 
-  void ignoreSpecifier(Span Where, std::vector<std::string> Words, StringRef Beside) {
-    Unit.add(FactKind::IgnoredSpecifier, Where, {}, Beside).Values = std::move(Words);
-  }
-
   void addSharedConstructor() {
-    Fact &Found = Unit.add(FactKind::SharedConstructor, place());
+    std::optional<Span> Parameter;
     if (Unit.sources().isMacroArgExpansion(Own.Where))
-      Found.Related = {
-          Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin())};
+      Parameter = Unit.spelled(Unit.sources().getImmediateExpansionRange(Own.Where).getBegin());
+    Unit.add<SharedConstructor>(place(), Parameter);
   }
 
   /// HIP's headers include more of the standard library than CUDA's do, so under `using namespace
@@ -201,7 +200,7 @@ private:
       if (Note.Id == diag::note_ambiguous_candidate && Unit.inProject(Note.Where))
         Projects.push_back(Note.quoted());
     if (!Projects.empty() && all_of(Projects, [&](StringRef Name) { return Name == Own.quoted(); }))
-      insert(place(), "::", Rule::StandardName);
+      Unit.add<AmbiguousGlobal>(place().start());
   }
 
   void examineHalf() {
@@ -231,36 +230,37 @@ private:
     if (Left.contains("'__hip_bfloat16'"))
       addHalfConversion(1, "__hip_bfloat16", /*Cast=*/false);
     else if (ToPair && Message.ends_with("'void')") && !inInstantiation())
-      insert(range(1), Own.quoted(1), Rule::HalfConversion); // The right operand is a braced list.
+      Unit.add<HalfPairList>(range(1).start(),
+                             Own.quoted(1)); // The right operand is a braced list.
   }
 
   void addHalfConversion(size_t Operand, StringRef Type, bool Cast) {
-    Unit.add(FactKind::HalfConversion, range(Operand), {}, inInstantiation() ? "" : Type)
-        .mark(Trait::Cast,
-              Cast && !Unit.sources().isMacroArgExpansion(Own.Ranges[Operand].getBegin()));
+    Unit.add<HalfConversion>(
+        range(Operand), inInstantiation() ? std::nullopt : std::optional(Type.str()),
+        Cast && !Unit.sources().isMacroArgExpansion(Own.Ranges[Operand].getBegin()));
   }
 
   void examineCall() {
     // In a function for both sides, the call resolves and is rejected only once the host needs it.
     if (Message.starts_with("reference to __device__ function"))
-      Unit.add(FactKind::DeviceOnlyName, place(), Own.quoted());
+      Unit.add<DeviceOnlyName>(place(), Own.quoted());
     if (Own.quoted() == "hipGetErrorString" || Own.quoted() == "hipGetErrorName")
-      Unit.add(FactKind::MissingOverload, place(), "execution-space", "hipshift/device_errors.h");
+      Unit.add<DeviceErrorText>(place());
     // Such a call is let pass by nvcc if the device never makes it.
     bool FromBoth = Message.contains("__host__ function '") &&
                     Message.ends_with("in __host__ __device__ function");
     for (const ClangReport &Note : Notes) {
       if (StringRef(Note.Message).ends_with("call to __device__ function from __host__ function"))
-        Unit.add(FactKind::DeviceOnlyName, place(), Own.quoted());
+        Unit.add<DeviceOnlyName>(place(), Own.quoted());
       if (FromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
-        Unit.add(FactKind::HostCallee, Unit.spelled(Note.Where), Own.quoted());
+        Unit.add<HostCallee>(Unit.spelled(Note.Where));
       if (Note.Id == diag::note_ovl_candidate_bad_target)
-        ignoreSpecifier(Unit.spelled(Note.Where), {"__host__", "__device__"}, "default");
+        Unit.add<IgnoredSpecifier>(Unit.spelled(Note.Where), SpecifierUse::SpacesOnDefaulted);
     }
     findHandleCures(Unit, Own, Notes);
   }
 
-  Parse &Unit;
+  CollectContext &Unit;
   const ClangReport &Own;
   ArrayRef<ClangReport> Notes;
   StringRef Message;
@@ -268,7 +268,7 @@ private:
 
 } // namespace
 
-StringRef findCure(Parse &Unit, ArrayRef<ClangReport> Group) {
+ErrorKind findCure(CollectContext &Unit, ArrayRef<ClangReport> Group) {
   return Examiner(Unit, Group).examine();
 }
 

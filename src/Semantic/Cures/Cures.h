@@ -3,7 +3,8 @@
 #ifndef HIPSHIFT_SEMANTIC_CURES_H
 #define HIPSHIFT_SEMANTIC_CURES_H
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Errors.h"
 
 namespace hipshift {
 
@@ -23,16 +24,17 @@ struct ClangReport {
     llvm::StringRef(Message).split(Parts, '\'');
     return 2 * Index + 1 < Parts.size() ? Parts[2 * Index + 1] : "";
   }
-  Span range(const Parse &Unit, size_t Index) const {
+  Span range(const CollectContext &Unit, size_t Index) const {
     return Index < Ranges.size() ? Unit.spelled(Ranges[Index].getAsRange()) : Span();
   }
 };
 
-/// Group is an error and its notes. Returns the error's category, for its CompilerError fact.
-llvm::StringRef findCure(Parse &Unit, llvm::ArrayRef<ClangReport> Group);
+/// Group is an error and its notes. Returns the error's kind, for its CompilerError fact.
+ErrorKind findCure(CollectContext &Unit, llvm::ArrayRef<ClangReport> Group);
 
 /// The part of that job for the types that are integers in CUDA and pointers in HIP.
-void findHandleCures(Parse &Unit, const ClangReport &Error, llvm::ArrayRef<ClangReport> Notes);
+void findHandleCures(CollectContext &Unit, const ClangReport &Error,
+                     llvm::ArrayRef<ClangReport> Notes);
 
 } // namespace hipshift
 

@@ -2,6 +2,8 @@
 
 #include "Cures.h"
 #include "Semantic/Collect/Collectors.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,7 +15,7 @@ namespace {
 
 class Recorder : public DiagnosticConsumer {
 public:
-  explicit Recorder(Parse &Unit) : Unit(Unit) {}
+  explicit Recorder(CollectContext &Unit) : Unit(Unit) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
     if (Level != DiagnosticsEngine::Note)
@@ -28,6 +30,9 @@ public:
                      {Info.getFixItHints().begin(), Info.getFixItHints().end()},
                      Unit.Compiler.hasSema() ? Unit.Compiler.getSema().CurContext : nullptr});
   }
+
+  /// The collectors run next, and read these facts.
+  void EndSourceFile() override { finish(); }
 
   /// Handles the diagnostic whose notes have now all arrived.
   void finish() override {
@@ -44,34 +49,37 @@ public:
 private:
   void addWarning(const ClangReport &Own) {
     if (Own.Id == diag::warn_falloff_nonvoid)
-      return void(Unit.add(FactKind::MissingReturn, Unit.spelled(Own.Where)));
+      return Unit.add<MissingReturn>(Unit.spelled(Own.Where));
     StringRef Flag =
         Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
     if (!Flag.empty() && Warned.insert((Flag + Own.quoted().take_front(3)).str()).second)
-      Unit.add(FactKind::CompilerWarning, Unit.used(Own.Where), Flag, Own.quoted());
+      Unit.add<CompilerWarning>(Unit.used(Own.Where), Flag, Own.quoted().starts_with("hip"));
   }
 
   /// An error in a system header is reported where the project's code led to it.
-  void addError(const ClangReport &Own, StringRef Category) {
+  void addError(const ClangReport &Own, ErrorKind Kind) {
     SmallVector<SourceLocation> Places;
-    for (const ClangReport &Each : Group)
-      if (Unit.inProject(Each.Where) && (&Each == &Own || !Unit.inProject(Own.Where) ||
-                                         StringRef(Each.Message).starts_with("in instantiation")))
-        Places.push_back(Each.Where);
+    for (const ClangReport &Report : Group)
+      if (Unit.inProject(Report.Where) &&
+          (&Report == &Own || !Unit.inProject(Own.Where) ||
+           StringRef(Report.Message).starts_with("in instantiation")))
+        Places.push_back(Report.Where);
     if (Places.empty() && Own.Where.isValid())
       Places.push_back(includeThatLedTo(Own.Where));
     if (!Unit.isHip() && Own.Where.isValid() && !Unit.inProject(Own.Where) &&
         Unit.sources().getFilename(Unit.sources().getExpansionLoc(Own.Where)).contains("/roc"))
-      Unit.add(FactKind::NeedsHipCompiler, {Unit.Job.What.File, 0, 0});
+      Unit.add<NeedsHipCompiler>({Unit.Job.What.File, 0, 0});
     Span Where = Places.empty() ? Span() : Unit.spelled(Places.front());
     if (!Where.valid() && !Places.empty())
       Where = Unit.used(Places.front());
-    Fact &Error =
-        Unit.add(FactKind::CompilerError, Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0},
-                 Category, Own.Message);
-    for (SourceLocation Each : Places)
-      if (Span Use = Unit.used(Each); Use.valid() && Use != Error.Where)
-        Error.Related.push_back(Use);
+    if (!Where.valid())
+      Where = {Unit.Job.What.File, 0, 0};
+    std::vector<Span> Uses;
+    for (SourceLocation Place : Places)
+      if (Span Use = Unit.used(Place); Use.valid() && Use != Where)
+        Uses.push_back(Use);
+    Unit.add<CompilerError>(Where, Kind, Own.Message, Uses,
+                            StringRef(Own.Message).contains_insensitive("hip"));
   }
 
   SourceLocation includeThatLedTo(SourceLocation Where) const {
@@ -81,14 +89,14 @@ private:
     return Where;
   }
 
-  Parse &Unit;
+  CollectContext &Unit;
   std::vector<ClangReport> Group;
   llvm::StringSet<> Warned;
 };
 
 } // namespace
 
-std::unique_ptr<DiagnosticConsumer> watchDiagnostics(Parse &Unit) {
+std::unique_ptr<DiagnosticConsumer> watchDiagnostics(CollectContext &Unit) {
   return std::make_unique<Recorder>(Unit);
 }
 

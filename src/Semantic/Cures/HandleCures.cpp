@@ -1,6 +1,7 @@
 // Finds, in Clang's errors, where code relies on a handle's being an integer, as it is in CUDA.
 
 #include "Cures.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "clang/Basic/DiagnosticSema.h"
 
@@ -16,7 +17,7 @@ static bool quotes(StringRef Text, StringRef Type) {
 }
 
 /// The callee's name, or that of the macro which --keep-cuda defines to make the call.
-static Span calleeAt(const Parse &Unit, SourceLocation Token) {
+static Span calleeAt(const CollectContext &Unit, SourceLocation Token) {
   if (Span Written = Unit.spelled(Token); Written.valid() || !Token.isMacroID())
     return Written;
   while (Unit.sources().isMacroArgExpansion(Token))
@@ -28,15 +29,14 @@ static Span calleeAt(const Parse &Unit, SourceLocation Token) {
 
 /// Reads `no known conversion from 'A' to 'B' for 2nd argument`. The rule must find the argument
 /// after the callee.
-static void examineArgument(Parse &Unit, const ClangReport &Error, StringRef Note, bool IsAlone) {
+static void examineArgument(CollectContext &Unit, const ClangReport &Error, StringRef Note,
+                            bool IsAlone) {
   StringRef From = Note.split(" to '").first;
   auto [To, Argument] = Note.drop_front(From.size()).rsplit(" for ");
   unsigned Ordinal = 0;
   if (Argument.consumeInteger(10, Ordinal))
     return;
-  auto Add = [&](FactKind Kind, StringRef Type) {
-    Unit.add(Kind, calleeAt(Unit, Error.Where), Type).Number = Ordinal;
-  };
+  const Span Callee = calleeAt(Unit, Error.Where);
   for (const HandleRow &Row : integerHandles()) {
     // Many of HIP's calls say `void *` where the driver's say CUdeviceptr.
     bool Wanted = Row.Hip != DevicePointer
@@ -44,18 +44,19 @@ static void examineArgument(Parse &Unit, const ClangReport &Error, StringRef Not
                       : IsAlone && (quotes(To, Row.Hip) ||
                                     (Error.quoted().starts_with("hip") && To.ends_with("void *'")));
     if (Wanted && !From.contains('*'))
-      Add(FactKind::IntegerAsPointer, Row.Hip);
+      Unit.add<IntegerAsPointer>(Callee, Row.Hip, Ordinal - 1);
     else if (quotes(From, Row.Hip) && To.contains("long") && !To.contains('*') && !To.contains('&'))
-      Add(FactKind::PointerAsInteger, Row.Hip);
+      Unit.add<PointerAsInteger>(Callee, Row.Hip, Ordinal - 1);
   }
 }
 
-static void addOperand(Parse &Unit, const ClangReport &Error, size_t Index, StringRef Type) {
-  Unit.add(FactKind::PointerAsInteger, Error.range(Unit, Index), Type).Related = {
-      Unit.spelled(Error.Where)};
+static void addOperand(CollectContext &Unit, const ClangReport &Error, size_t Index,
+                       StringRef Type) {
+  Unit.add<PointerAsInteger>(Error.range(Unit, Index), Type, /*Argument=*/std::nullopt,
+                             Unit.spelled(Error.Where));
 }
 
-static void examineUse(Parse &Unit, const ClangReport &Error, StringRef Type) {
+static void examineUse(CollectContext &Unit, const ClangReport &Error, StringRef Type) {
   StringRef Left = StringRef(Error.Message).split(" and '").first;
   // The messages about conversions name the type that is wanted first, and those about casts last.
   bool NamedFirst = Error.quoted().ends_with(Type);
@@ -71,22 +72,21 @@ static void examineUse(Parse &Unit, const ClangReport &Error, StringRef Type) {
   case diag::err_typecheck_convert_incompatible:
   case diag::err_typecheck_convert_int_pointer:
   case diag::err_typecheck_convert_pointer_int:
-    if (!Error.quoted(NamedFirst ? 2 : 0).contains('*'))
-      Unit.add(NamedFirst ? FactKind::IntegerAsPointer : FactKind::PointerAsInteger,
-               Error.range(Unit, 0), Type);
-    return;
+    if (Error.quoted(NamedFirst ? 2 : 0).contains('*'))
+      return;
+    return NamedFirst ? Unit.add<IntegerAsPointer>(Error.range(Unit, 0), Type)
+                      : Unit.add<PointerAsInteger>(Error.range(Unit, 0), Type);
   case diag::err_bad_cxx_cast_generic:
   case diag::err_bad_static_cast_pointer_nonpointer:
-    Unit.add(NamedFirst ? FactKind::PointerAsInteger : FactKind::IntegerAsPointer,
-             Unit.spelled(Error.Where), Type)
-        .Number = 1;
-    return;
+    return NamedFirst
+               ? Unit.add<PointerAsInteger>(Unit.spelled(Error.Where), Type, /*Argument=*/0U)
+               : Unit.add<IntegerAsPointer>(Unit.spelled(Error.Where), Type, /*Argument=*/0U);
   default:
     return;
   }
 }
 
-void findHandleCures(Parse &Unit, const ClangReport &Error, ArrayRef<ClangReport> Notes) {
+void findHandleCures(CollectContext &Unit, const ClangReport &Error, ArrayRef<ClangReport> Notes) {
   if (Error.Id == diag::err_typecheck_pointer_arith_void_type)
     for (size_t Index = 0; Index < Error.Ranges.size(); ++Index)
       addOperand(Unit, Error, Index, DevicePointer);

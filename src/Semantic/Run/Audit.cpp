@@ -86,7 +86,7 @@ private:
   llvm::DenseSet<const Decl *> Seen;
 };
 
-Audit::Audit(Parse &Unit, const Preamble &Shared)
+Audit::Audit(CollectContext &Unit, const Preamble &Shared)
     : Unit(Unit), Shared(Shared), Included(Shared.Headers.size()) {
   for (auto [Index, Header] : llvm::enumerate(Shared.Headers))
     ByInode[Header.Inode] = Index;

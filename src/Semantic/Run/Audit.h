@@ -4,7 +4,7 @@
 #define HIPSHIFT_SEMANTIC_AUDIT_H
 
 #include "Preamble.h"
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/BitVector.h"
 
@@ -12,7 +12,7 @@ namespace hipshift {
 
 class Audit {
 public:
-  Audit(Parse &Unit, const Preamble &Shared);
+  Audit(CollectContext &Unit, const Preamble &Shared);
 
   std::unique_ptr<clang::PPCallbacks> watchPreprocessor();
   void checkAst();
@@ -36,7 +36,7 @@ private:
   /// Returns those that are new.
   std::vector<uint32_t> markIncluded(llvm::ArrayRef<uint32_t> Headers);
 
-  Parse &Unit;
+  CollectContext &Unit;
   const Preamble &Shared;
   llvm::DenseMap<uint64_t, uint32_t> ByInode;
   llvm::BitVector Included;

@@ -2,6 +2,7 @@
 #include "Audit.h"
 #include "Overlay.h"
 #include "Semantic/Collect/Collectors.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -28,6 +29,8 @@ public:
     Next.HandleDiagnostic(Level, Info);
   }
 
+  void EndSourceFile() override { Next.EndSourceFile(); }
+
   bool Fatal = false;
 
 private:
@@ -38,7 +41,7 @@ private:
 
 class Collect : public ASTFrontendAction {
 public:
-  Collect(Parse &Unit, Audit *Auditor) : Unit(Unit), Auditor(Auditor) {}
+  Collect(CollectContext &Unit, Audit *Auditor) : Unit(Unit), Auditor(Auditor) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(watchPreprocessor(Unit));
@@ -58,7 +61,7 @@ public:
   bool Finished = false;
 
 private:
-  Parse &Unit;
+  CollectContext &Unit;
   Audit *Auditor;
 };
 
@@ -72,7 +75,7 @@ void recordInputs(const Overlay &Files, const Draft &Text, PassResult &Result) {
       Result.Inputs.push_back({Id, llvm::xxh3_64bits(Text.Edited.textOf(Text.Files[Id]))});
   }
   // A header that is missing today may be installed tomorrow.
-  if (llvm::any_of(Result.Facts, [](const Fact &F) { return F.Kind == FactKind::MissingInclude; }))
+  if (!Result.Facts.of<MissingInclude>().empty())
     for (const std::string &Path : Files.absent())
       Result.Outside.push_back(FileStamp::of(Path));
 }
@@ -123,7 +126,7 @@ PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
   auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);
   CompilerInstance Compiler(std::move(Invocation));
   Compiler.setVirtualFileSystem(Files);
-  Parse Unit(Compiler, *Files, *Run.Job, Run.OnDevice);
+  CollectContext Unit(Compiler, *Files, *Run.Job, Run.OnDevice);
   std::unique_ptr<Audit> Auditor = Shared ? std::make_unique<Audit>(Unit, *Shared) : nullptr;
   std::unique_ptr<DiagnosticConsumer> Recorder = watchDiagnostics(Unit);
   AuditedDiagnostics Diagnostics(*Recorder, Auditor.get());
@@ -139,7 +142,7 @@ PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
                    Layers.take_while([&](const Preamble *Each) { return Auditor->allows(*Each); }));
   if (!Action.Finished)
     Result.Failure = "Clang could not read it";
-  llvm::erase_if(Unit.Facts, [](const Fact &Each) { return !Each.Where.valid(); });
+
   Result.Facts = std::move(Unit.Facts);
   recordInputs(*Files, Text, Result);
   return Result;

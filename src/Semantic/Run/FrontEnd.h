@@ -26,7 +26,7 @@ struct PassResult {
     void transfer(Wire &Bytes) { Bytes(Path, Digest); }
   };
 
-  std::vector<Fact> Facts;
+  FactSet Facts;
   std::vector<Input> Inputs;
   std::vector<GeneratedInput> Generated;
   std::vector<FileStamp> Outside;

@@ -98,15 +98,9 @@ static void addFacts(PassResult Found, const Pass &Run, const Draft &Text, Parse
     Result.Failure = std::move(Found.Failure);
   for (PassResult::GeneratedInput &Each : Found.Generated)
     Result.Generated.insert(std::move(Each.Path));
-  for (Fact &Each : Found.Facts) {
-    Each.Where = Text.Edited.original(Each.Where);
-    for (Span &Other : Each.Related)
-      Other = Text.Edited.original(Other);
-    Each.Unit = Run.Job->What.File;
-    Each.OnDevice = Run.OnDevice;
-    if (Each.Where.valid())
-      Result.Facts.push_back(std::move(Each));
-  }
+  Found.Facts.mapPlaces([&](Span Place) { return Text.Edited.original(Place); });
+  Found.Facts.setOrigin(Run.Job->What.File, Run.OnDevice);
+  Result.Facts.merge(std::move(Found.Facts));
 }
 
 std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Jobs,

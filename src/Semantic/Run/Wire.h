@@ -4,9 +4,10 @@
 #ifndef HIPSHIFT_SEMANTIC_WIRE_H
 #define HIPSHIFT_SEMANTIC_WIRE_H
 
-#include "hipshift/Core/Fact.h"
+#include "hipshift/Core/File.h"
 #include <cstring>
 #include <type_traits>
+#include <vector>
 
 namespace hipshift {
 
@@ -38,10 +39,7 @@ private:
       Value.transfer(*this);
   }
   void transfer(Span &Value) { (*this)(Value.File, Value.Begin, Value.End); }
-  void transfer(Fact &Value) {
-    (*this)(Value.Kind, Value.Where, Value.Name, Value.Detail, Value.Related, Value.Values,
-            Value.Number, Value.Traits);
-  }
+
   void transfer(std::string &Value) {
     Value.resize(count(Value.size()));
     bytes(Value.data(), Value.size());

@@ -1,7 +1,8 @@
 // Finds the assembly in device code, wherever its text came from.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "clang/AST/Stmt.h"
 
 using namespace clang;
@@ -17,15 +18,14 @@ public:
   bool VisitGCCAsmStmt(GCCAsmStmt *Asm) override {
     if (Function && !runsOnHost(*Function))
       if (const Span Use = Unit.used(Asm->getAsmLoc()); Use.valid())
-        Unit.add(FactKind::DeviceAsm, Unit.spelled(Asm->getAsmLoc()), {}, Asm->getAsmString())
-            .Related = {Use};
+        Unit.add<DeviceAsm>(Unit.spelled(Asm->getAsmLoc()), Asm->getAsmString(), Use);
     return true;
   }
 };
 
 } // namespace
 
-void collectDeviceAsm(Parse &Unit) {
+void collectDeviceAsm(CollectContext &Unit) {
   if (Unit.OnDevice)
     Collector(Unit).run();
 }

@@ -1,7 +1,8 @@
 // Finds calls of min, max and the maths library that HIP resolves otherwise than nvcc does.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -37,11 +38,13 @@ public:
     std::optional<Callee> Called = Reference && Chosen ? nameOf(*Reference) : std::nullopt;
     if (!Called || Unit.inProject(Chosen->getLocation()))
       return true;
+    if (Called->Name == "atomicAdd" && E->getNumArgs() > 0 && pointsToReal(*E->getArg(0)))
+      Unit.add<RealAtomicAdd>(Unit.used(E->getBeginLoc()));
     Called->Candidates = {Chosen};
     ArrayRef<Expr *> Arguments(E->getArgs(), E->getNumArgs());
     checkMinMax(*Called, Arguments, Chosen->getReturnType());
     if ((!Function || runsOnHost(*Function)) && Chosen->isExternC() && widensFloats(Arguments))
-      Unit.add(FactKind::WidenedCall, Unit.spelled(Called->Written), Called->Name);
+      Unit.add<WidenedCall>(Unit.spelled(Called->Written), Called->Name);
     return true;
   }
 
@@ -53,21 +56,26 @@ public:
     std::optional<Callee> Called = Lookup ? nameOf(*Lookup) : std::nullopt;
     if (!Called)
       return true;
-    for (const NamedDecl *Each : Lookup->decls())
-      if (const FunctionDecl *Candidate = Each->getUnderlyingDecl()->getAsFunction())
+    for (const NamedDecl *Found : Lookup->decls())
+      if (const FunctionDecl *Candidate = Found->getUnderlyingDecl()->getAsFunction())
         Called->Candidates.push_back(Candidate);
     checkMinMax(*Called, Parts.drop_front(), QualType());
     return true;
   }
 
 private:
+  bool pointsToReal(const Expr &Address) const {
+    QualType Target = Address.getType().getCanonicalType()->getPointeeType();
+    return Target == Unit.context().FloatTy || Target == Unit.context().DoubleTy;
+  }
+
   /// Are the floating-point arguments all floats that the call turns into doubles?
   bool widensFloats(ArrayRef<Expr *> Arguments) const {
     bool Widens = false;
-    for (const Expr *Each : Arguments) {
-      if (bareType(Each->getType()) != Unit.context().DoubleTy)
+    for (const Expr *Argument : Arguments) {
+      if (bareType(Argument->getType()) != Unit.context().DoubleTy)
         continue;
-      if (bareType(Each->IgnoreImpCasts()->getType()) != Unit.context().FloatTy)
+      if (bareType(Argument->IgnoreImpCasts()->getType()) != Unit.context().FloatTy)
         return false;
       Widens = true;
     }
@@ -106,13 +114,13 @@ private:
       return;
     QualType Result = cudaResult(*Arguments[0], *Arguments[1]);
     if (!Result.isNull() && (HipResult.isNull() || promoted(HipResult) != Result))
-      Unit.add(FactKind::MinMaxCall, Unit.spelled(Called.Written), Called.Name);
+      Unit.add<MinMaxCall>(Unit.spelled(Called.Written), Called.Name);
   }
 };
 
 } // namespace
 
-void collectMathsCalls(Parse &Unit) {
+void collectMathsCalls(CollectContext &Unit) {
   if (Unit.isHip())
     Collector(Unit).run();
 }

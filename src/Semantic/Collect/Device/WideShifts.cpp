@@ -1,7 +1,8 @@
 // Finds the shifts in device code whose count is built to reach the operand's width, as in
 // `votes << (32 - lane)`. NVIDIA's GPUs then shift every bit out, and AMD's shift by nothing.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Device.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/DenseSet.h"
@@ -79,8 +80,8 @@ private:
   }
 
   void add(const BinaryOperator &Shift) {
-    Unit.add(FactKind::WideShift, Unit.spelled(Shift.getSourceRange()), Shift.getOpcodeStr())
-        .Related = {Unit.spelled(Shift.getOperatorLoc())};
+    Unit.add<WideShift>(Unit.spelled(Shift.getSourceRange()), /*Left=*/Shift.getOpcode() == BO_Shl,
+                        Unit.spelled(Shift.getOperatorLoc()));
   }
 
   llvm::DenseSet<const Expr *> Rotating;
@@ -88,7 +89,7 @@ private:
 
 } // namespace
 
-void collectWideShifts(Parse &Unit) {
+void collectWideShifts(CollectContext &Unit) {
   if (Unit.OnDevice)
     Collector(Unit).run();
 }

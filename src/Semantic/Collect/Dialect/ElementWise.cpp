@@ -39,20 +39,20 @@ public:
 
   bool matchesHips() {
     SmallVector<Terms, 2> Operands;
-    for (const ParmVarDecl *Each : Operator.parameters())
-      Operands.push_back(Values[Each] = symbolsFor(*Each));
+    for (const ParmVarDecl *Parameter : Operator.parameters())
+      Operands.push_back(Values[Parameter] = symbolsFor(*Parameter));
     OverloadedOperatorKind Kind = Operator.getOverloadedOperator();
     Terms Expected = Operands.size() == 1 ? applyUnary(symbolOf(Kind), Operands[0])
                                           : combine(Operands[0], symbolOf(Kind), Operands[1]);
     const auto *Body = dyn_cast_or_null<CompoundStmt>(Operator.getBody());
     if (Expected.size() != Type.Rank || !Body ||
-        !all_of(Body->body(), [&](const Stmt *Each) { return run(*Each); }))
+        !all_of(Body->body(), [&](const Stmt *Statement) { return run(*Statement); }))
       return false;
     bool Compound = isCompoundAssignmentOperator(Kind);
-    for (auto [Index, Each] : enumerate(Operator.parameters())) {
+    for (auto [Index, Parameter] : enumerate(Operator.parameters())) {
       bool IsTarget = Compound && Index == 0;
-      if (Each->getType()->isReferenceType()
-              ? Values[Each] != (IsTarget ? Expected : Operands[Index])
+      if (Parameter->getType()->isReferenceType()
+              ? Values[Parameter] != (IsTarget ? Expected : Operands[Index])
               : IsTarget)
         return false;
     }
@@ -149,8 +149,8 @@ private:
     if (Parts.size() == 1)
       return evaluate(*Parts.front());
     Terms Result;
-    for (const Expr *Each : Parts)
-      append_range(Result, evaluate(*Each));
+    for (const Expr *Argument : Parts)
+      append_range(Result, evaluate(*Argument));
     return Result.size() == Type.Rank && Parts.size() == Type.Rank ? Result : Terms();
   }
 

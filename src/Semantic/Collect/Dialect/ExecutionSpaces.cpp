@@ -1,7 +1,8 @@
 // nvcc merges the execution spaces of a function's declarations. Clang takes declarations that
 // differ for overloads, which it rejects or, worse, accepts. This finds what each one lacks.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -26,7 +27,7 @@ unsigned spacesOf(const FunctionDecl &F) {
 
 class Collector : public ProjectVisitor {
 public:
-  explicit Collector(Parse &Unit) : ProjectVisitor(Unit) {
+  explicit Collector(CollectContext &Unit) : ProjectVisitor(Unit) {
     ShouldVisitTemplateInstantiations = false;
   }
 
@@ -39,8 +40,8 @@ public:
 
   void report() {
     for (const auto &[Name, All] : ByName)
-      for (const FunctionDecl *Each : All)
-        compare(*Each, All);
+      for (const FunctionDecl *Candidate : All)
+        compare(*Candidate, All);
   }
 
 private:
@@ -81,10 +82,8 @@ private:
     unsigned Missing = (Merged & Global ? Global : Merged) & ~spacesOf(Own);
     if (!Split || Bodies > 1 || Missing == 0 || Merged == Host)
       return;
-    std::string Words = std::string(Missing & Host ? "__host__ " : "") +
-                        (Missing & Device ? "__device__ " : "") +
-                        (Missing & Global ? "__global__ " : "");
-    Unit.add(FactKind::MissingSpace, startOf(Own), {}, Words);
+    Unit.add<MissingSpace>(startOf(Own), (Missing & Host) != 0, (Missing & Device) != 0,
+                           (Missing & Global) != 0);
   }
 
   /// Before the declaration's specifiers, in the macro that holds its parameters if one does.
@@ -101,7 +100,7 @@ private:
 
 } // namespace
 
-void collectExecutionSpaces(Parse &Unit) {
+void collectExecutionSpaces(CollectContext &Unit) {
   if (!Unit.isHip())
     return;
   Collector Found(Unit);

@@ -1,8 +1,9 @@
 // Finds half and bfloat16 values that become integers narrower than int. CUDA's conversions
 // saturate at the narrow type's limits, and HIP's wrap around.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseSet.h"
@@ -29,10 +30,10 @@ public:
       return true;
     const Expr &Operand = *E->getImplicitObjectArgument();
     bool MayVary = Function && Function->isTemplateInstantiation();
-    Unit.add(FactKind::HalfConversion, Unit.spelled(Operand.getSourceRange()), {},
-             MayVary ? "" : bareType(E->getType()).getAsString())
-        .mark(Trait::Cast,
-              Written.contains(E) && !Unit.sources().isMacroArgExpansion(Operand.getBeginLoc()));
+    bool IsCast = Written.contains(E) && !Unit.sources().isMacroArgExpansion(Operand.getBeginLoc());
+    Unit.add<HalfConversion>(
+        Unit.spelled(Operand.getSourceRange()),
+        MayVary ? std::nullopt : std::optional(bareType(E->getType()).getAsString()), IsCast);
     return true;
   }
 
@@ -47,7 +48,7 @@ private:
 
 } // namespace
 
-void collectHalfConversions(Parse &Unit) {
+void collectHalfConversions(CollectContext &Unit) {
   if (Unit.isHip())
     Collector(Unit).run();
 }

@@ -1,4 +1,5 @@
 #include "Initialisers.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -67,8 +68,8 @@ void Initialisers::initialise(QualType Target, const Expr &Value, bool Direct) {
 
 void Initialisers::convert(QualType Target, const Expr &Value) {
   if (isUint3(Target) ? isIndex(Value) : className(Target) == "dim3" && isUint3(typeOf(Value)))
-    Unit.add(FactKind::IndexConversion, Unit.spelled(Value.getSourceRange()),
-             isUint3(Target) ? "uint3" : "dim3");
+    Unit.add<IndexConversion>(Unit.spelled(Value.getSourceRange()),
+                              isUint3(Target) ? IndexType::Uint3 : IndexType::Dim3);
 }
 
 void Initialisers::list(QualType Target, const InitListExpr &List, bool Direct) {
@@ -83,8 +84,8 @@ void Initialisers::list(QualType Target, const InitListExpr &List, bool Direct) 
     return construct(Target, Rest);
   if (std::optional<Vector> Type = leadingVector(Target);
       Type && Rest.size() == 1 && isZero(*Rest[0]))
-    Unit.add(FactKind::VectorList, Unit.spelled(List.getSourceRange()), "braced", Type->name())
-        .Number = 1;
+    Unit.add<VectorList>(Unit.spelled(List.getSourceRange()), ListForm::Braced, Type->name(),
+                         /*Count=*/1);
   else if (Rest.size() > 1 || typeOf(*Rest[0]) != Target)
     members(Target, Rest);
 }
@@ -97,9 +98,8 @@ void Initialisers::vector(const Vector &Target, const InitListExpr &List, bool D
   bool MayBeCopy =
       Count == 1 && !Designated && (typeOf(First)->isDependentType() || asVector(typeOf(First)));
   if (!MayBeCopy && (Designated || Count < Target.Rank || (Target.Rank == 1 && !Direct)))
-    Unit.add(FactKind::VectorList, Unit.spelled(List.getSourceRange()),
-             Direct ? "direct" : "braced", Target.name())
-        .Number = Count;
+    Unit.add<VectorList>(Unit.spelled(List.getSourceRange()),
+                         Direct ? ListForm::Direct : ListForm::Braced, Target.name(), Count);
 }
 
 void Initialisers::members(QualType Aggregate, Values &Rest) {
@@ -141,9 +141,8 @@ void Initialisers::member(QualType Target, Values &Rest) {
     Rest = {}; // There is no telling which objects the remaining values go to.
   } else if (Type && Given->isScalarType()) {
     Values Run = Rest.take_front(Type->Rank);
-    Unit.add(FactKind::VectorList, Unit.spelled({First.getBeginLoc(), Run.back()->getEndLoc()}),
-             "elided", Type->name())
-        .Number = Run.size();
+    Unit.add<VectorList>(Unit.spelled({First.getBeginLoc(), Run.back()->getEndLoc()}),
+                         ListForm::Elided, Type->name(), Run.size());
     Rest = Rest.drop_front(Run.size());
   } else if (isAggregate(Target) && !isa<InitListExpr, StringLiteral>(First) && Given != Target) {
     members(Target, Rest);
@@ -158,20 +157,20 @@ void Initialisers::construct(QualType Class, Values Arguments) {
   if (!Definition)
     return;
   SmallVector<const FunctionDecl *> Constructors(Definition->ctors());
-  for (const FunctionDecl *Each : Constructors) {
+  for (const FunctionDecl *Candidate : Constructors) {
     const auto *Parameter =
-        Each->getNumParams() == 0
+        Candidate->getNumParams() == 0
             ? nullptr
             : dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-                  bareType(Each->getParamDecl(0)->getType())->getAsCXXRecordDecl());
+                  bareType(Candidate->getParamDecl(0)->getType())->getAsCXXRecordDecl());
     if (!Parameter || Parameter->getName() != "initializer_list")
       continue;
     for (const Expr *Element : Arguments)
       initialise(Parameter->getTemplateArgs()[0].getAsType(), *Element);
     return;
   }
-  llvm::erase_if(Constructors, [](const FunctionDecl *Each) {
-    return cast<CXXConstructorDecl>(Each)->isCopyOrMoveConstructor();
+  llvm::erase_if(Constructors, [](const FunctionDecl *Candidate) {
+    return cast<CXXConstructorDecl>(Candidate)->isCopyOrMoveConstructor();
   });
   if (Definition->getName() == "dim3" && Arguments.size() == 1)
     return convert(bareType(Resolve(Class)), *Arguments[0]);
@@ -183,11 +182,11 @@ void Initialisers::pass(ArrayRef<const FunctionDecl *> Candidates, Values Argume
     // An index goes to the one overload for uint3 or dim3, whatever the others take.
     bool IsList = isa<InitListExpr>(Argument);
     llvm::SmallSetVector<QualType, 2> Wanted;
-    for (const FunctionDecl *Each : Candidates) {
-      if (Arguments.size() < Each->getMinRequiredArguments() ||
-          Arguments.size() > Each->getNumParams())
+    for (const FunctionDecl *Candidate : Candidates) {
+      if (Arguments.size() < Candidate->getMinRequiredArguments() ||
+          Arguments.size() > Candidate->getNumParams())
         continue;
-      QualType Type = bareType(Each->getParamDecl(Index)->getType());
+      QualType Type = bareType(Candidate->getParamDecl(Index)->getType());
       if (IsList ? !Type->isDependentType() : isUint3(Type) || className(Type) == "dim3")
         Wanted.insert(Type);
     }

@@ -4,8 +4,8 @@
 #ifndef HIPSHIFT_SEMANTIC_INITIALISERS_H
 #define HIPSHIFT_SEMANTIC_INITIALISERS_H
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
 #include "clang/AST/Expr.h"
 
 namespace hipshift {
@@ -15,7 +15,7 @@ public:
   /// Gives the type that a type of a template's pattern has in the instantiation at hand.
   using Resolver = llvm::function_ref<clang::QualType(clang::QualType)>;
 
-  Initialisers(Parse &Unit, Resolver Resolve) : Unit(Unit), Resolve(Resolve) {}
+  Initialisers(CollectContext &Unit, Resolver Resolve) : Unit(Unit), Resolve(Resolve) {}
 
   /// Direct is for `T x{...}` and `T{...}`, as against `T x = {...}`.
   void initialise(clang::QualType Target, const clang::Expr &Value, bool Direct = false);
@@ -39,7 +39,7 @@ private:
   void members(clang::QualType Aggregate, Values &Rest);
   void member(clang::QualType Target, Values &Rest);
 
-  Parse &Unit;
+  CollectContext &Unit;
   Resolver Resolve;
 };
 

@@ -1,6 +1,7 @@
 // Clang's warning of a missing return names only a bracket. This adds what the function returns.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -25,28 +26,21 @@ public:
     if (!F->doesThisDeclarationHaveABody() || !F->getBody() || !hasEmptyValue(*F))
       return true;
     Span Last = Unit.spelled(F->getBody()->getEndLoc());
-    for (Fact *Each : Warnings)
-      if (Each->Where == Last)
-        Each->mark(Trait::Defaultable);
+    if (!Unit.Facts.at<MissingReturn>(Last).empty())
+      Unit.add<EmptyReturnIsValid>(Last);
     return true;
   }
 
   bool VisitLambdaExpr(LambdaExpr *E) override {
     return !E->hasExplicitResultType() || VisitFunctionDecl(E->getCallOperator());
   }
-
-  std::vector<Fact *> Warnings;
 };
 
 } // namespace
 
-void describeMissingReturns(Parse &Unit) {
-  Collector Found(Unit);
-  for (Fact &Each : Unit.Facts)
-    if (Each.Kind == FactKind::MissingReturn)
-      Found.Warnings.push_back(&Each);
-  if (!Found.Warnings.empty())
-    Found.run();
+void collectEmptyReturns(CollectContext &Unit) {
+  if (!Unit.Facts.of<MissingReturn>().empty())
+    Collector(Unit).run();
 }
 
 } // namespace hipshift

@@ -1,7 +1,8 @@
 // Finds overloads that have become one function because their CUDA types are one type in HIP,
 // and, for each call, where the type of each argument is spelled.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -38,11 +39,12 @@ public:
   bool VisitFunctionDecl(FunctionDecl *F) override {
     if (F->isImplicit() || F->isTemplateInstantiation() || !takesHipType(*F))
       return true;
-    Fact &Found = add(FactKind::Overload, F->getLocation(), *F);
+    std::vector<Span> TypeNames;
     for (const ParmVarDecl *Parameter : F->parameters())
-      Found.Related.push_back(nameOfType(Parameter->getTypeSourceInfo()));
-    Found.mark(Trait::Defined, F->doesThisDeclarationHaveABody());
-    Found.mark(Trait::Named, F->getDeclName().isIdentifier());
+      TypeNames.push_back(nameOfType(Parameter->getTypeSourceInfo()));
+    Unit.add<OverloadDeclaration>(Unit.spelled(F->getLocation()), signatureOf(*F), TypeNames,
+                                  F->doesThisDeclarationHaveABody(),
+                                  F->getDeclName().isIdentifier());
     return true;
   }
 
@@ -59,14 +61,12 @@ public:
   /// An argument that comes through a template has one origin for each call of that template.
   void reportCalls() {
     for (const auto &[Callee, Sites] : Calls)
-      for (const Site &Each : takesHipType(*Callee) ? ArrayRef(Sites) : ArrayRef<Site>())
-        for (auto [Position, Argument] : llvm::enumerate(Each.Arguments))
+      for (const Site &Caller : takesHipType(*Callee) ? ArrayRef(Sites) : ArrayRef<Site>())
+        for (auto [Position, Argument] : llvm::enumerate(Caller.Arguments))
           for (const Origin &From :
-               originsOf(*Argument, Unit.spelled(Argument->getSourceRange()), 0)) {
-            Fact &Found = add(FactKind::OverloadCall, Each.Name, *Callee);
-            Found.Related = {From.Name, From.Value};
-            Found.Number = Position;
-          }
+               originsOf(*Argument, Unit.spelled(Argument->getSourceRange()), 0))
+            Unit.add<OverloadArgument>(Unit.spelled(Caller.Name), signatureOf(*Callee), From.Name,
+                                       From.Value, Position);
   }
 
 private:
@@ -90,11 +90,11 @@ private:
                   [&](ParmVarDecl *P) { return nameOfType(P->getTypeSourceInfo()).valid(); });
   }
 
-  Fact &add(FactKind Kind, SourceLocation Where, const FunctionDecl &F) {
-    std::string Signature;
-    for (const ParmVarDecl *Each : F.parameters())
-      Signature += loosestSpelling(Each->getType()) + ";";
-    return Unit.add(Kind, Unit.spelled(Where), F.getQualifiedNameAsString(), Signature);
+  static Signature signatureOf(const FunctionDecl &F) {
+    Signature Result{F.getQualifiedNameAsString(), {}};
+    for (const ParmVarDecl *Parameter : F.parameters())
+      Result.Parameters.push_back(loosestSpelling(Parameter->getType()));
+    return Result;
   }
 
   /// The name of the HIP type that this type is built on, followed through the project's aliases.
@@ -135,13 +135,13 @@ private:
     if (Name.valid() || Callers == Calls.end())
       return {{Name, Value}};
     SmallVector<Origin, 1> All;
-    for (const Site &Each : Callers->second)
-      if (size_t Index = Parameter->getFunctionScopeIndex(); Index < Each.Arguments.size())
+    for (const Site &Caller : Callers->second)
+      if (size_t Index = Parameter->getFunctionScopeIndex(); Index < Caller.Arguments.size())
         append_range(
-            All,
-            originsOf(*Each.Arguments[Index],
-                      Unit.spelled(Each.Arguments[Index]->IgnoreParenImpCasts()->getSourceRange()),
-                      Depth + 1));
+            All, originsOf(
+                     *Caller.Arguments[Index],
+                     Unit.spelled(Caller.Arguments[Index]->IgnoreParenImpCasts()->getSourceRange()),
+                     Depth + 1));
     return All;
   }
 
@@ -179,7 +179,7 @@ private:
 
 } // namespace
 
-void collectOverloads(Parse &Unit) {
+void collectOverloads(CollectContext &Unit) {
   Collector Found(Unit);
   Found.run();
   Found.reportCalls();

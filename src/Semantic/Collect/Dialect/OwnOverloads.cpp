@@ -3,7 +3,10 @@
 // every such use meant the project's.
 
 #include "ElementWise.h"
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Dialect.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -78,8 +81,8 @@ bool winsAnyway(const FunctionDecl &F) {
 }
 
 std::optional<Vector> vectorParameter(const FunctionDecl &F) {
-  for (const ParmVarDecl *Each : F.parameters())
-    if (std::optional<Vector> Type = asVector(Each->getType()))
+  for (const ParmVarDecl *Parameter : F.parameters())
+    if (std::optional<Vector> Type = asVector(Parameter->getType()))
       return Type;
   return std::nullopt;
 }
@@ -92,16 +95,17 @@ bool canGiveWay(const FunctionDecl &F) {
          !F.isInExternCContext() && !F.getFriendObjectKind() && isElementWise(F, *Type);
 }
 
-/// The support header with CUDA's version of this operator of HIP's, if the two differ.
-StringRef headerForComparison(const CXXOperatorCallExpr &Use, const FunctionDecl &Chosen) {
+/// HIP's `!=` and orderings of pairs, and its `<=` and `>=` of half, are not CUDA's.
+void checkHalfComparison(CollectContext &Unit, const CXXOperatorCallExpr &Use,
+                         const FunctionDecl &Chosen) {
   if (!Use.isComparisonOp() || Use.getOperator() == OO_EqualEqual || Chosen.getNumParams() == 0)
-    return {};
+    return;
   const CXXRecordDecl *Class = bareType(Chosen.getParamDecl(0)->getType())->getAsCXXRecordDecl();
-  StringRef Type = Class ? Class->getName() : "";
-  if (Type == "__half2" || Type == "__hip_bfloat162")
-    return "hipshift/pair_comparisons.h";
+  StringRef Name = Class ? Class->getName() : "";
+  bool OfPairs = Name == "__half2" || Name == "__hip_bfloat162";
   bool OrEqual = Use.getOperator() == OO_LessEqual || Use.getOperator() == OO_GreaterEqual;
-  return Type == "__half" && OrEqual ? "hipshift/half_comparisons.h" : "";
+  if (OfPairs || (Name == "__half" && OrEqual))
+    Unit.add<HalfComparison>(Unit.spelled(Use.getOperatorLoc()), OfPairs);
 }
 
 class Collector : public ProjectVisitor {
@@ -118,21 +122,18 @@ public:
     // A macro that declares one that clashes may declare others, which an edit to it also changes.
     bool Bystander = F->getLocation().isMacroID() && F->isOverloadedOperator();
     if (!F->hasAttr<EnableIfAttr>() && (Clashes || (Bystander && !F->isTemplated())))
-      Unit.add(FactKind::OwnOverload, Unit.spelled({F->getInnerLocStart(), F->getLocation()}))
-          .mark(Trait::Twinned, Clashes)
-          .mark(Trait::ElementWise, canGiveWay(*F));
+      Unit.add<OwnOverload>(Unit.spelled({F->getInnerLocStart(), F->getLocation()}), Clashes,
+                            canGiveWay(*F));
     return true;
   }
 
   bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr *E) override {
     const FunctionDecl *Chosen = E->getDirectCallee();
     if (Chosen && E->getOperator() != OO_Equal && !E->containsErrors() && isHips(*Chosen) &&
-        any_of(E->arguments(), [](const Expr *Each) { return asVector(Each->getType()); }))
+        any_of(E->arguments(), [](const Expr *Argument) { return asVector(Argument->getType()); }))
       Uses.push_back({E, Function});
-    if (StringRef Header = Chosen && isHips(*Chosen) ? headerForComparison(*E, *Chosen) : "";
-        !Header.empty())
-      Unit.add(FactKind::MissingOverload, Unit.spelled(E->getOperatorLoc()), "displaced-operator",
-               Header);
+    if (Chosen && isHips(*Chosen))
+      checkHalfComparison(Unit, *E, *Chosen);
     return true;
   }
 
@@ -154,14 +155,14 @@ public:
              llvm::is_contained(Failed, *vectorParameter(*F));
     };
     if (!Unit.isHip() && llvm::any_of(Operators, IsAmbiguous))
-      Unit.add(FactKind::NeedsHipCompiler, {Unit.Job.What.File, 0, 0});
+      Unit.add<NeedsHipCompiler>({Unit.Job.What.File, 0, 0});
   }
 
 private:
   static SmallVector<Expr *, 2> operandsOf(CXXOperatorCallExpr &Use) {
     SmallVector<Expr *, 2> Operands;
-    for (Expr *Each : Use.arguments())
-      Operands.push_back(Each->IgnoreUnlessSpelledInSource());
+    for (Expr *Argument : Use.arguments())
+      Operands.push_back(Argument->IgnoreUnlessSpelledInSource());
     return Operands;
   }
 
@@ -172,12 +173,12 @@ private:
                              Around ? const_cast<FunctionDecl *>(Around) : Semantics.CurContext);
     Sema::SFINAETrap Quiet(Semantics);
     UnresolvedSet<8> Candidates;
-    for (FunctionDecl *Each : Operators)
-      if (Each->getOverloadedOperator() == Use.getOperator() && !Each->isInvalidDecl() &&
-          !Each->getLexicalDeclContext()->isDependentContext())
-        Candidates.addDecl(Each->getDescribedFunctionTemplate()
-                               ? static_cast<NamedDecl *>(Each->getDescribedFunctionTemplate())
-                               : Each);
+    for (FunctionDecl *Candidate : Operators)
+      if (Candidate->getOverloadedOperator() == Use.getOperator() && !Candidate->isInvalidDecl() &&
+          !Candidate->getLexicalDeclContext()->isDependentContext())
+        Candidates.addDecl(Candidate->getDescribedFunctionTemplate()
+                               ? static_cast<NamedDecl *>(Candidate->getDescribedFunctionTemplate())
+                               : Candidate);
     OverloadCandidateSet Set(Use.getOperatorLoc(), OverloadCandidateSet::CSK_Operator);
     SmallVector<Expr *, 2> Operands = operandsOf(Use);
     Semantics.AddFunctionCandidates(Candidates, Operands, Set);
@@ -194,25 +195,27 @@ private:
     const FunctionDecl *Pattern =
         Own.getPrimaryTemplate() ? Own.getPrimaryTemplate()->getTemplatedDecl() : &Own;
     SmallVector<Expr *, 2> Operands = operandsOf(Use);
-    auto SuitsHips = [&](const Expr *Each) {
-      return asVector(Each->getType()) == Type || Each->getType()->isArithmeticType();
+    auto SuitsHips = [&](const Expr *Argument) {
+      return asVector(Argument->getType()) == Type || Argument->getType()->isArithmeticType();
     };
     if (Type && all_of(Operands, SuitsHips) && isElementWise(*Pattern, *Type))
       return;
-    Fact &Found = Unit.add(FactKind::DisplacedOperator, Unit.spelled(Use.getOperatorLoc()),
-                           getOperatorSpelling(Use.getOperator()));
-    Found.Related = {Unit.spelled(Own.getLocation())};
-    if (Pattern != &Own || (Around && Around->isTemplateInstantiation()))
-      return;
-    for (auto [Operand, Parameter] : zip(Operands, Own.parameters())) {
-      QualType Wanted = bareType(Parameter->getType());
-      if (bareType(Operand->getType()) == Wanted)
-        continue;
-      Found.Related.push_back(Unit.spelled(Operand->getSourceRange()));
-      Found.Values.push_back(asVector(Wanted)
-                                 ? asVector(Wanted)->name()
-                                 : Wanted.getAsString(Unit.context().getPrintingPolicy()));
-    }
+    bool InTemplate = Pattern != &Own || (Around && Around->isTemplateInstantiation());
+    Unit.add<DisplacedOperator>(
+        Unit.spelled(Use.getOperatorLoc()), getOperatorSpelling(Use.getOperator()),
+        Unit.spelled(Own.getLocation()),
+        InTemplate ? std::vector<OperandCast>() : castsToMatch(Operands, Own));
+  }
+
+  std::vector<OperandCast> castsToMatch(ArrayRef<Expr *> Operands, const FunctionDecl &Own) const {
+    std::vector<OperandCast> Casts;
+    for (auto [Operand, Parameter] : zip(Operands, Own.parameters()))
+      if (QualType Wanted = bareType(Parameter->getType()); bareType(Operand->getType()) != Wanted)
+        Casts.push_back({Unit.spelled(Operand->getSourceRange()),
+                         asVector(Wanted)
+                             ? asVector(Wanted)->name()
+                             : Wanted.getAsString(Unit.context().getPrintingPolicy())});
+    return Casts;
   }
 
   std::vector<FunctionDecl *> Operators;
@@ -223,7 +226,7 @@ private:
 
 } // namespace
 
-void collectOwnOverloads(Parse &Unit) {
+void collectOwnOverloads(CollectContext &Unit) {
   if (Unit.Job.What.Lang == Language::C)
     return;
   Collector Found(Unit);

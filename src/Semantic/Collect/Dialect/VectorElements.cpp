@@ -1,8 +1,9 @@
 // Before ROCm 7 a vector's elements are in a union, which no parse with a later ROCm shows. Finds
 // the uses that this rules out: structured bindings, and reads in constant expressions.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
@@ -18,8 +19,7 @@ public:
 
   bool VisitVarDecl(VarDecl *D) override {
     if (isa<DecompositionDecl>(D) && asVector(D->getType()))
-      Unit.add(FactKind::MissingOverload, Unit.used(D->getLocation()), "vector-binding",
-               "hipshift/vector_bindings.h");
+      Unit.add<VectorBinding>(Unit.used(D->getLocation()));
     return !D->isConstexpr() || findReads(D->getInit());
   }
   bool VisitStaticAssertDecl(StaticAssertDecl *D) override { return findReads(D->getAssertExpr()); }
@@ -39,7 +39,7 @@ private:
       return true;
     if (const auto *Member = dyn_cast<MemberExpr>(S);
         Member && asVector(Member->getBase()->IgnoreImpCasts()->getType()))
-      Unit.add(FactKind::ConstantElement, Unit.used(Member->getMemberLoc()));
+      Unit.add<ConstantElement>(Unit.used(Member->getMemberLoc()));
     for (const Stmt *Child : S->children())
       findReads(Child);
     return true;
@@ -48,7 +48,7 @@ private:
 
 } // namespace
 
-void collectVectorElements(Parse &Unit) {
+void collectVectorElements(CollectContext &Unit) {
   if (!Unit.OnDevice)
     Collector(Unit).run();
 }

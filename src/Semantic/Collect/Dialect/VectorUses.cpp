@@ -5,6 +5,7 @@
 // read with the instantiation's arguments.
 
 #include "Initialisers.h"
+#include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -20,7 +21,7 @@ namespace {
 
 class Collector : public ProjectVisitor {
 public:
-  Collector(Parse &Unit, Initialisers::Resolver Resolve)
+  Collector(CollectContext &Unit, Initialisers::Resolver Resolve)
       : ProjectVisitor(Unit), Match(Unit, Resolve), Resolve(Resolve) {}
 
   /// The instantiations that Clang gave up on.
@@ -44,7 +45,7 @@ public:
       initialise(D->getType(), *D->getInClassInitializer(),
                  D->getInClassInitStyle() == ICIS_ListInit);
     else if (Type && D->isInvalidDecl()) // Clang has dropped its initialiser.
-      Unit.add(FactKind::VectorList, Unit.spelled(D->getLocation()), "declarator", Type->name());
+      Unit.add<VectorList>(Unit.spelled(D->getLocation()), ListForm::Declarator, Type->name());
     return true;
   }
 
@@ -76,9 +77,8 @@ public:
     std::optional<Vector> Type = asVector(E->getType());
     if (Type && Type->Rank > 1 && E->isListInitialization() && E->getNumArgs() == 1 &&
         !E->getConstructor()->isCopyOrMoveConstructor())
-      Unit.add(FactKind::VectorList, Unit.spelled(E->getParenOrBraceRange()), "direct",
-               Type->name())
-          .Number = 1;
+      Unit.add<VectorList>(Unit.spelled(E->getParenOrBraceRange()), ListForm::Direct, Type->name(),
+                           /*Count=*/1);
     return true;
   }
 
@@ -131,9 +131,9 @@ private:
 
   /// In CUDA the project's operator takes the indices as uint3.
   void operands(ArrayRef<Expr *> Parts) {
-    for (const Expr *Each : Parts)
-      if (Match.isIndex(*Each))
-        Unit.add(FactKind::IndexConversion, Unit.spelled(Each->getSourceRange()), "uint3");
+    for (const Expr *Argument : Parts)
+      if (Match.isIndex(*Argument))
+        Unit.add<IndexConversion>(Unit.spelled(Argument->getSourceRange()), IndexType::Uint3);
   }
 
   tok::TokenKind operatorOf(ArrayRef<Expr *> Parts) const {
@@ -172,8 +172,8 @@ private:
     else if (const auto *Name = dyn_cast<DeclRefExpr>(Callee.IgnoreImpCasts()))
       Named = {Name->getDecl()};
     SmallVector<const FunctionDecl *> Functions;
-    for (const NamedDecl *Each : Named)
-      if (const FunctionDecl *F = Each->getUnderlyingDecl()->getAsFunction())
+    for (const NamedDecl *Found : Named)
+      if (const FunctionDecl *F = Found->getUnderlyingDecl()->getAsFunction())
         Functions.push_back(F);
     return Functions;
   }
@@ -205,7 +205,7 @@ QualType substitute(Sema &Semantics, FunctionDecl &Instance, QualType Type) {
 
 } // namespace
 
-void collectVectorUses(Parse &Unit) {
+void collectVectorUses(CollectContext &Unit) {
   if (Unit.Job.What.Lang == Language::C)
     return;
   auto AsWritten = [](QualType Type) { return Type; };

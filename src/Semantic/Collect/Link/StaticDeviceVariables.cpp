@@ -2,8 +2,9 @@
 // it, but not in the device code that it has emitted by then. This finds the variables for which
 // that comes too late.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Link.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/SourceManager.h"
@@ -28,8 +29,8 @@ public:
       return true;
     Settled.insert(Variable);
     if (OnDevice)
-      Unit.add(FactKind::LateHostUse, endOf(*Variable), Variable->getName(),
-               Variable->isInAnonymousNamespace() ? "unnamed" : "");
+      Unit.add<LateHostUse>(endOf(*Variable), Variable->getName(),
+                            Variable->isInAnonymousNamespace());
     return true;
   }
 
@@ -60,7 +61,7 @@ private:
 
 } // namespace
 
-void collectStaticDeviceVariables(Parse &Unit) {
+void collectStaticDeviceVariables(CollectContext &Unit) {
   if (Unit.OnDevice && !Unit.context().CUDADeviceVarODRUsedByHost.empty())
     Collector(Unit).run();
 }

@@ -1,8 +1,8 @@
 // The symbols that a unit defines and those that it needs from other units, for the host and for
 // the device. A need counts only if code that the compiler emits can reach it.
 
-#include "Semantic/Collect/Parse.h"
-#include "hipshift/Core/Symbol.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Link.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -23,14 +23,14 @@ bool isDeviceVariable(const Decl &D) {
          (spells<CUDADeviceAttr>(D) || spells<CUDAConstantAttr>(D) || D.hasAttr<HIPManagedAttr>());
 }
 
-StringRef kindOf(const ValueDecl &D) {
+SymbolKind kindOf(const ValueDecl &D) {
   if (isa<VarDecl>(D))
-    return isDeviceVariable(D) ? symbol::DeviceVariable : symbol::Host;
+    return isDeviceVariable(D) ? SymbolKind::DeviceVariable : SymbolKind::Host;
   if (D.hasAttr<CUDAGlobalAttr>())
-    return symbol::Kernel;
+    return SymbolKind::Kernel;
   if (!D.hasAttr<CUDADeviceAttr>())
-    return symbol::Host;
-  return D.hasAttr<CUDAHostAttr>() ? symbol::SharedFunction : symbol::DeviceFunction;
+    return SymbolKind::Host;
+  return D.hasAttr<CUDAHostAttr>() ? SymbolKind::SharedFunction : SymbolKind::DeviceFunction;
 }
 
 /// A name that is the same in every unit. Mangling would do, but not on an AST with errors in it.
@@ -48,7 +48,8 @@ std::string keyOf(const ValueDecl &D) {
   if (!Type)
     return Key;
   Out << '(';
-  interleaveComma(Type->param_types(), Out, [&](QualType Each) { Each.print(Out, Policy); });
+  interleaveComma(Type->param_types(), Out,
+                  [&](QualType Parameter) { Parameter.print(Out, Policy); });
   Out << (Type->isConst() ? ") const" : ")");
   return Key;
 }
@@ -113,8 +114,8 @@ private:
 
   /// A constructor stores the address of the table of virtual functions.
   void scanConstructor(const CXXConstructorDecl &Constructor) {
-    for (const CXXCtorInitializer *Each : Constructor.inits())
-      scan(Each->getInit());
+    for (const CXXCtorInitializer *Init : Constructor.inits())
+      scan(Init->getInit());
     for (const CXXMethodDecl *Method : Constructor.getParent()->methods())
       if (Method->isVirtual() && !Method->isPureVirtual())
         add(Method, Constructor.getLocation());
@@ -142,8 +143,8 @@ public:
   }
   bool VisitLambdaExpr(LambdaExpr *E) override {
     if (FunctionTemplateDecl *Generic = E->getDependentCallOperator())
-      for (FunctionDecl *Each : Generic->specializations())
-        VisitFunctionDecl(Each);
+      for (FunctionDecl *Candidate : Generic->specializations())
+        VisitFunctionDecl(Candidate);
     return VisitFunctionDecl(E->getCallOperator());
   }
   bool VisitVarDecl(VarDecl *V) override {
@@ -155,27 +156,30 @@ public:
 
   void report() {
     SmallVector<const ValueDecl *> Sure, Possible;
-    for (const ValueDecl *Each : Defined) {
-      if (!isEmitted(*Each))
+    for (const ValueDecl *Symbol : Defined) {
+      if (!isEmitted(*Symbol))
         continue;
-      bool Exported = Each->isExternallyVisible() && (isStrong(*Each) || isInstantiated(*Each));
+      bool Exported =
+          Symbol->isExternallyVisible() && (isStrong(*Symbol) || isInstantiated(*Symbol));
       if (Exported)
-        Unit.add(FactKind::SymbolDefined, placeOf(Each->getLocation()), keyOf(*Each), kindOf(*Each))
-            .Values = {isStrong(*Each) ? symbol::Strong.str() : ""};
-      if (Unit.OnDevice ? isa<VarDecl>(Each) || kindOf(*Each) == symbol::Kernel : isStrong(*Each))
-        Sure.push_back(Each);
-      else if (!Unit.OnDevice || libraryMayCall(*Each))
-        Possible.push_back(Each);
-      if (Unit.OnDevice && Exported && isa<FunctionDecl>(Each) && kindOf(*Each) != symbol::Kernel)
-        reportNeeds({Each}, keyOf(*Each));
+        Unit.add<SymbolDefined>(placeOf(Symbol->getLocation()), keyOf(*Symbol), kindOf(*Symbol),
+                                isStrong(*Symbol));
+      if (Unit.OnDevice ? isa<VarDecl>(Symbol) || kindOf(*Symbol) == SymbolKind::Kernel
+                        : isStrong(*Symbol))
+        Sure.push_back(Symbol);
+      else if (!Unit.OnDevice || libraryMayCall(*Symbol))
+        Possible.push_back(Symbol);
+      if (Unit.OnDevice && Exported && isa<FunctionDecl>(Symbol) &&
+          kindOf(*Symbol) != SymbolKind::Kernel)
+        reportNeeds({Symbol}, NeedCondition::IfCalled, keyOf(*Symbol));
     }
-    reportNeeds(Sure, symbol::Always);
-    reportNeeds(Possible, symbol::Perhaps);
+    reportNeeds(Sure, NeedCondition::Always);
+    reportNeeds(Possible, NeedCondition::Perhaps);
   }
 
 private:
   bool isEmitted(const ValueDecl &D) const {
-    return kindOf(D) != (Unit.OnDevice ? symbol::Host : symbol::DeviceFunction);
+    return kindOf(D) != (Unit.OnDevice ? SymbolKind::Host : SymbolKind::DeviceFunction);
   }
 
   bool isStrong(const ValueDecl &D) const {
@@ -190,7 +194,7 @@ private:
     TemplateSpecializationKind Kind = Function ? Function->getTemplateSpecializationKind()
                                                : cast<VarDecl>(D).getTemplateSpecializationKind();
     return Kind == TSK_ExplicitInstantiationDefinition ||
-           (Kind == TSK_ImplicitInstantiation && kindOf(D) != symbol::Host && D.isUsed());
+           (Kind == TSK_ImplicitInstantiation && kindOf(D) != SymbolKind::Host && D.isUsed());
   }
 
   /// Kernels of Thrust and CUB, whose bodies are not looked at, call the project's functors.
@@ -231,27 +235,27 @@ private:
   const std::vector<Reference> &referencesOf(const ValueDecl *Owner) {
     auto [Entry, IsNew] = References.try_emplace(Owner);
     // The host has only a stub for a kernel, and no initialiser for a device variable.
-    StringRef Kind = kindOf(*Owner);
-    if (IsNew && (Unit.OnDevice || (Kind != symbol::Kernel && Kind != symbol::DeviceVariable)))
+    SymbolKind Kind = kindOf(*Owner);
+    if (IsNew &&
+        (Unit.OnDevice || (Kind != SymbolKind::Kernel && Kind != SymbolKind::DeviceVariable)))
       BodyScanner(Owner->getASTContext(), Entry->second).run(*Owner);
     return Entry->second;
   }
 
-  void reportNeeds(ArrayRef<const ValueDecl *> Roots, StringRef When) {
+  void reportNeeds(ArrayRef<const ValueDecl *> Roots, NeedCondition When, StringRef Caller = {}) {
     llvm::SetVector<const ValueDecl *> Reached(Roots.begin(), Roots.end());
     llvm::DenseSet<const Decl *> Reported;
     for (size_t Next = 0; Next < Reached.size(); ++Next)
-      for (const Reference &Each : referencesOf(Reached[Next])) {
-        if (!isEmitted(*Each.To))
+      for (const Reference &Use : referencesOf(Reached[Next])) {
+        if (!isEmitted(*Use.To))
           continue;
-        if (const ValueDecl *Own = definitionOf(*Each.To)) {
+        if (const ValueDecl *Own = definitionOf(*Use.To)) {
           if (Unit.inProject(Own->getLocation()) && !Own->isInvalidDecl())
             Reached.insert(Own);
-        } else if (isImported(*Each.To) && Reported.insert(Each.To->getCanonicalDecl()).second) {
-          Fact &Need = Unit.add(FactKind::SymbolNeeded, placeOf(Each.Where), keyOf(*Each.To),
-                                kindOf(*Each.To));
-          Need.Related = {placeOf(Each.To->getLocation()), placeOf(Each.To->getBeginLoc())};
-          Need.Values = {When.str()};
+        } else if (isImported(*Use.To) && Reported.insert(Use.To->getCanonicalDecl()).second) {
+          Unit.add<SymbolNeeded>(placeOf(Use.Where), keyOf(*Use.To), kindOf(*Use.To),
+                                 placeOf(Use.To->getLocation()), placeOf(Use.To->getBeginLoc()),
+                                 When, Caller);
         }
       }
   }
@@ -262,7 +266,7 @@ private:
 
 } // namespace
 
-void collectSymbols(Parse &Unit) {
+void collectSymbols(CollectContext &Unit) {
   Collector Found(Unit);
   Found.run();
   Found.report();

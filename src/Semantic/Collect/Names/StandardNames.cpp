@@ -1,7 +1,8 @@
 // Before ROCm 7, HIP's runtime header includes <thread>. Under `using namespace std`, what that
 // declares is ambiguous with the project's globals, which no parse with a later ROCm shows.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Mappings/Table.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -15,7 +16,7 @@ namespace {
 
 class Collector : public ProjectVisitor {
 public:
-  explicit Collector(Parse &Unit) : ProjectVisitor(Unit) {
+  explicit Collector(CollectContext &Unit) : ProjectVisitor(Unit) {
     ShouldVisitTemplateInstantiations = false;
     readEmbeddedTable("mappings/thread-header.tsv", {"name"},
                       [&](Cells Row) { Rivals.insert(Row[0]); });
@@ -44,7 +45,7 @@ private:
         !isa<ParmVarDecl>(D) && !D.isTemplateParameter() && Where != D.getLocation() &&
         D.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
         Unit.inProject(D.getLocation()))
-      Unit.add(FactKind::Repair, Unit.spelled(Where).start(), "standard-name", "::");
+      Unit.add<AmbiguousGlobal>(Unit.spelled(Where).start());
     return true;
   }
 
@@ -54,7 +55,7 @@ private:
 
 } // namespace
 
-void collectStandardNames(Parse &Unit) {
+void collectStandardNames(CollectContext &Unit) {
   if (Unit.isHip())
     Collector(Unit).run();
 }

@@ -1,6 +1,7 @@
 // Answers the rules' questions about names: whose they are, and what they are applied to.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -53,9 +54,9 @@ public:
     const ValueDecl *Member = E->getMemberDecl();
     if (Unit.Job.Watched.Members.count(wordOf(Member->getDeclName())))
       if (const auto *Record = dyn_cast<RecordDecl>(Member->getDeclContext()))
-        Unit.add(FactKind::MemberAccess, Unit.spelled(E->getMemberLoc()), Member->getName(),
-                 isOwn(Member) ? "" : nameOf(*Record))
-            .Related = {Unit.spelled(E->getSourceRange())};
+        Unit.add<MemberAccess>(Unit.spelled(E->getMemberLoc()), Member->getName(),
+                               isOwn(Member) ? std::nullopt : std::optional(nameOf(*Record).str()),
+                               Unit.spelled(E->getSourceRange()));
     return use(Member, E->getMemberLoc());
   }
 
@@ -85,8 +86,10 @@ private:
       return true;
     bool Global = D->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
                   !isa<ParmVarDecl>(D) && !D->isTemplateParameter();
-    Unit.add(isOwn(D) ? FactKind::OwnName : FactKind::ToolkitName, Unit.spelled(Where), Name)
-        .mark(Trait::Global, Global);
+    if (isOwn(D))
+      Unit.add<OwnName>(Unit.spelled(Where), Name, Global);
+    else
+      Unit.add<ToolkitName>(Unit.spelled(Where), Name);
     return true;
   }
 
@@ -98,22 +101,22 @@ private:
       Name = Open->getNameInfo();
     if (!Unit.Job.Watched.Callees.count(wordOf(Name.getName())))
       return true;
-    Fact &Found =
-        Unit.add(FactKind::ArgumentTypes, Unit.spelled(Name.getLoc()), wordOf(Name.getName()));
+    std::vector<std::string> Types;
     for (const Expr *Argument : Arguments) {
       QualType Type = Argument->IgnoreParenImpCasts()->getType();
       if (Type->isArrayType())
         Type = Unit.context().getArrayDecayedType(Type);
-      Found.Values.push_back(Type->isDependentType() ? ""
-                                                     : Type.getCanonicalType().getAsString(
-                                                           Unit.context().getPrintingPolicy()));
+      Types.push_back(Type->isDependentType() ? ""
+                                              : Type.getCanonicalType().getAsString(
+                                                    Unit.context().getPrintingPolicy()));
     }
+    Unit.add<ArgumentTypes>(Unit.spelled(Name.getLoc()), wordOf(Name.getName()), Types);
     return true;
   }
 };
 
 } // namespace
 
-void collectWatchedNames(Parse &Unit) { Collector(Unit).run(); }
+void collectWatchedNames(CollectContext &Unit) { Collector(Unit).run(); }
 
 } // namespace hipshift

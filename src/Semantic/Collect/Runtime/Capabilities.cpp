@@ -1,6 +1,7 @@
 // Finds the conditions that depend on a GPU's compute capability, and writes each as a formula.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Stmt.h"
@@ -11,11 +12,12 @@ using namespace clang;
 namespace hipshift {
 namespace {
 
-/// Postfix: numbers, `major`, `minor`, `?` for the unknown, and C's binary operators.
-using Formula = std::vector<std::string>;
+using Formula = std::vector<FormulaTerm>;
 
-bool usesCapability(const Formula &Words) {
-  return llvm::is_contained(Words, "major") || llvm::is_contained(Words, "minor");
+bool usesCapability(const Formula &Terms) {
+  return llvm::any_of(Terms, [](const FormulaTerm &Term) {
+    return Term.Kind == TermKind::Major || Term.Kind == TermKind::Minor;
+  });
 }
 
 /// The variable, field or function whose value an expression is.
@@ -38,7 +40,7 @@ public:
   using ProjectVisitor::ProjectVisitor;
 
   llvm::DenseMap<const Decl *, llvm::SmallVector<const Expr *, 1>> Values;
-  llvm::DenseMap<const Decl *, StringRef> Parts; ///< Those that hold `major` or `minor`.
+  llvm::DenseMap<const Decl *, TermKind> Parts; ///< Those that hold `major` or `minor`.
 
   bool VisitVarDecl(VarDecl *D) override { return define(D, D->getInit()); }
   bool VisitReturnStmt(ReturnStmt *S) override { return define(Function, S->getRetValue()); }
@@ -50,7 +52,8 @@ public:
     const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
     if ((nameOf(Field) == "major" || nameOf(Field) == "minor") &&
         nameOf(Field->getParent()).starts_with("hipDeviceProp"))
-      Parts[Field->getCanonicalDecl()] = Field->getName();
+      Parts[Field->getCanonicalDecl()] =
+          Field->getName() == "major" ? TermKind::Major : TermKind::Minor;
     return true;
   }
 
@@ -61,10 +64,10 @@ public:
       return true;
     StringRef Attribute = nameOf(sourceOf(E->getArg(1)));
     if (Attribute.consume_front("hipDeviceAttributeComputeCapability")) {
-      receive(E->getArg(0), Attribute == "Major" ? "major" : "minor");
+      receive(E->getArg(0), Attribute == "Major" ? TermKind::Major : TermKind::Minor);
     } else if (nameOf(E->getDirectCallee()) == "hipDeviceComputeCapability") {
-      receive(E->getArg(0), "major");
-      receive(E->getArg(1), "minor");
+      receive(E->getArg(0), TermKind::Major);
+      receive(E->getArg(1), TermKind::Minor);
     }
     return true;
   }
@@ -77,7 +80,7 @@ private:
     return true;
   }
 
-  void receive(const Expr *Pointer, StringRef Part) {
+  void receive(const Expr *Pointer, TermKind Part) {
     const auto *Address = dyn_cast<UnaryOperator>(Pointer->IgnoreParenCasts());
     if (const Decl *Target = Address && Address->getOpcode() == UO_AddrOf
                                  ? sourceOf(Address->getSubExpr())
@@ -106,7 +109,7 @@ bool leaves(const Stmt *S) {
 
 class Collector : public ProjectVisitor {
 public:
-  Collector(Parse &Unit, const Definitions &Known) : ProjectVisitor(Unit), Known(Known) {}
+  Collector(CollectContext &Unit, const Definitions &Known) : ProjectVisitor(Unit), Known(Known) {}
 
   bool VisitIfStmt(IfStmt *S) override {
     const bool Refuses = !S->getElse() && leaves(S->getThen()) && !launches(S->getThen());
@@ -117,9 +120,9 @@ public:
 
   bool VisitSwitchStmt(SwitchStmt *S) override {
     const Formula Chooser = formulaOf(S->getCond(), 0);
-    for (const SwitchCase *Each = S->getSwitchCaseList(); Each && usesCapability(Chooser);
-         Each = Each->getNextSwitchCase())
-      if (const auto *Case = dyn_cast<CaseStmt>(Each))
+    for (const SwitchCase *Label = S->getSwitchCaseList(); Label && usesCapability(Chooser);
+         Label = Label->getNextSwitchCase())
+      if (const auto *Case = dyn_cast<CaseStmt>(Label))
         add(S->getCond(), joined(Chooser, formulaOf(Case->getLHS(), 0), "=="));
     return true;
   }
@@ -131,8 +134,8 @@ private:
     if (!Test || !(Test->isComparisonOp() || Test->isLogicalOp()) || Parts.contains(Test))
       return true;
     markParts(Test);
-    if (Formula Words = formulaOf(Test, 0); comparesCapability(Test))
-      add(Test, std::move(Words)).mark(Trait::Refusal, Refuses);
+    if (comparesCapability(Test))
+      add(Test, formulaOf(Test, 0), Refuses);
     return true;
   }
 
@@ -158,17 +161,15 @@ private:
     return Test && usesCapability(formulaOf(Test, 0));
   }
 
-  Fact &add(const Expr *E, Formula Words) {
+  void add(const Expr *E, Formula Terms, bool Refuses = false) {
     const Span Spelled = Unit.spelled(E->getSourceRange());
-    Fact &Found =
-        Unit.add(FactKind::CapabilityTest, Spelled.valid() ? Spelled : Unit.used(E->getExprLoc()));
-    Found.Values = std::move(Words);
-    return Found;
+    Unit.add<CapabilityTest>(Spelled.valid() ? Spelled : Unit.used(E->getExprLoc()),
+                             std::move(Terms), Refuses);
   }
 
   static Formula joined(Formula Left, const Formula &Right, StringRef Operator) {
     llvm::append_range(Left, Right);
-    Left.push_back(Operator.str());
+    Left.push_back({TermKind::Operator, Operator.str()});
     return Left;
   }
 
@@ -176,7 +177,7 @@ private:
     constexpr unsigned Deepest = 16;
     if (!E || E->isInstantiationDependent() || E->containsErrors() || E->getType().isNull() ||
         !E->getType()->isArithmeticType() || Depth > Deepest)
-      return {"?"};
+      return {FormulaTerm{TermKind::Unknown}};
     E = E->IgnoreParenCasts();
     if (const auto *Binary = dyn_cast<BinaryOperator>(E)) {
       const bool Whole = Binary->getOpcode() == BO_Div && Binary->getType()->isIntegerType();
@@ -184,22 +185,22 @@ private:
                     Whole ? "div" : Binary->getOpcodeStr());
     }
     if (const auto *Not = dyn_cast<UnaryOperator>(E); Not && Not->getOpcode() == UO_LNot)
-      return joined(formulaOf(Not->getSubExpr(), Depth + 1), {"0"}, "==");
+      return joined(formulaOf(Not->getSubExpr(), Depth + 1), {{TermKind::Number, "0"}}, "==");
     if (Expr::EvalResult Constant; E->EvaluateAsRValue(Constant, Unit.context()) &&
                                    (Constant.Val.isInt() || Constant.Val.isFloat()))
-      return {Constant.Val.getAsString(Unit.context(), Unit.context().IntTy)};
+      return {{TermKind::Number, Constant.Val.getAsString(Unit.context(), Unit.context().IntTy)}};
     return formulaOf(sourceOf(E), Depth);
   }
 
   /// Each step through a variable counts for much, so that cycles end soon.
   Formula formulaOf(const Decl *Source, unsigned Depth) const {
     if (const auto Part = Known.Parts.find(Source); Part != Known.Parts.end())
-      return {Part->second.str()};
+      return {FormulaTerm{Part->second}};
     if (const auto Found = Known.Values.find(Source); Found != Known.Values.end())
       for (const Expr *Value : ArrayRef(Found->second).take_back(4))
-        if (Formula Words = formulaOf(Value, Depth + 4); usesCapability(Words))
-          return Words;
-    return {"?"};
+        if (Formula Terms = formulaOf(Value, Depth + 4); usesCapability(Terms))
+          return Terms;
+    return {FormulaTerm{TermKind::Unknown}};
   }
 
   const Definitions &Known;
@@ -208,7 +209,7 @@ private:
 
 } // namespace
 
-void collectCapabilityTests(Parse &Unit) {
+void collectCapabilityTests(CollectContext &Unit) {
   if (Unit.OnDevice)
     return;
   Definitions Known(Unit);

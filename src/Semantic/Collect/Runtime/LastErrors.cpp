@@ -3,7 +3,8 @@
 // Nearly every program waits for a launch and then checks it, only to report a failure that it does
 // not expect. Such a check counts only in a function that tests for a particular error.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
@@ -58,8 +59,7 @@ private:
     // A result that is thrown away only clears the error.
     if (Kind == Step::Check && Between &&
         (Used || Unit.inProject(Call.getDirectCallee()->getLocation())))
-      Unit.add(FactKind::LateLaunchCheck, Unit.used(Call.getBeginLoc())).Related = {
-          Unit.used(Between->getBeginLoc())};
+      Unit.add<LateLaunchCheck>(Unit.used(Call.getBeginLoc()), Unit.used(Between->getBeginLoc()));
     if (Kind == Step::Check || Kind == Step::Launch) {
       Launch = Kind == Step::Launch ? &Call : nullptr;
       Between = nullptr;
@@ -105,7 +105,7 @@ private:
 
 } // namespace
 
-void collectLateLaunchChecks(Parse &Unit) {
+void collectLateLaunchChecks(CollectContext &Unit) {
   if (Unit.isHip() && !Unit.OnDevice)
     Collector(Unit).run();
 }

@@ -1,8 +1,9 @@
 // Finds the launches and kernels that ask for more than the least that any GPU has: threads along
 // one axis, shared memory, and the stack of a thread.
 
+#include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/Constants.h"
-#include "Semantic/Collect/Parse.h"
+#include "hipshift/Core/Facts/Runtime.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -20,7 +21,7 @@ constexpr uint64_t UsualLocalBytes = uint64_t(64) * 1024;
 /// locals.
 class KernelMemory {
 public:
-  explicit KernelMemory(Parse &Unit) : Unit(Unit) {}
+  explicit KernelMemory(CollectContext &Unit) : Unit(Unit) {}
 
   uint64_t sharedBytesOf(const FunctionDecl *Kernel) {
     use(Kernel);
@@ -44,7 +45,7 @@ private:
     // A constant table goes to constant memory.
     else if (Bytes > UsualLocalBytes && Variable->hasLocalStorage() &&
              !Variable->getType().isConstant(Unit.context()))
-      Unit.add(FactKind::LocalMemory, Unit.used(Variable->getLocation())).Number = Bytes;
+      Unit.add<LargeLocal>(Unit.used(Variable->getLocation()), Bytes);
   }
 
   /// A branch that a constant rules out takes no memory.
@@ -59,7 +60,7 @@ private:
     if (const auto *Call = dyn_cast<CallExpr>(S);
         Call && llvm::is_contained({Builtin::BIalloca, Builtin::BI__builtin_alloca},
                                    Call->getBuiltinCallee()))
-      Unit.add(FactKind::LocalMemory, Unit.used(Call->getBeginLoc()));
+      Unit.add<DeviceAlloca>(Unit.used(Call->getBeginLoc()));
     if (const auto *Use = dyn_cast<DeclRefExpr>(S))
       use(Use->getDecl());
     else if (const auto *Member = dyn_cast<MemberExpr>(S))
@@ -68,7 +69,7 @@ private:
       walk(Child);
   }
 
-  Parse &Unit;
+  CollectContext &Unit;
   llvm::DenseSet<const Decl *> Seen;
   uint64_t Total = 0;
 };
@@ -93,9 +94,7 @@ public:
       const uint64_t Threads = Known.extentOf(Config->getArg(0), Axis).value_or(0) *
                                Known.extentOf(Config->getArg(1), Axis).value_or(0);
       if (Threads > UINT32_MAX)
-        Unit.add(FactKind::WideLaunch, Unit.used(E->getBeginLoc()),
-                 StringRef("xyz").substr(Axis, 1))
-            .Number = Threads;
+        Unit.add<WideLaunch>(Unit.used(E->getBeginLoc()), Axis, Threads);
     }
     if (const uint64_t Dynamic = Known.valueOf(Config->getArg(2)).value_or(0))
       addShared(E->getBeginLoc(), /*Declared=*/false,
@@ -125,8 +124,7 @@ private:
   /// A size depends on a macro's arguments, so it belongs to the macro's use.
   void addShared(SourceLocation Where, bool Declared, uint64_t Bytes) {
     if (Bytes > UsualSharedBytes)
-      Unit.add(FactKind::SharedMemory, Unit.used(Where)).mark(Trait::Declared, Declared).Number =
-          Bytes;
+      Unit.add<SharedMemory>(Unit.used(Where), Bytes, Declared);
   }
 
   std::optional<Constants> Cached;
@@ -135,6 +133,6 @@ private:
 
 } // namespace
 
-void collectLaunchSizes(Parse &Unit) { Collector(Unit).run(); }
+void collectLaunchSizes(CollectContext &Unit) { Collector(Unit).run(); }
 
 } // namespace hipshift

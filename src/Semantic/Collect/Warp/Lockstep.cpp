@@ -3,10 +3,11 @@
 // It walks from each kernel through the calls that may lead to one, keeping the conditions that it
 // has passed, so that it knows which threads get there.
 
-#include "Semantic/Collect/Parse.h"
+#include "Semantic/Collect/CollectContext.h"
 #include "Spins.h"
 #include "Summaries.h"
 #include "Threads.h"
+#include "hipshift/Core/Facts/Warp.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -19,11 +20,10 @@ namespace {
 /// Bounds the work on a kernel whose helpers call each other many times over.
 constexpr unsigned MaxCallsWalked = 2000;
 
-/// How near the nearest two of the threads are, as facts spell it.
-llvm::StringRef crowdOf(const llvm::BitVector &Threads) {
+Crowd crowdOf(const llvm::BitVector &Threads) {
   if (anyTogether(Threads, WarpLanes))
-    return "lanes";
-  return anyTogether(Threads, WavefrontLanes) ? "warps" : "one";
+    return Crowd::Lanes;
+  return anyTogether(Threads, WavefrontLanes) ? Crowd::Warps : Crowd::One;
 }
 
 /// The first thread of each warp that has any of the threads.
@@ -56,25 +56,21 @@ bool canHideJumps(const Loop &Around, llvm::ArrayRef<const Stmt *> Jumps) {
          });
 }
 
-void addReleasingLoop(Parse &Unit, const Loop &Around) {
-  if (anyNode(Around.Whole, isOpaque))
-    return;
-  Fact &Found = Unit.add(FactKind::ReleasingLoop, Unit.spelled(Around.Whole->getBeginLoc()));
-  auto Part = [&](llvm::StringRef Role, SourceRange Tokens) {
-    Found.Values.push_back(Role.str());
-    Found.Related.push_back(Unit.spelled(Tokens));
-  };
+ReleasingLoop describeLoop(const CollectContext &Unit, const Loop &Around) {
+  ReleasingLoop Found;
+  Found.Where = Unit.spelled(Around.Whole->getBeginLoc());
   const std::vector<const Stmt *> Jumps = jumpsOf(Around);
   bool Leaves = !llvm::all_of(Jumps, llvm::IsaPred<ContinueStmt>);
   if (Leaves && !canHideJumps(Around, Jumps))
-    return;
+    return Found;
   if (Around.Condition && !Around.Condition->isEvaluatable(Unit.context()))
-    Part("condition", Around.Condition->getSourceRange());
+    Found.Condition = Unit.spelled(Around.Condition->getSourceRange());
   if (!Leaves)
-    return;
+    return Found;
   for (const Stmt *Jump : Jumps)
-    Part("jump", Jump->getBeginLoc());
-  Part("end", Around.Body->getEndLoc());
+    Found.Jumps.push_back(Unit.spelled(Jump->getBeginLoc()));
+  Found.BodyEnd = Unit.spelled(Around.Body->getEndLoc());
+  return Found;
 }
 
 /// A kernel, or a device function whose callers this unit may not have.
@@ -86,7 +82,7 @@ struct Entry {
 
 class Walk {
 public:
-  Walk(Parse &Unit, Values &Sources, Summaries &Contents, const Entry &Start)
+  Walk(CollectContext &Unit, Values &Sources, Summaries &Contents, const Entry &Start)
       : Unit(Unit), Sources(Sources), Contents(Contents), Start(Start), Top{Start.Function},
         Threads(Sources, Start.Shape) {}
 
@@ -133,8 +129,8 @@ private:
 
   void visitCall(const CallExpr &Call, const Frame *In, const Guard *Passed) {
     if (const FunctionDecl *Foreign = Contents.foreignCallee(&Call))
-      Unit.add(FactKind::CrowdAtCall, Unit.used(Call.getExprLoc()),
-               Foreign->getQualifiedNameAsString(), crowdOf(Threads.passing(Passed)));
+      Unit.add<CrowdAtCall>(Unit.used(Call.getExprLoc()), Foreign->getQualifiedNameAsString(),
+                            crowdOf(Threads.passing(Passed)));
     const FunctionDecl *Callee = Sources.definitionOf(Call);
     if (!Callee || !Contents.of(*Callee).Suspect || ++CallsWalked > MaxCallsWalked)
       return;
@@ -150,14 +146,20 @@ private:
     if (!Found)
       return false;
     const llvm::BitVector Spinning = Threads.passing(Passed);
-    llvm::StringRef Crowd =
-        crowdOf(Found->AsWarp && !Found->Releases ? warpsOf(Spinning) : Spinning);
-    if (Found->Releases && Crowd != "one")
-      addReleasingLoop(Unit, Candidate);
-    else if (Found->Exclusive && Crowd != "one")
-      add(FactKind::SpinLock, *Candidate.Whole, In, Crowd);
-    else if (!Found->Exclusive && !Found->Releases && waitsWithinBlock(*Found, Spinning, Passed))
-      add(FactKind::SpinWait, *Candidate.Whole, In, Crowd);
+    const Crowd Nearest = crowdOf(Found->AsWarp && !Found->Releases ? warpsOf(Spinning) : Spinning);
+    const Span Where = Unit.spelled(Candidate.Whole->getBeginLoc());
+    if (Found->Releases && Nearest != Crowd::One) {
+      if (!anyNode(Candidate.Whole, isOpaque))
+        Unit.Facts.add(describeLoop(Unit, Candidate));
+    } else if (Found->Exclusive && Nearest != Crowd::One) {
+      Unit.add<SpinLock>(Where,
+                         isKernel() ? std::nullopt
+                                    : std::optional(Start.Function->getQualifiedNameAsString()),
+                         Nearest, routeTo(*Candidate.Whole, In), Start.CalledHere);
+    } else if (!Found->Exclusive && !Found->Releases &&
+               waitsWithinBlock(*Found, Spinning, Passed)) {
+      Unit.add<SpinWait>(Where, routeTo(*Candidate.Whole, In));
+    }
     return !Found->Releases;
   }
 
@@ -168,16 +170,16 @@ private:
     if (Spinning.none() || Spinning.size() == 1 ||
         (isKernel() && !Sets(Top.Function->getBody(), &Top)))
       return false;
-    for (const Guard *Each = Passed; Each; Each = Each->Outer) {
-      const Guard Opposite{Each->Outer, Each->Condition, !Each->Holds};
+    for (const Guard *Current = Passed; Current; Current = Current->Outer) {
+      const Guard Opposite{Current->Outer, Current->Condition, !Current->Holds};
       const llvm::BitVector Others = Threads.passing(&Opposite);
-      if (!Others.anyCommon(Spinning) && Sets(Each->OtherArm, Each->Condition.In))
+      if (!Others.anyCommon(Spinning) && Sets(Current->OtherArm, Current->Condition.In))
         return anyTogether(Spinning, Others, WavefrontLanes);
     }
     if (Wait.Watched.Shared)
       return true;
     // In global memory, a block's first thread or the whole block most likely waits for another.
-    return Wait.ByThread ? crowdOf(Spinning) != "one" : !Wait.ByBlock && !Spinning.test(0);
+    return Wait.ByThread ? crowdOf(Spinning) != Crowd::One : !Wait.ByBlock && !Spinning.test(0);
   }
 
   void reportSplit(const IfStmt &Branch, llvm::StringRef Meeting, const Guard &Taken,
@@ -193,7 +195,7 @@ private:
       return;
     if (WholeBlock || (namesWholeWarp(Branch.getThen(), In, Meeting) &&
                        namesWholeWarp(Branch.getElse(), In, Meeting)))
-      add(FactKind::SplitCall, Branch, In, Meeting);
+      Unit.add<SplitCall>(Unit.spelled(Branch.getBeginLoc()), Meeting, routeTo(Branch, In));
   }
 
   bool namesWholeWarp(const Stmt *Root, const Frame *In, llvm::StringRef Meeting) {
@@ -207,21 +209,17 @@ private:
     });
   }
 
-  Fact &add(FactKind Kind, const Stmt &At, const Frame *In, llvm::StringRef Detail) {
-    const Span Where = Unit.spelled(At.getBeginLoc());
-    Fact &Found =
-        Unit.add(Kind, Where, isKernel() ? "" : Start.Function->getQualifiedNameAsString(), Detail);
+  /// The call or macro use, in the function where the walk started, that leads to At.
+  std::optional<Span> routeTo(const Stmt &At, const Frame *In) const {
     while (In->Caller && In->Caller != &Top)
       In = In->Caller;
     const Span Use = Unit.used(In->Call ? In->Call->getExprLoc() : At.getBeginLoc());
-    if (Use.valid() && !(Use == Where))
-      Found.Related.push_back(Use);
-    return Found.mark(Trait::Called, Start.CalledHere);
+    return Use.valid() && Use != Unit.spelled(At.getBeginLoc()) ? std::optional(Use) : std::nullopt;
   }
 
   bool isKernel() const { return Start.Function->hasAttr<CUDAGlobalAttr>(); }
 
-  Parse &Unit;
+  CollectContext &Unit;
   Values &Sources;
   Summaries &Contents;
   const Entry &Start;
@@ -231,9 +229,9 @@ private:
 };
 
 /// Lists the unit's device code, the functions that it calls, and the shapes of its launches.
-class Survey : public ProjectVisitor {
+class EntryFinder : public ProjectVisitor {
 public:
-  Survey(Parse &Unit, Values &Sources) : ProjectVisitor(Unit), Sources(Sources) {}
+  EntryFinder(CollectContext &Unit, Values &Sources) : ProjectVisitor(Unit), Sources(Sources) {}
 
   bool VisitFunctionDecl(FunctionDecl *Declared) override {
     const auto *Device = Declared->getAttr<CUDADeviceAttr>();
@@ -260,14 +258,16 @@ public:
 
   void walkEntries() {
     Summaries Contents(Sources);
-    for (const FunctionDecl *Each : Functions) {
-      bool Kernel = Each->hasAttr<CUDAGlobalAttr>();
-      bool CalledHere = Called.contains(Each->getCanonicalDecl());
-      bool Exported = Unit.context().GetGVALinkageForFunction(Each) == GVA_StrongExternal;
-      if (!(Kernel || Exported || (!CalledHere && Each->isUsed())) || !Contents.of(*Each).Suspect)
+    for (const FunctionDecl *Candidate : Functions) {
+      bool Kernel = Candidate->hasAttr<CUDAGlobalAttr>();
+      bool CalledHere = Called.contains(Candidate->getCanonicalDecl());
+      bool Exported = Unit.context().GetGVALinkageForFunction(Candidate) == GVA_StrongExternal;
+      if (!(Kernel || Exported || (!CalledHere && Candidate->isUsed())) ||
+          !Contents.of(*Candidate).Suspect)
         continue;
-      const BlockShape Guess = Contents.of(*Each).UsesRows ? GuessedRows : GuessedLine;
-      const Entry Start{Each, launchedShape(*Each).value_or(Guess), CalledHere && !Kernel};
+      const BlockShape Guess = Contents.of(*Candidate).UsesRows ? GuessedRows : GuessedLine;
+      const Entry Start{Candidate, launchedShape(*Candidate).value_or(Guess),
+                        CalledHere && !Kernel};
       Walk(Unit, Sources, Contents, Start).run();
     }
   }
@@ -297,11 +297,11 @@ private:
 } // namespace
 } // namespace warp
 
-void collectLockstep(Parse &Unit) {
+void collectLockstep(CollectContext &Unit) {
   if (!Unit.OnDevice)
     return;
   warp::Values Sources(Unit.context());
-  warp::Survey Code(Unit, Sources);
+  warp::EntryFinder Code(Unit, Sources);
   Code.run();
   Code.walkEntries();
 }

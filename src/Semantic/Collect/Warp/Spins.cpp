@@ -100,7 +100,7 @@ private:
     const auto *Call = dyn_cast<CallExpr>(bare(&Source));
     return Call && isAgreed(Sources, {Call, In}) &&
            llvm::any_of(Call->arguments(),
-                        [&](const Expr *Each) { return localVariable(Each) == &Variable; });
+                        [&](const Expr *Argument) { return localVariable(Argument) == &Variable; });
   }
 
   bool feeds(const VarDecl &From, const VarDecl &To, llvm::DenseSet<const VarDecl *> &Seen) const {
@@ -161,16 +161,16 @@ bool waitsForTicket(Values &Sources, const Exits &Ways, const Frame *In) {
 std::optional<Access> watchOf(Values &Sources, const Exits &Ways, llvm::ArrayRef<Access> Deciding,
                               const Frame *In) {
   std::optional<Access> Watch;
-  for (Access Each : Deciding) {
-    bool Attempt = Each.Kind == AccessKind::Swap || Each.Kind == AccessKind::Compare;
-    if (Each.Kind == AccessKind::Count || (Attempt && !isFixed(Sources, Ways, Each, In)))
+  for (Access Touch : Deciding) {
+    bool Attempt = Touch.Kind == AccessKind::Swap || Touch.Kind == AccessKind::Compare;
+    if (Touch.Kind == AccessKind::Count || (Attempt && !isFixed(Sources, Ways, Touch, In)))
       return std::nullopt;
     // Taking a flag down consumes a signal; it locks nothing.
-    if (Each.Kind == AccessKind::Swap && Each.Operand &&
-        Sources.constant(Each.Operation.with(Each.Operand)) == 0)
-      Each.Kind = AccessKind::Poll;
-    if (Each.Kind != AccessKind::Store && (!Watch || (!Watch->writes() && Each.writes())))
-      Watch = Each;
+    if (Touch.Kind == AccessKind::Swap && Touch.Operand &&
+        Sources.constant(Touch.Operation.with(Touch.Operand)) == 0)
+      Touch.Kind = AccessKind::Poll;
+    if (Touch.Kind != AccessKind::Store && (!Watch || (!Watch->writes() && Touch.writes())))
+      Watch = Touch;
   }
   return Watch;
 }
@@ -214,8 +214,8 @@ std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *
   std::vector<Access> Others = accessesIn(Sources, Candidate.Body, In);
   llvm::append_range(Others, accessesIn(Sources, Candidate.Step, In));
   llvm::erase_if(Others, [&](const Access &Other) {
-    return llvm::any_of(Deciding, [&](const Access &Each) {
-      return Each.Kind != AccessKind::Store && Each.Operation.Node == Other.Operation.Node;
+    return llvm::any_of(Deciding, [&](const Access &Touch) {
+      return Touch.Kind != AccessKind::Store && Touch.Operation.Node == Other.Operation.Node;
     });
   });
   Spin Result;

@@ -2,8 +2,8 @@
 //
 // Spans here are in the draft. They are mapped back to the original after the worker has ended.
 
-#ifndef HIPSHIFT_SEMANTIC_PARSE_H
-#define HIPSHIFT_SEMANTIC_PARSE_H
+#ifndef HIPSHIFT_SEMANTIC_COLLECTCONTEXT_H
+#define HIPSHIFT_SEMANTIC_COLLECTCONTEXT_H
 
 #include "hipshift/Semantic/Parser.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -14,15 +14,16 @@ namespace hipshift {
 
 class Overlay;
 
-class Parse {
+class CollectContext {
 public:
-  Parse(clang::CompilerInstance &Compiler, const Overlay &Files, const ParseJob &Job, bool OnDevice)
+  CollectContext(clang::CompilerInstance &Compiler, const Overlay &Files, const ParseJob &Job,
+                 bool OnDevice)
       : Compiler(Compiler), Job(Job), OnDevice(OnDevice), Files(Files) {}
 
   clang::CompilerInstance &Compiler;
   const ParseJob &Job;
   const bool OnDevice;
-  std::vector<Fact> Facts;
+  FactSet Facts;
 
   bool isHip() const { return Job.What.Lang == Language::Hip; }
   clang::ASTContext &context() const { return Compiler.getASTContext(); }
@@ -40,10 +41,22 @@ public:
   /// The draft's characters from Begin to End, which are in one file.
   Span between(clang::SourceLocation Begin, clang::SourceLocation End) const;
 
-  /// A fact at an invalid place is dropped later, so callers need not check.
-  Fact &add(FactKind Kind, Span Where, llvm::StringRef Name = {}, llvm::StringRef Detail = {});
+  /// Adds a fact whose first members have these values. One at an invalid place is dropped, so
+  /// callers need not check.
+  template <typename T, typename... Values> void add(Span Where, Values &&...Given) {
+    T New;
+    New.Where = Where;
+    assign(New.members(), std::index_sequence_for<Values...>(), std::forward<Values>(Given)...);
+    Facts.add(std::move(New));
+  }
 
 private:
+  template <typename Members, size_t... Indices, typename... Values>
+  static void assign([[maybe_unused]] Members To, std::index_sequence<Indices...>,
+                     Values &&...Given) {
+    ((std::get<Indices>(To) = std::forward<Values>(Given)), ...);
+  }
+
   const Overlay &Files;
   mutable llvm::DenseMap<clang::FileID, FileId> Known;
 };
@@ -52,12 +65,12 @@ private:
 /// system headers. Collectors derive from it and override the Visit functions.
 class ProjectVisitor : public clang::DynamicRecursiveASTVisitor {
 public:
-  explicit ProjectVisitor(Parse &Unit);
+  explicit ProjectVisitor(CollectContext &Unit);
   void run();
   bool TraverseDecl(clang::Decl *D) override;
 
 protected:
-  Parse &Unit;
+  CollectContext &Unit;
   /// The innermost function being visited, lambdas aside.
   const clang::FunctionDecl *Function = nullptr;
 };

@@ -1,4 +1,4 @@
-#include "Parse.h"
+#include "CollectContext.h"
 #include "Semantic/Run/Overlay.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Decl.h"
@@ -10,7 +10,7 @@ using namespace clang;
 
 namespace hipshift {
 
-FileId Parse::fileOf(FileID Id) const {
+FileId CollectContext::fileOf(FileID Id) const {
   if (Id.isInvalid() || sources().isLoadedFileID(Id))
     return NoFile;
   auto [Entry, IsNew] = Known.try_emplace(Id, NoFile);
@@ -20,12 +20,12 @@ FileId Parse::fileOf(FileID Id) const {
   return Entry->second;
 }
 
-bool Parse::inProject(SourceLocation Where) const {
+bool CollectContext::inProject(SourceLocation Where) const {
   return Where.isValid() && !sources().isLoadedSourceLocation(Where) &&
          fileOf(sources().getFileID(sources().getExpansionLoc(Where))) != NoFile;
 }
 
-Span Parse::between(SourceLocation Begin, SourceLocation End) const {
+Span CollectContext::between(SourceLocation Begin, SourceLocation End) const {
   auto [BeginFile, BeginOffset] = sources().getDecomposedLoc(Begin);
   auto [EndFile, EndOffset] = sources().getDecomposedLoc(End);
   FileId Own = fileOf(BeginFile);
@@ -66,7 +66,7 @@ static bool inOneRun(const SourceManager &Sources, SourceLocation Begin, SourceL
   return Begin == End || DirectiveAt(First) == DirectiveAt(Sources.getFileOffset(End));
 }
 
-Span Parse::spelled(SourceRange Tokens) const {
+Span CollectContext::spelled(SourceRange Tokens) const {
   if (Tokens.isInvalid())
     return {};
   const LangOptions &Language = Compiler.getLangOpts();
@@ -90,27 +90,18 @@ Span Parse::spelled(SourceRange Tokens) const {
   return {};
 }
 
-Span Parse::used(SourceLocation Token) const {
+Span CollectContext::used(SourceLocation Token) const {
   return Token.isValid() ? spelled(sources().getExpansionLoc(Token)) : Span();
 }
 
-Fact &Parse::add(FactKind Kind, Span Where, StringRef Name, StringRef Detail) {
-  Fact &New = Facts.emplace_back();
-  New.Kind = Kind;
-  New.Where = Where;
-  New.Name = Name.str();
-  New.Detail = Detail.str();
-  return New;
-}
-
-ProjectVisitor::ProjectVisitor(Parse &Unit) : Unit(Unit) {
+ProjectVisitor::ProjectVisitor(CollectContext &Unit) : Unit(Unit) {
   ShouldVisitTemplateInstantiations = true;
 }
 
 void ProjectVisitor::run() {
   // Asking for all declarations would load the whole precompiled header.
-  for (Decl *Each : Unit.context().getTranslationUnitDecl()->noload_decls())
-    TraverseDecl(Each);
+  for (Decl *Declaration : Unit.context().getTranslationUnitDecl()->noload_decls())
+    TraverseDecl(Declaration);
 }
 
 bool ProjectVisitor::TraverseDecl(Decl *D) {

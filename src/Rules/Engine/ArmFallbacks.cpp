@@ -2,6 +2,7 @@
 // older NVIDIA GPU or toolkit.
 
 #include "Stages.h"
+#include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
 
@@ -49,57 +50,54 @@ static bool doesWork(const ScannedFile &Scan, Span Body) {
   return false;
 }
 
-static uint32_t findHeir(const RuleContext &Context, const Source &In, uint32_t Failing,
-                         ArrayRef<Span> Errors) {
+static uint32_t findFallback(const RuleContext &Context, const Source &In, uint32_t Failing,
+                             ArrayRef<Span> Errors) {
   const ScannedFile &Scan = In.Scan;
   uint32_t First = Scan.Arms[Failing].First;
   if (In.KnowsHip[First] || !choosesByVersion(Scan, First))
     return None;
-  uint32_t Heir = None;
+  uint32_t Fallback = None;
   for (uint32_t Arm = First; Arm != None; Arm = Scan.Arms[Arm].Next) {
     Span Body = Scan.Arms[Arm].Body;
     bool Sound = none_of(Errors, [&](Span Error) { return Body.contains(Error); }) &&
-                 Context.Facts.at(FactKind::ArmGivesWay, Body).empty();
+                 Context.Facts.at<ArmGivesWay>(Body).empty();
     if (Arm == Failing || !Sound || !doesWork(Scan, Body) ||
         launchesWork(Scan, Body) != launchesWork(Scan, Scan.Arms[Failing].Body))
       continue;
     // Whatever follows is reached only if the chain ends in `#else`.
     if (Arm > Failing && Scan.Directives[Scan.Arms[Arm].Directive].Kind != DirectiveKind::Else)
       continue;
-    Heir = Arm;
+    Fallback = Arm;
   }
-  return Heir;
+  return Fallback;
 }
 
-std::vector<Fact> findRetreats(const RuleContext &Context, const Findings &Found) {
+FactSet findArmFallbacks(const RuleContext &Context, const Findings &Found) {
   std::map<FileId, std::vector<Span>> Errors;
-  for (const Diagnostic &Each : Found.Diagnostics)
-    if (Each.Level == Severity::Error && Context.Code.find(Each.Where.File))
-      Errors[Each.Where.File].push_back(Each.Where);
-  std::vector<Fact> Retreats;
+  for (const Diagnostic &Said : Found.Diagnostics)
+    if (Said.Level == Severity::Error && Context.Code.find(Said.Where.File))
+      Errors[Said.Where.File].push_back(Said.Where);
+  FactSet Fallbacks;
   for (const auto &[Id, Places] : Errors)
     for (Span Where : Places) {
       const Source &In = Context.Code[Id];
       if (!Context.isCompiled(Where))
         continue;
       for (uint32_t Arm = In.Scan.armAt(Where.Begin); Arm != None; Arm = In.Scan.Arms[Arm].Parent) {
-        uint32_t Heir = findHeir(Context, In, Arm, Places);
-        if (Heir == None)
+        uint32_t Fallback = findFallback(Context, In, Arm, Places);
+        if (Fallback == None)
           continue;
-        Fact &New = Retreats.emplace_back();
-        New.Kind = FactKind::ArmGivesWay;
-        New.Where = In.Scan.Arms[Arm].Body;
-        New.Related = {In.Scan.Arms[Heir].Body};
+        Fallbacks.add(ArmGivesWay{{In.Scan.Arms[Arm].Body}, In.Scan.Arms[Fallback].Body});
         break;
       }
     }
-  return Retreats;
+  return Fallbacks;
 }
 
-void reportRetreats(const RuleContext &Context, Findings &Out) {
-  for (const Fact &Each : Context.Facts.of(FactKind::ArmGivesWay)) {
-    const ScannedFile &Scan = Context.scan(Each.Where.File);
-    const Arm &Own = Scan.Arms[Scan.armAt(Each.Where.Begin)];
+void reportArmFallbacks(const RuleContext &Context, Findings &Out) {
+  for (const ArmGivesWay &Yielding : Context.Facts.of<ArmGivesWay>()) {
+    const ScannedFile &Scan = Context.scan(Yielding.Where.File);
+    const Arm &Own = Scan.Arms[Scan.armAt(Yielding.Where.Begin)];
     Out.warning(Rule::ArmGivesWay, Scan.span(Scan.Directives[Own.Directive].Tokens.First),
                 "this arm needs what only NVIDIA has, so the port takes another arm of the chain");
   }

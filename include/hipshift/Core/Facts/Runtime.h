@@ -1,0 +1,75 @@
+// Facts about how host code uses the runtime: handles, launches, errors and device properties.
+
+#ifndef HIPSHIFT_CORE_FACTS_RUNTIME_H
+#define HIPSHIFT_CORE_FACTS_RUNTIME_H
+
+#include "hipshift/Core/Fact.h"
+
+namespace hipshift {
+
+/// A value of a type that is an integer in CUDA and a pointer in HIP.
+struct HandleUse : Fact {
+  std::string Handle; ///< HIP's name for the type.
+  /// If present, Where is a callee or a cast, and the value is this argument, counted from 0.
+  std::optional<unsigned> Argument;
+};
+
+/// This handle, or `void *`, is used as an integer.
+struct PointerAsInteger : HandleUse {
+  std::optional<Span> Operator;
+  HIPSHIFT_MEMBERS(Handle, Argument, Operator)
+};
+
+/// This integer is used as a handle.
+struct IntegerAsPointer : HandleUse {
+  HIPSHIFT_MEMBERS(Handle, Argument)
+};
+
+HIPSHIFT_ENUM(TermKind, Unknown, Number, Major, Minor, Operator)
+
+struct FormulaTerm {
+  TermKind Kind = TermKind::Unknown;
+  /// A number, or one of C's binary operators. Division of integers is `div`.
+  std::string Text = {};
+  HIPSHIFT_MEMBERS(Kind, Text)
+};
+
+/// This condition depends on the GPU's compute capability.
+struct CapabilityTest : Fact {
+  std::vector<FormulaTerm> Formula; ///< In postfix order.
+  bool OnlyRefuses = false;         ///< All that its branch does is give up.
+  HIPSHIFT_MEMBERS(Formula, OnlyRefuses)
+};
+
+/// This reads the last error after a launch, but another runtime call comes between.
+struct LateLaunchCheck : Fact {
+  Span Between;
+  HIPSHIFT_MEMBERS(Between)
+};
+
+/// This launch has 2^32 threads or more along one axis.
+struct WideLaunch : Fact {
+  unsigned Axis = 0;
+  uint64_t Threads = 0;
+  HIPSHIFT_MEMBERS(Axis, Threads)
+};
+
+/// This kernel or call needs more shared memory than some GPUs have.
+struct SharedMemory : Fact {
+  uint64_t Bytes = 0;
+  bool Declared = false; ///< The memory is that of the kernel's own variables.
+  HIPSHIFT_MEMBERS(Bytes, Declared)
+};
+
+/// A kernel reaches this large variable, which each thread has.
+struct LargeLocal : Fact {
+  uint64_t Bytes = 0;
+  HIPSHIFT_MEMBERS(Bytes)
+};
+
+/// A kernel reaches this call of `alloca`.
+struct DeviceAlloca : Fact {};
+
+} // namespace hipshift
+
+#endif

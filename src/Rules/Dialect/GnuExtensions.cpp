@@ -1,0 +1,42 @@
+// Rewrites the extensions of GCC's that nvcc accepts and Clang does not.
+
+#include "Rules/Engine/Rule.h"
+#include "hipshift/Core/Facts/Dialect.h"
+#include "hipshift/Core/RuleIds.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// Turns `T a[n] = {0};` into a declaration and a statement. Length is a token of `n`.
+static void clearAfterDeclaring(const ScannedFile &Scan, uint32_t Length, Findings &Out) {
+  uint32_t Open = Length;
+  while (Open != None && !Scan.is(Open, "{") && !Scan.is(Open, ";"))
+    Open = Scan.next(Open);
+  uint32_t Close = Scan.partner(Open);
+  if (Close == None || !Scan.is(Close + 1, ";") ||
+      !Scan.text({Open + 1, Close}).trim("{}.fu0 ").empty())
+    return;
+  uint32_t Last = Open - (Scan.is(Open - 1, "=") ? 2 : 1);
+  uint32_t Name = Last;
+  while (Scan.is(Name, "]") && Scan.partner(Name) != None)
+    Name = Scan.partner(Name) - 1;
+  if (!Scan.isWord(Name))
+    return;
+  Span Initialiser{Scan.id(), Scan.Tokens[Last].End, Scan.Tokens[Close].End};
+  Out.change(Rule::GnuExtension, ChangeKind::Portable,
+             {Edit::replace(Initialiser, "; __builtin_memset(" + Scan.text(Name) + ", 0, sizeof " +
+                                             Scan.text(Name) + ")")});
+}
+
+void portGnuExtensions(const RuleContext &Context, Findings &Out) {
+  for (const InitialisedArray &Array : Context.Facts.of<InitialisedArray>()) {
+    const ScannedFile &Scan = Context.scan(Array.Where.File);
+    clearAfterDeclaring(Scan, Scan.tokenAt(Array.Where.Begin), Out);
+  }
+  for (const ZeroOrderedWithPointer &Zero : Context.Facts.of<ZeroOrderedWithPointer>())
+    Out.change(Rule::GnuExtension, ChangeKind::Portable,
+               {Edit::insert(Zero.Where.File, Zero.Where.Begin, "(void *)")});
+}
+
+} // namespace hipshift
