@@ -23,7 +23,7 @@ file(GLOB HIPSHIFT_ROCM_HEADERS LIST_DIRECTORIES true
   "${HIPSHIFT_ROCM_PATH}/include/rccl" "${HIPSHIFT_ROCM_PATH}/include/thrust")
 
 set(bundle "${PROJECT_BINARY_DIR}/lib/hipshift")
-file(REMOVE_RECURSE "${bundle}")
+file(REMOVE_RECURSE "${bundle}/clang" "${bundle}/rocm")
 file(MAKE_DIRECTORY "${bundle}/clang" "${bundle}/rocm/include")
 file(CREATE_LINK "${HIPSHIFT_CLANG_HEADERS}" "${bundle}/clang/include" SYMBOLIC)
 foreach(folder IN LISTS HIPSHIFT_ROCM_HEADERS)

@@ -59,5 +59,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # brings the system's C and C++ headers, against which sources are parsed.
 execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc ERROR_QUIET)
 string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), zlib1g, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), libstdc++6, zlib1g, g++ | libstdc++-dev")
 include(CPack)

@@ -10,6 +10,7 @@ hipshift_module(Rules Core Mappings Scan Project Ptx)
 hipshift_module(Store Core)
 hipshift_module(Report Core)
 hipshift_module(Driver Build Link Report Rules Semantic Store llvm-object)
+add_subdirectory(Simulator)
 
 hipshift_precompile(hipshiftSemantic clang/AST/ASTContext.h clang/AST/Attr.h clang/AST/DeclTemplate.h
   clang/AST/DynamicRecursiveASTVisitor.h clang/AST/ExprCXX.h clang/AST/TypeLoc.h

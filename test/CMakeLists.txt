@@ -27,4 +27,4 @@ endforeach()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
   COMMAND "${HIPSHIFT_PYTHON}" "${HIPSHIFT_LIT}" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS hipshift unit-tests USES_TERMINAL)
+  DEPENDS hipshift simulator unit-tests USES_TERMINAL)

@@ -85,7 +85,14 @@ if toolkit := find_toolkit():
 config.available_features.update(program for program in ("chromium", "zsh") if shutil.which(program))
 if importlib.util.find_spec("sarif_om"):
     config.available_features.add("sarif-om")
+simulator = Path(config.build_root, "lib/hipshift/simulator/redirect.so")
+if simulator.exists():
+    config.available_features.add("simulator")
 if runtime_has_device():
     config.available_features.add("hip-run")
+elif simulator.exists():
+    # With no log to write to, the simulator ends a program at its first finding, and so fails the test.
+    environment["LD_AUDIT"] = str(simulator)
+    config.available_features.add("hip-run")
 else:
-    lit_config.note("the HIP runtime has no GPU, so the tests that run ported programs are skipped")
+    lit_config.note("there is no GPU and no simulator, so the tests that run ported programs are skipped")

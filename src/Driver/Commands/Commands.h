@@ -28,6 +28,7 @@ llvm::Expected<Exit> runUndo(const Request &Asked);
 llvm::Expected<Exit> runConvert(const Request &Asked);
 llvm::Expected<Exit> runScan(const Request &Asked);
 llvm::Expected<Exit> runVerify(const Request &Asked);
+llvm::Expected<Exit> runRun(const Request &Asked);
 llvm::Expected<Exit> runExplain(const Request &Asked);
 
 /// Is this the name of one of hipify's tools or wrapper scripts?

@@ -14,6 +14,7 @@ public:
   explicit Console(const Request &Asked);
 
   TerminalStyle style() const { return Style; }
+  bool isTerminal() const { return IsTerminal; }
   void report(const FileSet &Files, llvm::ArrayRef<Diagnostic> Diagnostics) const;
   /// Prints whole lines, unless the user asked for quiet.
   void tell(const llvm::Twine &Lines) const;

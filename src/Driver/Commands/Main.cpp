@@ -23,6 +23,8 @@ static Expected<Exit> runCommand(const Request &Asked) {
     return runScan(Asked);
   case Command::Verify:
     return runVerify(Asked);
+  case Command::Run:
+    return runRun(Asked);
   case Command::Explain:
     return runExplain(Asked);
   }

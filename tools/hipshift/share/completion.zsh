@@ -11,6 +11,7 @@ case $option in
   --format) compadd text json sarif html ;;
   --color) compadd auto always never ;;
   --offload-arch) compadd gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201 ;;
+  --emulator) _command_names ;;
   --rocm-version) compadd 6.4 7.0 7.2 ;;
   *)
     if [[ $PREFIX == -* ]]; then

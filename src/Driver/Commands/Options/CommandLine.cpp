@@ -163,6 +163,31 @@ static void addScan(CLI::App &Program, Request &Asked) {
   Scan.footer("Example:\n  hipshift scan my-project --format html -o report.html");
 }
 
+static void addRunOptions(CLI::App &Owner, Request &Asked) {
+  Options Add(Owner, "Running");
+  Add.flag("--simulate", Asked.Simulate, "Use the simulator, even if there is a GPU");
+  Add.text("--emulator", "COMMAND", Asked.Emulator, "Hand the command to this emulator instead");
+  Add.text("--sarif", "FILE", Asked.SarifFile, "Simulate, and write the findings here as SARIF");
+}
+
+static void addRun(CLI::App &Program, Request &Asked) {
+  CLI::App &Run = addCommand(Program, Asked, Command::Run, "run",
+                             "Run ported programs, on the GPU or else on the simulator");
+  // The words are taken as they are. As an option's values, CLI11 would split `[a,b]`.
+  Run.prefix_command();
+  Run.final_callback([&Run, &Asked] {
+    Asked.Inputs = Run.remaining();
+    if (!Asked.Inputs.empty() && Asked.Inputs.front().rfind('-', 0) == 0)
+      throw CLI::ExtrasError({Asked.Inputs.front()});
+  });
+  addRunOptions(Run, Asked);
+  Options Add(Run, "Running");
+  Add.list("--allow", "RULE", Asked.Given.Allowed, "Silence this rule; repeatable");
+  addMessageOptions(Run, Asked);
+  Run.footer("The command follows the options: a program, or a script or test driver that starts "
+             "some.\n\nExample:\n  hipshift run -- ctest --test-dir build");
+}
+
 static void addVerify(CLI::App &Program, Request &Asked) {
   CLI::App &Verify = addCommand(Program, Asked, Command::Verify, "verify",
                                 "Build a port with the HIP toolchain, and explain what fails");
@@ -216,14 +241,22 @@ std::variant<Request, Exit> parseCommandLine(llvm::ArrayRef<std::string> Argumen
   addConvert(Program, Asked);
   addScan(Program, Asked);
   addVerify(Program, Asked);
+  addRun(Program, Asked);
   addSmallCommands(Program, Asked);
   Program.footer("Exit codes:\n"
                  "  0  Output written\n"
                  "  1  I/O or internal failure, a merge conflict, or a build that fails\n"
                  "  2  Bad usage\n"
                  "  3  Output written, and manual work is left\n"
-                 "  4  --check found the port out of date\n\n"
+                 "  4  --check found the port out of date\n"
+                 "  run exits as its command does, or 3 if the simulator found a fault,\n"
+                 "  or 77 if it cannot tell\n\n"
                  "'hipshift COMMAND --help' lists a command's options.");
+  llvm::ArrayRef<std::string> Words;
+  if (!Arguments.empty() && Arguments.front() == "run") {
+    Words = Arguments.drop_until([](const std::string &Word) { return Word == "--"; });
+    Arguments = Arguments.drop_back(Words.size());
+  }
   try {
     Program.parse(std::vector<std::string>(Arguments.rbegin(), Arguments.rend()));
   } catch (const CLI::Success &Answer) {
@@ -235,6 +268,8 @@ std::variant<Request, Exit> parseCommandLine(llvm::ArrayRef<std::string> Argumen
     llvm::errs() << "hipshift: error: " << complaint(Program, Bad) << '\n';
     return Exit::BadUsage;
   }
+  // A `--` that follows the command's name is one of the command's own words.
+  llvm::append_range(Asked.Inputs, Words.drop_front(Asked.Inputs.empty() && !Words.empty()));
   return Asked;
 }
 

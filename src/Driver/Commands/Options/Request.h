@@ -12,7 +12,15 @@
 
 namespace hipshift {
 
-enum class Exit : uint8_t { Done = 0, Failed = 1, BadUsage = 2, ManualWork = 3, OutOfDate = 4 };
+/// `run` also passes on the status of its command, which may be any other number.
+enum class Exit : uint8_t {
+  Done = 0,
+  Failed = 1,
+  BadUsage = 2,
+  ManualWork = 3,
+  OutOfDate = 4,
+  CannotTell = 77
+};
 
 /// The options that hipshift.toml may also hold. An empty one was not given.
 struct Settings {
@@ -41,7 +49,7 @@ struct Settings {
   std::string File;                        ///< The hipshift.toml that was read, if one was.
 };
 
-enum class Command : uint8_t { Port, Undo, Convert, Scan, Verify, Explain };
+enum class Command : uint8_t { Port, Undo, Convert, Scan, Verify, Run, Explain };
 
 struct Request {
   Command Which = Command::Port;
@@ -64,6 +72,11 @@ struct Request {
 
   std::string Format = "text";
   std::string BuildFolder;
+
+  bool Simulate = false;
+  bool Unchecked = false;
+  std::string Emulator;
+  std::string SarifFile;
 
   std::string Colour = "auto";
   bool Quiet = false;
