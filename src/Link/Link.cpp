@@ -3,6 +3,7 @@
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -36,10 +37,7 @@ std::string describe(const SymbolFact &Symbol) {
   return (describe(Symbol.Kind) + " '" + Symbol.Name + "'").str();
 }
 
-/// AMD's device libraries are linked into every unit.
-bool isFromDeviceLibrary(StringRef Name) {
-  return Name.starts_with("__ocml_") || Name.starts_with("__ockl_");
-}
+
 
 class Linker {
 public:
@@ -100,7 +98,7 @@ private:
     // To a host compiler, a device variable is an ordinary one.
     SymbolKind Kind = Found ? Found->Kind : Need.Kind;
     bool OfDevice = Need.OnDevice || Kind == SymbolKind::DeviceVariable;
-    if ((!OfDevice && Kind != SymbolKind::Kernel) || isFromDeviceLibrary(Need.Name))
+    if ((!OfDevice && Kind != SymbolKind::Kernel) || isIn(NameGroup::DeviceLibrarySymbol, Need.Name))
       return nullptr;
     if (!Found && Linked.Complete && Sure && settleMissing(Linked, Need))
       return nullptr;

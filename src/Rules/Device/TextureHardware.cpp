@@ -4,6 +4,7 @@
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -12,13 +13,13 @@ namespace hipshift {
 /// The device functions are `tex2D`, `texCubemapLod`, `surf1Dwrite` and the like.
 static bool isTextureFunction(const NameRow &Row) {
   return Row.Kind == NameKind::Function && Row.Owner->Name == "runtime" &&
-         (Row.Name.starts_with("tex") || Row.Name.starts_with("surf"));
+         isIn(NameGroup::TextureFunction, Row.Name);
 }
 
 /// Is linear filtering chosen here, for a texture that holds floats? Code that reads integers as
 /// normalised floats says so nearby.
 static bool choosesLinearFilter(const NameUse &Use) {
-  if (Use.Row->Target != "hipFilterModeLinear" && Use.Row->Target != "HIP_TR_FILTER_MODE_LINEAR")
+  if (!isIn(NameGroup::LinearFilterMode, Use.Row->Target))
     return false;
   const ScannedFile &Scan = Use.scan();
   const Scope *Function = Scan.functionAt(Use.Tokens.First);
@@ -29,24 +30,27 @@ static bool choosesLinearFilter(const NameUse &Use) {
          !is_contained({"==", "!="}, Scan.text(Use.Tokens.End));
 }
 
-void reportTextureHardware(const RuleContext &Context, Findings &Out) {
+void reportMissingTextures(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
   const auto NoTextures =
       find_if(Targets, [](const Architecture &Gpu) { return !Gpu.HasTextures; });
-  const auto NoFilter = find_if(
-      Targets, [](const Architecture &Gpu) { return Gpu.HasTextures && !Gpu.FiltersLinearly; });
-  std::set<FileId> Warned;
-  for (const NameUse &Use : Context.Names) {
+  for (const NameUse &Use : Context.Names)
     if (NoTextures != Targets.end() && isTextureFunction(*Use.Row))
       Out.error(Rule::NoTextures, Use.span(),
                 NoTextures->Name + " has no texture units, so '" + Use.Row->Name +
                     "' does not compile for it; use a pointer to linear memory");
+}
+
+void reportLinearFilters(const RuleContext &Context, Findings &Out) {
+const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
+  const auto NoFilter = find_if(Targets, [](const Architecture &Gpu) { return Gpu.HasTextures && !Gpu.FiltersLinearly; });
+  std::set<FileId> Warned;
+  for (const NameUse &Use : Context.Names)
     if (NoFilter != Targets.end() && choosesLinearFilter(Use) && Context.isCompiled(Use.span()) &&
         Warned.insert(Use.In->id()).second)
       Out.warning(Rule::LinearFilter, Use.span(),
                   "HIP refuses linear filtering of float textures on " + NoFilter->Name +
                       "; fetch the neighbours and interpolate in the kernel");
-  }
 }
 
 } // namespace hipshift

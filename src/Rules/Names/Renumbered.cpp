@@ -89,12 +89,18 @@ static void checkInitializer(const NameUse &Use, Findings &Out) {
                   "' has its members in another order; assign each member by name");
 }
 
-void reportRenumbered(const RuleContext &Context, Findings &Out) {
-  for (const NameUse &Use : Context.Names)
-    if (Use.Row->Kind == NameKind::Type && Use.Row->State == Status::Renumbered) {
-      checkCast(Context, Use, Out);
-      checkInitializer(Use, Out);
-    }
+static bool isRenumberedType(const NameUse &Use) {
+  return Use.Row->Kind == NameKind::Type && Use.Row->State == Status::Renumbered;
+}
+
+void reportRenumberedCasts(const RuleContext &Context, Findings &Out) {
+for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
+ checkCast(Context, Use, Out);
+}
+
+void reportReorderedMembers(const RuleContext &Context, Findings &Out) {
+for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
+ checkInitializer(Use, Out);
 }
 
 } // namespace hipshift

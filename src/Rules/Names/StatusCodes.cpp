@@ -3,6 +3,7 @@
 #include "Spelling.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -80,7 +81,7 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
 
   StringRef Name = Use.Row->Name;
   bool Whole = Scan.text(Use.Tokens) == Name;
-  if (!Whole || !(Name.starts_with("cudaError") || Name.starts_with("CUDA_ERROR_")))
+  if (!Whole || !isIn(NameGroup::ErrorCode, Name))
     return false;
   // HIP keeps this code as a marker, and never returns it.
   Out.change(Rule::MissingCode, ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});

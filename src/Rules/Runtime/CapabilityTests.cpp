@@ -7,6 +7,7 @@
 #include "hipshift/Mappings/Architectures.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "hipshift/Mappings/Table.h"
 #include <cmath>
 
 using namespace llvm;
@@ -19,8 +20,16 @@ struct Capability {
   unsigned Minor;
 };
 
-/// From the one that guards are read as, to the latest.
-constexpr Capability NvidiaGpus[] = {{8, 0}, {8, 6}, {8, 9}, {9, 0}, {10, 0}, {12, 0}};
+/// The latest is last.
+std::vector<Capability> readNvidiaGpus() {
+  std::vector<Capability> Gpus;
+  readEmbeddedTable("mappings/nvidia-gpus.tsv", {"major", "minor"}, [&](Cells Row) {
+    Capability &Gpu = Gpus.emplace_back();
+    Row[0].getAsInteger(10, Gpu.Major);
+    Row[1].getAsInteger(10, Gpu.Minor);
+  });
+  return Gpus;
+}
 
 using Number = std::optional<double>;
 
@@ -73,20 +82,21 @@ Number evaluate(ArrayRef<FormulaTerm> Formula, Capability Gpu) {
 }
 
 /// A test that only turns old GPUs away is harmless if it lets this one pass.
-bool isHarmless(const CapabilityTest &Test, const Architecture &Amd) {
+bool isHarmless(const CapabilityTest &Test, const Architecture &Amd, ArrayRef<Capability> NvidiaGpus) {
   const Number Outcome = evaluate(Test.Formula, {Amd.Major, Amd.Minor});
   const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Formula, Gpu) == Outcome; };
   return all_of(NvidiaGpus, Agrees) ||
-         (Test.OnlyRefuses && Outcome == 0 && Agrees(ArrayRef(NvidiaGpus).back()));
+         (Test.OnlyRefuses && Outcome == 0 && Agrees(NvidiaGpus.back()));
 }
 
 } // namespace
 
 void reportCapabilityTests(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
-  for (const CapabilityTest &Test : Context.Facts.of<CapabilityTest>()) {
+  const std::vector<Capability> NvidiaGpus = readNvidiaGpus();
+ for (const CapabilityTest &Test : Context.Facts.of<CapabilityTest>()) {
     const auto Differs =
-        find_if(Targets, [&](const Architecture &Gpu) { return !isHarmless(Test, Gpu); });
+        find_if(Targets, [&](const Architecture &Gpu) { return !isHarmless(Test, Gpu, NvidiaGpus); });
     if (Differs != Targets.end())
       Out.warning(Rule::CapabilityTest, Test.Where,
                   "HIP reports " + Differs->Name + " as compute capability " +

@@ -6,6 +6,7 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -58,7 +59,7 @@ static void reportEmbedded(const ScannedFile &Scan, ArrayRef<Literal> Literals, 
 static std::map<StringRef, const File *> findImages(const FileSet &Files) {
   std::map<StringRef, const File *> Images;
   for (const File &Other : Files)
-    if (is_contained({".ptx", ".cubin", ".fatbin"}, sys::path::extension(Other.Path)))
+    if (isIn(NameGroup::CompiledKernelSuffix, sys::path::extension(Other.Path)))
       Images.try_emplace(sys::path::filename(Other.Path), &Other);
   return Images;
 }

@@ -7,6 +7,7 @@
 #include "Rules/Text/Literals.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/Support/Path.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -39,7 +40,7 @@ static bool isSymbolArgument(const ScannedFile &Scan, TokenRange Name) {
   while (Close < Scan.size() && Scan.partner(Close) > Name.First && !Scan.is(Close, ";"))
     ++Close;
   return Scan.is(Close, ")") &&
-         is_contained({"dlsym", "dlvsym"}, Scan.text(Scan.partner(Close) - 1));
+         isIn(NameGroup::SymbolLookup, Scan.text(Scan.partner(Close) - 1));
 }
 
 static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Findings &Out) {
@@ -61,7 +62,7 @@ static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Fin
 void reportLoadedNames(const RuleContext &Context, Findings &Out) {
   // The name of a library may be kept far from the call.
   if (none_of(Context.Code.Sources, [](const Source &In) {
-        return In.Scan.mentions({"dlopen", "dlmopen", "dlsym", "dlvsym"});
+        return In.Scan.mentions(namesIn(NameGroup::LibraryLoad)) || In.Scan.mentions(namesIn(NameGroup::SymbolLookup));
       }))
     return;
   for (const Source &In : Context.Code.Sources)

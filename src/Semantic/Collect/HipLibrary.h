@@ -32,6 +32,13 @@ struct Vector {
 /// Looks through references, qualifiers and aliases.
 std::optional<Vector> asVector(clang::QualType Type);
 
+/// Is Type, or what it refers to, the class of this name? Type may be null.
+bool isRecord(clang::QualType Type, llvm::StringRef Name);
+/// Is Type written as this typedef, or as an alias of it? Type may be null.
+bool isAliasOf(clang::QualType Type, llvm::StringRef Name);
+/// The name by which code knows a record: its own, its typedef's, or that of the record around it.
+llvm::StringRef nameOfRecord(const clang::RecordDecl &Record);
+
 /// The canonical type, without reference or qualifiers.
 clang::QualType bareType(clang::QualType Type);
 

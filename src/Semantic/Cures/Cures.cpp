@@ -6,9 +6,11 @@
 #include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -32,10 +34,13 @@ bool dependentBaseHas(const CXXRecordDecl *Class, StringRef Name, unsigned Depth
   });
 }
 
+constexpr llvm::StringLiteral Half = "__half";
+constexpr llvm::StringLiteral Bfloat = "__hip_bfloat16";
+
 class Examiner {
 public:
   Examiner(CollectContext &Unit, ArrayRef<ClangReport> Group)
-      : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()), Message(Own.Message) {}
+      : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()) {}
 
   ErrorKind examine() {
     switch (Own.Id) {
@@ -88,12 +93,10 @@ private:
       Where = Unit.sources().getImmediateExpansionRange(Where).getBegin();
     return Unit.spelled(Where);
   }
-  Span range(size_t Index) const { return Own.range(Unit, Index); }
+  Span range(size_t Index) const { return rangeOf(Unit, Own, Index); }
 
   bool inInstantiation() const {
-    return any_of(Notes, [](const ClangReport &Note) {
-      return StringRef(Note.Message).starts_with("in instantiation");
-    });
+    return any_of(Notes, std::mem_fn(&ClangReport::isInstantiationNote));
   }
 
   void addUndeclared() {
@@ -102,12 +105,16 @@ private:
       Around = Around->getParent()->getParent();
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Around);
     if (Own.Id == diag::err_undeclared_var_use && Method && !Method->isStatic() &&
-        dependentBaseHas(Method->getParent(), Own.quoted()))
+        dependentBaseHas(Method->getParent(), Own.name(0)))
       Unit.add<DependentName>(place().start(), Disambiguator::This);
     else
-      Unit.add<UndeclaredName>(place(), Own.quoted(),
-                               Own.quoted(1).empty() ? std::nullopt
-                                                     : std::optional(Own.quoted(1).str()));
+      Unit.add<UndeclaredName>(place(), Own.name(0), scopeThatLacks());
+  }
+
+  std::optional<std::string> scopeThatLacks() const {
+    if (const auto *Record = dyn_cast_or_null<RecordDecl>(Own.declaration(1)))
+      return nameOfRecord(*Record).str();
+    return Own.declaration(1) ? std::optional(Own.declaration(1)->getQualifiedNameAsString()) : std::nullopt;
   }
 
   void addTakenName() {
@@ -175,7 +182,7 @@ private:
     case diag::warn_return_missing_expr:
       return Unit.add<BareReturn>(place().finish());
     case diag::err_typecheck_ordered_comparison_of_pointer_and_zero:
-      return Unit.add<ZeroOrderedWithPointer>(range(Own.quoted().contains('*') ? 1 : 0).start());
+      return Unit.add<ZeroOrderedWithPointer>(range(Own.type(0)->isIntegerType() ? 0 : 1).start());
     case diag::err_variable_object_no_init:
       return Unit.add<InitialisedArray>(place());
     case diag::err_ambiguous_reference:
@@ -195,43 +202,56 @@ private:
   /// HIP's headers include more of the standard library than CUDA's do, so under `using namespace
   /// std` a global of the project's may gain a rival.
   void preferGlobal() {
-    SmallVector<StringRef> Projects;
+    SmallVector<const NamedDecl *> Projects;
     for (const ClangReport &Note : Notes)
       if (Note.Id == diag::note_ambiguous_candidate && Unit.inProject(Note.Where))
-        Projects.push_back(Note.quoted());
-    if (!Projects.empty() && all_of(Projects, [&](StringRef Name) { return Name == Own.quoted(); }))
+        Projects.push_back(Note.declaration(0));
+    auto IsGlobal = [](const NamedDecl *Candidate) { return Candidate && Candidate->getDeclContext()->getRedeclContext()->isTranslationUnit(); };
+    if (!Projects.empty() && all_of(Projects, IsGlobal))
       Unit.add<AmbiguousGlobal>(place().start());
   }
 
   void examineHalf() {
-    bool OfBfloat = Message.contains("'__hip_bfloat16'");
     switch (Own.Id) {
     case diag::err_ovl_ambiguous_conversion_in_cast:
-      if (OfBfloat && Own.Ranges.size() == 2)
-        addHalfConversion(1, "__hip_bfloat16", /*Cast=*/true);
-      return;
+      return examineHalfCast(Own.type(1), Own.type(2));
     case diag::err_typecheck_ambiguous_condition:
-      // CUDA's conversion from bfloat16 to half is explicit, so the original has a cast.
-      if (bool ToHalf = Message.contains("'_Float16'"); OfBfloat && !Own.Ranges.empty())
-        addHalfConversion(0, ToHalf ? "__half" : "__hip_bfloat16", /*Cast=*/ToHalf);
-      return;
+      return examineHalfCopy(Own.type(0), Own.type(1));
     case diag::err_ovl_ambiguous_oper_binary:
-      if (Own.quoted() == "=" && Own.Ranges.size() == 2)
-        examineHalfAssignment(Message.split(" and '").first);
+      if (Own.name(0) == "=" && Own.Ranges.size() == 2)
+        examineHalfAssignment(Own.type(1), Own.type(2));
       return;
     default:
       return;
     }
   }
 
-  /// Left is the message as far as the type of the left operand.
-  void examineHalfAssignment(StringRef Left) {
-    bool ToPair = Left.contains("'__half2'") || Left.contains("'__hip_bfloat162'");
-    if (Left.contains("'__hip_bfloat16'"))
-      addHalfConversion(1, "__hip_bfloat16", /*Cast=*/false);
-    else if (ToPair && Message.ends_with("'void')") && !inInstantiation())
-      Unit.add<HalfPairList>(range(1).start(),
-                             Own.quoted(1)); // The right operand is a braced list.
+  void examineHalfCast(QualType From, QualType To) {
+    if ((isRecord(From, Bfloat) || isRecord(To, Bfloat)) && Own.Ranges.size() == 2)
+      addHalfConversion(1, isRecord(To, Half) ? Half : Bfloat, /*Cast=*/true);
+  }
+
+  void examineHalfCopy(QualType From, QualType To) {
+    if (Own.Ranges.empty())
+      return;
+    // CUDA's conversion from bfloat16 to half is explicit, so the original has a cast.
+    if (isRecord(From, Bfloat) && To->isFloat16Type())
+      addHalfConversion(0, Half, /*Cast=*/true);
+    else if (isRecord(From, Bfloat) || isRecord(To, Bfloat))
+      addHalfConversion(0, Bfloat, /*Cast=*/false);
+  }
+
+  /// Clang gives a braced list the type void.
+  void examineHalfAssignment(QualType Left, QualType Right) {
+    const RecordDecl *Record = Left->getAsRecordDecl();
+    if (isRecord(Left, Bfloat))
+      return addHalfConversion(1, Bfloat, /*Cast=*/false);
+    if (!Record || !isIn(NameGroup::HalfPair, Record->getName()) || !Right->isVoidType() || inInstantiation())
+      return;
+    // An alias is the better name, if it is in sight everywhere.
+    const auto *Alias = Left->getAs<TypedefType>();
+    const bool IsGlobal = Alias && Alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    Unit.add<HalfPairList>(range(1).start(), IsGlobal ? Alias->getDecl()->getName() : Record->getName());
   }
 
   void addHalfConversion(size_t Operand, StringRef Type, bool Cast) {
@@ -241,18 +261,20 @@ private:
   }
 
   void examineCall() {
-    // In a function for both sides, the call resolves and is rejected only once the host needs it.
-    if (Message.starts_with("reference to __device__ function"))
-      Unit.add<DeviceOnlyName>(place(), Own.quoted());
-    if (Own.quoted() == "hipGetErrorString" || Own.quoted() == "hipGetErrorName")
+    using Target = CUDAFunctionTarget;
+    // In a function for both sides, the call resolves and is rejected only once one side needs it.
+    const bool ResolvedFunction = Own.Id == diag::err_ref_bad_target && Own.number(1) == 0;
+    const StringRef Callee = Own.name(ResolvedFunction ? 2 : 0);
+    if (ResolvedFunction && Own.selects(0, Target::Device))
+      Unit.add<DeviceOnlyName>(place(), Callee);
+    if (isIn(NameGroup::ErrorText, Callee))
       Unit.add<DeviceErrorText>(place());
-    // Such a call is let pass by nvcc if the device never makes it.
-    bool FromBoth = Message.contains("__host__ function '") &&
-                    Message.ends_with("in __host__ __device__ function");
+    // nvcc lets such a call pass if the device never makes it.
+    const bool HostFromBoth = ResolvedFunction && Own.selects(0, Target::Host) && Own.selects(3, Target::HostDevice);
     for (const ClangReport &Note : Notes) {
-      if (StringRef(Note.Message).ends_with("call to __device__ function from __host__ function"))
-        Unit.add<DeviceOnlyName>(place(), Own.quoted());
-      if (FromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
+      if (Note.Id == diag::note_ovl_candidate_bad_target && Note.selects(3, Target::Device) && Note.selects(4, Target::Host))
+        Unit.add<DeviceOnlyName>(place(), Callee);
+      if (HostFromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
         Unit.add<HostCallee>(Unit.spelled(Note.Where));
       if (Note.Id == diag::note_ovl_candidate_bad_target)
         Unit.add<IgnoredSpecifier>(Unit.spelled(Note.Where), SpecifierUse::SpacesOnDefaulted);
@@ -263,7 +285,7 @@ private:
   CollectContext &Unit;
   const ClangReport &Own;
   ArrayRef<ClangReport> Notes;
-  StringRef Message;
+  
 };
 
 } // namespace

@@ -6,7 +6,6 @@
 #include "hipshift/Core/Facts/Dialect.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
@@ -20,15 +19,7 @@ public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
     if (Level != DiagnosticsEngine::Note)
       finish();
-    SmallString<256> Message;
-    Info.FormatDiagnostic(Message);
-    Group.push_back({Info.getID(),
-                     Level >= DiagnosticsEngine::Error,
-                     Info.getLocation(),
-                     std::string(Message),
-                     {Info.getRanges().begin(), Info.getRanges().end()},
-                     {Info.getFixItHints().begin(), Info.getFixItHints().end()},
-                     Unit.Compiler.hasSema() ? Unit.Compiler.getSema().CurContext : nullptr});
+    Group.emplace_back(Level, Info, Unit.Compiler.hasSema() ? Unit.Compiler.getSema().CurContext : nullptr);
   }
 
   /// The collectors run next, and read these facts.
@@ -52,8 +43,9 @@ private:
       return Unit.add<MissingReturn>(Unit.spelled(Own.Where));
     StringRef Flag =
         Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
-    if (!Flag.empty() && Warned.insert((Flag + Own.quoted().take_front(3)).str()).second)
-      Unit.add<CompilerWarning>(Unit.used(Own.Where), Flag, Own.quoted().starts_with("hip"));
+    const bool NamesHip = Own.name(0).starts_with("hip");
+    if (!Flag.empty() && Warned.emplace(Flag, NamesHip).second)
+      Unit.add<CompilerWarning>(Unit.used(Own.Where), Flag, NamesHip);
   }
 
   /// An error in a system header is reported where the project's code led to it.
@@ -62,7 +54,7 @@ private:
     for (const ClangReport &Report : Group)
       if (Unit.inProject(Report.Where) &&
           (&Report == &Own || !Unit.inProject(Own.Where) ||
-           StringRef(Report.Message).starts_with("in instantiation")))
+           Report.isInstantiationNote()))
         Places.push_back(Report.Where);
     if (Places.empty() && Own.Where.isValid())
       Places.push_back(includeThatLedTo(Own.Where));
@@ -79,7 +71,7 @@ private:
       if (Span Use = Unit.used(Place); Use.valid() && Use != Where)
         Uses.push_back(Use);
     Unit.add<CompilerError>(Where, Kind, Own.Message, Uses,
-                            StringRef(Own.Message).contains_insensitive("hip"));
+                            Own.namesHip());
   }
 
   SourceLocation includeThatLedTo(SourceLocation Where) const {
@@ -91,7 +83,7 @@ private:
 
   CollectContext &Unit;
   std::vector<ClangReport> Group;
-  llvm::StringSet<> Warned;
+  std::set<std::pair<StringRef, bool>> Warned;
 };
 
 } // namespace

@@ -43,6 +43,13 @@ struct SplitCall : Fact {
   HIPSHIFT_MEMBERS(Callee, Via)
 };
 
+/// This call waits on a barrier, latch or shared pipeline, or leads to one that does, and only some
+/// threads of a wavefront make it.
+struct DividedWait : Fact {
+  Span Condition; ///< Of the branch at which the threads part.
+  HIPSHIFT_MEMBERS(Condition)
+};
+
 /// A call of a device function that another unit defines.
 struct CrowdAtCall : Fact {
   std::string Function;

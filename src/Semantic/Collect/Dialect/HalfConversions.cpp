@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseSet.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -26,7 +27,7 @@ public:
   bool VisitCXXMemberCallExpr(CXXMemberCallExpr *E) override {
     const auto *Conversion = dyn_cast_or_null<CXXConversionDecl>(E->getMethodDecl());
     if (!Conversion || !isHips(*Conversion) || !isNarrowInteger(E->getType()) ||
-        !llvm::is_contained({"__half", "__hip_bfloat16"}, Conversion->getParent()->getName()))
+        !isIn(NameGroup::HalfScalar, Conversion->getParent()->getName()))
       return true;
     const Expr &Operand = *E->getImplicitObjectArgument();
     bool MayVary = Function && Function->isTemplateInstantiation();

@@ -13,6 +13,7 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -102,7 +103,7 @@ void checkHalfComparison(CollectContext &Unit, const CXXOperatorCallExpr &Use,
     return;
   const CXXRecordDecl *Class = bareType(Chosen.getParamDecl(0)->getType())->getAsCXXRecordDecl();
   StringRef Name = Class ? Class->getName() : "";
-  bool OfPairs = Name == "__half2" || Name == "__hip_bfloat162";
+  bool OfPairs = isIn(NameGroup::HalfPair, Name);
   bool OrEqual = Use.getOperator() == OO_LessEqual || Use.getOperator() == OO_GreaterEqual;
   if (OfPairs || (Name == "__half" && OrEqual))
     Unit.add<HalfComparison>(Unit.spelled(Use.getOperatorLoc()), OfPairs);

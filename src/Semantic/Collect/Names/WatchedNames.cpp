@@ -6,6 +6,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
+#include "Semantic/Collect/HipLibrary.h"
 
 using namespace clang;
 
@@ -55,7 +56,7 @@ public:
     if (Unit.Job.Watched.Members.count(wordOf(Member->getDeclName())))
       if (const auto *Record = dyn_cast<RecordDecl>(Member->getDeclContext()))
         Unit.add<MemberAccess>(Unit.spelled(E->getMemberLoc()), Member->getName(),
-                               isOwn(Member) ? std::nullopt : std::optional(nameOf(*Record).str()),
+                               isOwn(Member) ? std::nullopt : std::optional(nameOfRecord(*Record).str()),
                                Unit.spelled(E->getSourceRange()));
     return use(Member, E->getMemberLoc());
   }
@@ -73,12 +74,7 @@ public:
 private:
   bool isOwn(const Decl *D) const { return Unit.inProject(D->getCanonicalDecl()->getLocation()); }
 
-  static StringRef nameOf(const RecordDecl &Record) {
-    if (const TypedefNameDecl *Alias = Record.getTypedefNameForAnonDecl())
-      return Alias->getName();
-    const auto *Outer = dyn_cast<RecordDecl>(Record.getDeclContext());
-    return Record.getName().empty() && Outer ? nameOf(*Outer) : Record.getName();
-  }
+  
 
   bool use(const NamedDecl *D, SourceLocation Where) {
     StringRef Name = D ? wordOf(D->getDeclName()) : "";

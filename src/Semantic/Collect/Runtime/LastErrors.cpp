@@ -8,6 +8,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
+#include "hipshift/Mappings/NameGroups.h"
+#include "Semantic/Collect/HipLibrary.h"
 
 using namespace clang;
 
@@ -74,15 +76,13 @@ private:
       return Step::Other;
     if (Unit.inProject(Callee->getLocation()))
       return firstStepOf(*Callee);
-    if (Callee->getName() == "hipGetLastError" || Callee->getName() == "hipPeekAtLastError")
+    if (isIn(NameGroup::LastErrorRead, Callee->getName()))
       return Step::Check;
     const bool IsRuntime = Callee->getName().starts_with("hip") &&
-                           Callee->getReturnType().getAsString() == "hipError_t";
+                           isAliasOf(Callee->getReturnType(), "hipError_t");
     if (!IsRuntime)
       return Step::Other;
-    const bool Waits =
-        Callee->getName().ends_with("Synchronize") || Callee->getName().starts_with("hipEvent");
-    return Waits ? Step::Wait : Step::RuntimeCall;
+    return isIn(NameGroup::RuntimeWait, Callee->getName()) ? Step::Wait : Step::RuntimeCall;
   }
 
   /// A function of the project's counts as a check if that is the first thing that it does.

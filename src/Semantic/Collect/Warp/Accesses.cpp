@@ -1,6 +1,7 @@
 #include "Accesses.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -186,6 +187,15 @@ bool isBlockBarrier(const Stmt *Node) {
   const Expr *Group = Call->getNumArgs() == 1 ? Call->getArg(0) : objectOf(*Call);
   const CXXRecordDecl *Class = Group ? bare(Group)->getType()->getAsCXXRecordDecl() : nullptr;
   return Class && (Class->getName() == "thread_block" || Class->getName() == "grid_group");
+}
+
+bool isBarrierWait(const Values &Sources, const Stmt *Node) {
+  const auto *Call = dyn_cast<CallExpr>(Node);
+  if (!Call || !isIn(objectOf(*Call) ? NameGroup::BarrierWait : NameGroup::BarrierWaitFunction, calleeName(*Call)))
+    return false;
+  // A thread's own pipeline has nothing to wait for, and its methods are empty.
+  const FunctionDecl &Callee = *Call->getDirectCallee();
+  return !Sources.isProjectCode(Callee) && !Callee.hasTrivialBody();
 }
 
 } // namespace hipshift::warp

@@ -41,6 +41,8 @@ bool writesTo(Values &Sources, llvm::ArrayRef<Access> Accesses, const clang::Dec
 
 /// Whether Node is a barrier for the whole block.
 bool isBlockBarrier(const clang::Stmt *Node);
+/// Whether Node waits for other threads on one of libcu++'s barriers, latches or pipelines.
+bool isBarrierWait(const Values &Sources, const clang::Stmt *Node);
 
 } // namespace hipshift::warp
 

@@ -111,7 +111,7 @@ private:
       const auto *Branch = dyn_cast<IfStmt>(Statement);
       if (Branch && Branch->getCond() && leaves(Branch->getThen()))
         Passed =
-            &Exits.emplace_back(Guard{Passed, {Branch->getCond(), In}, false, Branch->getThen()});
+            &Exits.emplace_back(Guard{Passed, {Branch->getCond(), In}, false, Branch->getThen(), /*AfterExit=*/true});
     }
   }
 
@@ -131,11 +131,38 @@ private:
     if (const FunctionDecl *Foreign = Contents.foreignCallee(&Call))
       Unit.add<CrowdAtCall>(Unit.used(Call.getExprLoc()), Foreign->getQualifiedNameAsString(),
                             crowdOf(Threads.passing(Passed)));
-    const FunctionDecl *Callee = Sources.definitionOf(Call);
-    if (!Callee || !Contents.of(*Callee).Suspect || ++CallsWalked > MaxCallsWalked)
+    if (isBarrierWait(Sources, &Call))
+ reportDividedWait(Call, In, Passed);
+ const FunctionDecl *Callee = Sources.definitionOf(Call); if (!Callee || !Contents.of(*Callee).Suspect || ++CallsWalked > MaxCallsWalked)
       return;
     if (const Frame *Inner = Sources.enter(Call, In))
       visit(Callee->getBody(), Inner, Passed);
+  }
+
+  /// Whether the guard lets some threads of a wavefront through and holds others back.
+  bool dividesWavefront(const Guard &Branch) {
+    const Guard Opposite{Branch.Outer, Branch.Condition, !Branch.Holds};
+    const llvm::BitVector Through = Threads.passing(&Branch), Held = Threads.passing(&Opposite);
+    if (Through.anyCommon(Held))
+      return Sources.mentions(Branch.Condition, "threadIdx");
+    // Rows of a guessed width say nothing about where wavefronts end.
+    return anyTogether(Through, Held, Start.Shape == GuessedRows ? MaxThreads : WavefrontLanes);
+  }
+
+  /// The fact is at the call that stands in the outermost such branch.
+  void reportDividedWait(const CallExpr &Wait, const Frame *In, const Guard *Passed) {
+    const Guard *Dividing = nullptr;
+    for (; Passed; Passed = Passed->Outer)
+      if (!Passed->AfterExit && dividesWavefront(*Passed))
+        Dividing = Passed;
+    if (!Dividing)
+      return;
+    const CallExpr *Call = &Wait;
+    for (; In != Dividing->Condition.In; In = In->Caller)
+      Call = In->Call;
+    const SourceLocation Name = Call->getCallee()->IgnoreParenImpCasts()->getExprLoc();
+    const Span Written = Unit.spelled(Name);
+    Unit.add<DividedWait>(Written.valid() ? Written : Unit.used(Name), Unit.spelled(Dividing->Condition.Node->getSourceRange()));
   }
 
   /// Returns whether that settles everything inside the loop.

@@ -50,7 +50,7 @@ Summary Summaries::of(const Stmt *Root, const Frame *In) {
       Branches.push_back(Branch);
     Loops = Loops || asLoop(Node);
     Result.UsesRows |= readsRow(Node);
-    Result.Suspect |= foreignCallee(Node) != nullptr;
+    Result.Suspect |= foreignCallee(Node) != nullptr || isBarrierWait(Sources, Node);
     const auto *Call = dyn_cast<CallExpr>(Node);
     if (const FunctionDecl *Callee = Call ? Sources.definitionOf(*Call) : nullptr) {
       const Summary &Inner = of(*Callee);

@@ -33,6 +33,7 @@ struct Guard {
   Value Condition;
   bool Holds;
   const clang::Stmt *OtherArm = nullptr; ///< What the remaining threads run instead.
+  bool AfterExit = false; ///< The branch is over, and the remaining threads left in it.
 };
 
 /// Whether some run of Width lanes has two of the threads.

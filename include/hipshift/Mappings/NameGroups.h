@@ -1,0 +1,37 @@
+// The groups of mappings/name-groups.tsv, which says what each one holds.
+
+#ifndef HIPSHIFT_MAPPINGS_NAMEGROUPS_H
+#define HIPSHIFT_MAPPINGS_NAMEGROUPS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace hipshift {
+
+/// In the order of the table's rows.
+enum class NameGroup : uint8_t {
+  BarrierWait,
+  BarrierWaitFunction,
+  CompiledKernelSuffix,
+  DeviceLibrarySymbol,
+  ErrorCode,
+  ErrorText,
+  HalfPair,
+  HalfScalar,
+  LastErrorRead,
+  LibraryLoad,
+  LinearFilterMode,
+  MinMax,
+  NarrowInteger,
+  RuntimeWait,
+  SymbolLookup,
+  TextureFunction,
+};
+
+/// As the table spells them, with any `*`.
+llvm::ArrayRef<llvm::StringRef> namesIn(NameGroup Group);
+bool isIn(NameGroup Group, llvm::StringRef Name);
+
+} // namespace hipshift
+
+#endif
