@@ -46,6 +46,7 @@ config.substitutions += [
     # The parts of the test's own file become a project in %t/in, and are ported to %t/out.
     ("%split-and-port", "rm -rf %t && split-file %s %t/in && cd %t && %reported port in -o out"),
     ("%reported", "%root/test/driver/Inputs/reported %t/log %hipshift"),
+    ("%applies", "%python %root/test/rules/Inputs/applies.py %hipshift"),
     ("%no-diagnostics", "not grep -E ' (error|warning): ' %t/log"),
     ("%compile", "cd %t/out && %hipcc %defaults -O1 -idirafter . -Wno-unused-value -Wno-unused-result "
                  "-o app %hiplibs"),

@@ -1,9 +1,9 @@
 #include "hipshift/Link/Link.h"
 #include "Programs.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 
@@ -36,8 +36,6 @@ StringRef describe(SymbolKind Kind) {
 std::string describe(const SymbolFact &Symbol) {
   return (describe(Symbol.Kind) + " '" + Symbol.Name + "'").str();
 }
-
-
 
 class Linker {
 public:
@@ -98,7 +96,8 @@ private:
     // To a host compiler, a device variable is an ordinary one.
     SymbolKind Kind = Found ? Found->Kind : Need.Kind;
     bool OfDevice = Need.OnDevice || Kind == SymbolKind::DeviceVariable;
-    if ((!OfDevice && Kind != SymbolKind::Kernel) || isIn(NameGroup::DeviceLibrarySymbol, Need.Name))
+    if ((!OfDevice && Kind != SymbolKind::Kernel) ||
+        isIn(NameGroup::DeviceLibrarySymbol, Need.Name))
       return nullptr;
     if (!Found && Linked.Complete && Sure && settleMissing(Linked, Need))
       return nullptr;

@@ -71,6 +71,7 @@ void JsonReport::members(const Totals &Sum) {
   Out.attribute("units", Made.Units);
   Out.attribute("uncheckedUnits", Made.UncheckedUnits);
   Out.attribute("uncheckedArms", Made.UncheckedArms);
+  Out.attribute("untypedPlaces", Made.UntypedPlaces);
 }
 
 void JsonReport::members(const Counts &Each) {

@@ -41,6 +41,8 @@ std::string describeUnchecked(const Port &Made) {
     Parts.push_back(utostr(Made.UncheckedUnits) + " of " + counted(Made.Units, "source"));
   if (Made.UncheckedArms)
     Parts.push_back(counted(Made.UncheckedArms, "edited #if arm"));
+  if (Made.UntypedPlaces)
+    Parts.push_back(counted(Made.UntypedPlaces, "place") + " whose types no parse showed");
   if (Parts.empty())
     return {};
   return "Clang did not check " + join(Parts, " and ") +

@@ -49,6 +49,9 @@ struct Port {
   /// Units that the default build compiles and that a parse failed to check.
   unsigned UncheckedBuiltUnits = 0;
   unsigned UncheckedArms = 0; ///< Edited `#if` arms that no parse took.
+  /// Other arms, and templates, macros and headers, whose port depends on types that no parse
+  /// showed.
+  unsigned UntypedPlaces = 0;
 
   /// The commands that build the port, word by word, to be run in its top folder.
   std::vector<std::vector<std::string>> BuildCommands;

@@ -27,6 +27,8 @@ struct PortOptions {
   std::string CacheFolder; ///< Empty for no cache.
   /// Called as units are parsed.
   std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)> Progress;
+  /// If set, called once with the facts that the final text rests on, as lines of text.
+  std::function<void(llvm::StringRef Lines)> DumpFacts;
 };
 
 /// Fails only if an option names something that cannot be used. Trouble with one file is a

@@ -26,6 +26,7 @@ enum class NameGroup : uint8_t {
   RuntimeWait,
   SymbolLookup,
   TextureFunction,
+  VectorStem,
 };
 
 /// As the table spells them, with any `*`.

@@ -23,6 +23,7 @@ struct RuleOptions {
   bool KeepCuda = false;
   bool LaunchByMacro = false; ///< Launches are written as `hipLaunchKernelGGL`.
   bool OnlyPrograms = false;  ///< The whole build is ported, and it makes no library.
+  bool EditUntyped = true;    ///< Text that no parse types gets the edits that suit every type.
 };
 
 /// How far Clang has got.
@@ -47,6 +48,7 @@ struct RuleResult {
   /// are merged into the facts.
   FactSet ArmFallbacks;
   unsigned UncheckedArms = 0;
+  unsigned UntypedPlaces = 0;
 };
 
 class RuleEngine {

@@ -91,6 +91,9 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   if (!Sources)
     return Sources.takeError();
 
+  if (Options.DumpFacts)
+    Options.DumpFacts(Sources->Facts.print(Files));
+
   Port Result;
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);
@@ -112,6 +115,7 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Result.Units = Code.Units.size();
   Result.UncheckedUnits = Sources->UncheckedUnits;
   Result.UncheckedArms = Sources->Ruled.UncheckedArms;
+  Result.UntypedPlaces = Sources->Ruled.UntypedPlaces;
   Result.Files = std::move(Files);
   return Result;
 }

@@ -81,24 +81,24 @@ void keepSectionInLoop(const RuleContext &Context, const ReleasingLoop &Loop, Fi
 void reportSpinLocks(const RuleContext &Context, Findings &Out) {
   for (ArrayRef<SpinLock> Paths : Context.Facts.byPlace<SpinLock>())
     reportLock(Context, Paths, Out);
-  }
+}
 
 void keepSectionsInLoops(const RuleContext &Context, Findings &Out) {
-for (ArrayRef<ReleasingLoop> Paths : Context.Facts.byPlace<ReleasingLoop>())
+  for (ArrayRef<ReleasingLoop> Paths : Context.Facts.byPlace<ReleasingLoop>())
     keepSectionInLoop(Context, Paths.front(), Out);
-  }
+}
 
 void reportSpinWaits(const RuleContext &Context, Findings &Out) {
-for (ArrayRef<SpinWait> Paths : Context.Facts.byPlace<SpinWait>())
+  for (ArrayRef<SpinWait> Paths : Context.Facts.byPlace<SpinWait>())
     noteUse(Out.warning(Rule::WarpSpin, Paths.front().Where,
                         "this wait never ends if it is for a thread of the same wavefront, which "
                         "holds two warps on 64-lane GPUs; use a barrier, or give each role whole "
                         "groups of 64 threads"),
             Paths.front().Via);
-  }
+}
 
 void reportSplitCalls(const RuleContext &Context, Findings &Out) {
-for (ArrayRef<SplitCall> Paths : Context.Facts.byPlace<SplitCall>())
+  for (ArrayRef<SplitCall> Paths : Context.Facts.byPlace<SplitCall>())
     noteUse(Out.error(Rule::WarpSplitCall, Paths.front().Where,
                       "threads of one wavefront call '__" + Paths.front().Callee +
                           "' in both arms of this branch, and on AMD GPUs they do not meet; call "

@@ -3,8 +3,8 @@
 #include "Rules/Engine/Rule.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
-#include "llvm/ADT/STLExtras.h"
 #include "hipshift/Mappings/NameGroups.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
@@ -42,8 +42,9 @@ void reportMissingTextures(const RuleContext &Context, Findings &Out) {
 }
 
 void reportLinearFilters(const RuleContext &Context, Findings &Out) {
-const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
-  const auto NoFilter = find_if(Targets, [](const Architecture &Gpu) { return Gpu.HasTextures && !Gpu.FiltersLinearly; });
+  const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
+  const auto NoFilter = find_if(
+      Targets, [](const Architecture &Gpu) { return Gpu.HasTextures && !Gpu.FiltersLinearly; });
   std::set<FileId> Warned;
   for (const NameUse &Use : Context.Names)
     if (NoFilter != Targets.end() && choosesLinearFilter(Use) && Context.isCompiled(Use.span()) &&

@@ -2,7 +2,6 @@
 
 #include "Rules/Engine/Rule.h"
 #include "hipshift/Core/Facts/Dialect.h"
-#include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -46,9 +45,6 @@ void restoreOwnOperators(const RuleContext &Context, Findings &Out) {
           {Edit::before(Operand, "static_cast<" + Type + ">("), Edit::after(Operand, ")")});
     Out.change(Rule::DisplacedOperator, ChangeKind::Portable, Casts);
   }
-  for (const HalfComparison &Use : Context.Facts.of<HalfComparison>())
-    requireHeader(Out, Rule::DisplacedOperator, Use.Where,
-                  Use.OfPairs ? "hipshift/pair_comparisons.h" : "hipshift/half_comparisons.h");
 }
 
 } // namespace hipshift

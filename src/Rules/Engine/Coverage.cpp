@@ -9,19 +9,6 @@ using namespace llvm;
 
 namespace hipshift {
 
-/// Spans must come in order.
-static void extend(std::vector<Span> &Spans, Span Next) {
-  if (!Spans.empty() && Spans.back().File == Next.File && Next.Begin <= Spans.back().End)
-    Spans.back().End = std::max(Spans.back().End, Next.End);
-  else
-    Spans.push_back(Next);
-}
-
-static bool covers(ArrayRef<Span> Spans, Span Where) {
-  const Span *After = partition_point(Spans, [&](Span S) { return !(Where.start() < S.start()); });
-  return After != Spans.begin() && std::prev(After)->contains(Where.start());
-}
-
 /// The words after `hipshift:` in a comment.
 static SmallVector<StringRef> markerWords(const Source &In, Span Marker) {
   SmallVector<StringRef> Words;
@@ -30,14 +17,27 @@ static SmallVector<StringRef> markerWords(const Source &In, Span Marker) {
   return Words;
 }
 
+static void keepMarkedText(const Source &In, SpanSet &Kept) {
+  std::optional<uint32_t> Off;
+  for (Span Marker : In.Scan.Markers) {
+    SmallVector<StringRef> Words = markerWords(In, Marker);
+    if (!Words.empty() && Words[0] == "off" && !Off)
+      Off = Marker.Begin;
+    else if (!Words.empty() && Words[0] == "on" && Off)
+      Kept.append({In.id(), *std::exchange(Off, std::nullopt), Marker.End});
+  }
+  if (Off)
+    Kept.append({In.id(), *Off, static_cast<uint32_t>(In.file().Text.size())});
+}
+
 Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &Facts)
-    : Tables(Tables), Code(Code), Facts(Facts) {
+    : Tables(Tables), Code(Code), Facts(Facts), Types(Code, Facts) {
   DenseSet<FileId> ParsedUnits;
   for (const CompiledText &Taken : Facts.of<CompiledText>()) {
     ParsedUnits.insert(Taken.Unit);
-    extend(Parsed, Taken.Where);
+    Parsed.append(Taken.Where);
     if (Code.findUnit(Taken.Unit)->Built)
-      extend(Built, Taken.Where);
+      Built.append(Taken.Where);
   }
   for (const ProjectUnit &Unit : Code.Units)
     if (Unit.Built && !ParsedUnits.contains(Unit.File))
@@ -46,13 +46,7 @@ Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &F
   for (const Source &In : Code.Sources) {
     if (In.file().IsTemplate || (In.InBuiltUnit && !In.InHipUnit && !In.InHostUnit))
       Guessed.insert(In.id());
-    for (Span Marker : In.Scan.Markers) {
-      SmallVector<StringRef> Words = markerWords(In, Marker);
-      if (!Words.empty() && Words[0] == "off" && !covers(Kept, Marker))
-        Kept.push_back({In.id(), Marker.Begin, static_cast<uint32_t>(In.file().Text.size())});
-      else if (!Words.empty() && Words[0] == "on" && covers(Kept, Marker))
-        Kept.back().End = Marker.End;
-    }
+    keepMarkedText(In, Kept);
   }
   findProbedMacros();
 }
@@ -94,7 +88,7 @@ Region Coverage::regionAt(Span Where) const {
   return In->regionAt(Where.Begin);
 }
 
-bool Coverage::isKept(Span Where) const { return covers(Kept, Where); }
+bool Coverage::isKept(Span Where) const { return Kept.contains(Where); }
 
 bool Coverage::isAllowed(Span Where, Rule Id) const {
   const Source *In = Code.find(Where.File);
@@ -139,10 +133,10 @@ bool Coverage::isCompiled(Span Where) const {
   if (Guessed.contains(Where.File) && mayBeCompiled(*In, Where.Begin))
     return true;
   const Macro *Around = In->Scan.macroAt(In->Scan.tokenAt(Where.Begin));
-  return covers(Built, Where) &&
+  return Built.contains(Where) &&
          (!Around || !Facts.at<MacroUsed>(In->Scan.span(Around->Name)).empty());
 }
 
-bool Coverage::wasParsed(Span Where) const { return covers(Parsed, Where); }
+bool Coverage::wasParsed(Span Where) const { return Parsed.contains(Where); }
 
 } // namespace hipshift

@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_RULES_COVERAGE_H
 #define HIPSHIFT_RULES_COVERAGE_H
 
+#include "TypedText.h"
 #include "hipshift/Rules/Engine.h"
 #include "hipshift/Scan/Condition.h"
 #include "llvm/ADT/DenseMap.h"
@@ -25,6 +26,7 @@ public:
   bool mayBeCompiled(const Source &In, uint32_t Offset) const;
   /// Did Clang read it, for any unit?
   bool wasParsed(Span Where) const;
+  const TypedText &types() const { return Types; }
 
 private:
   void findProbedMacros();
@@ -32,10 +34,10 @@ private:
   const Mappings &Tables;
   const Project &Code;
   const FactSet &Facts;
-  /// Sorted and disjoint: what the build's units compile, and what any unit does.
-  std::vector<Span> Built;
-  std::vector<Span> Parsed;
-  std::vector<Span> Kept;
+  TypedText Types;
+  SpanSet Built;  ///< What the build's units compile.
+  SpanSet Parsed; ///< What any unit does.
+  SpanSet Kept;
   llvm::DenseSet<FileId> Guessed; ///< Files of built units that have no parse.
   /// The macros that say whether a `__has_include` found a header that ROCm lacks.
   llvm::DenseMap<llvm::StringRef, MacroState> Probed;

@@ -30,6 +30,10 @@ bool RuleContext::isShared(Span Where) const {
 
 bool RuleContext::isCompiled(Span Where) const { return Covered.isCompiled(Where); }
 
+bool RuleContext::isUntyped(Span Where) const {
+  return Options.EditUntyped && Now != Stage::Draft && !Covered.types().contains(Where);
+}
+
 struct RuleEngine::State {
   const FileSet &Files;
   const Mappings &Tables;
@@ -77,19 +81,9 @@ static void recordUses(const RuleContext &Context, RuleResult &Result) {
       if (Used && Used->Supported && Context.isCompiled(Line.Where))
         Result.Uses[In.id()].Libraries.insert(Used);
     }
-  std::set<std::pair<FileId, uint32_t>> Unchecked;
-  for (const Change &Made : Result.Found.Changes) {
-    Span Where = Made.Edits.front().Where;
-    const Source *In = Context.Code.find(Where.File);
-    if (!In)
-      continue;
-    if (!Made.Headers.empty())
-      Result.Uses[Where.File].Headers.insert(Made.Headers.begin(), Made.Headers.end());
-    if (uint32_t Arm = In->Scan.conditionAt(Where.Begin);
-        Arm != None && !Context.Covered.wasParsed(Where))
-      Unchecked.emplace(Where.File, Arm);
-  }
-  Result.UncheckedArms = Unchecked.size();
+  for (const Change &Made : Result.Found.Changes)
+    if (FileId Id = Made.Edits.front().Where.File; Context.Code.find(Id) && !Made.Headers.empty())
+      Result.Uses[Id].Headers.insert(Made.Headers.begin(), Made.Headers.end());
 }
 
 RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
@@ -115,6 +109,7 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   if (Data->Options.KeepCuda)
     fenceHipChanges(Context, Out);
   recordUses(Context, Result);
+  countUnchecked(Context, Result);
   return Result;
 }
 

@@ -47,6 +47,9 @@ struct RuleContext {
   bool isShared(Span Where) const;
   /// Does the build compile it? Without a parse this is a guess.
   bool isCompiled(Span Where) const;
+  /// Will no parse show the types here? A rule that needs them must then make the edit that is
+  /// right for every type. TypedText.h says where that is.
+  bool isUntyped(Span Where) const;
 };
 
 /// Includes a header for text that needs no edit.

@@ -19,6 +19,8 @@ void keepToSharedText(const RuleContext &Context, Findings &Out);
 /// Leaves as errors only those that stop the build as it is configured.
 void softenUnbuilt(const RuleContext &Context, Findings &Out);
 
+void countUnchecked(const RuleContext &Context, RuleResult &Result);
+
 } // namespace hipshift
 
 #endif

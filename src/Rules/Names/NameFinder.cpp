@@ -1,5 +1,6 @@
 #include "NameFinder.h"
 #include "Rules/Engine/Coverage.h"
+#include "Rules/Text/Statements.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
@@ -78,7 +79,8 @@ StringRef NameFinder::typeOfObject(const NameUse &Use) const {
   return Scan.text(Index);
 }
 
-void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const {
+void NameFinder::addField(NameUse Use, const FactSet &Facts, bool Untyped,
+                          std::vector<NameUse> &Uses) const {
   ArrayRef<MemberAccess> Accesses = Facts.at<MemberAccess>(Use.span());
   bool Missing = !Facts.at<UndeclaredName>(Use.span()).empty();
   StringRef Member = Use.scan().text(Use.Tokens);
@@ -96,7 +98,12 @@ void NameFinder::addField(NameUse Use, const FactSet &Facts, std::vector<NameUse
       return Record && Name && !Record->Target.empty() &&
              (StringRef(*Name).starts_with(Record->Target) || Record->Target == *Name + "_t");
     };
-    if (any_of(Accesses, [&](const MemberAccess &Access) { return IsRecord(Access.Record); }) ||
+    // Without its recipe a member has the wrong value, and nothing says so. If the project has no
+    // member of that name, an object of unknown type can only be the toolkit's.
+    bool CanOnlyBeToolkits =
+        Untyped && Accesses.empty() && !Row->Recipe.empty() && !declaresMember(Code, Member);
+    if (CanOnlyBeToolkits ||
+        any_of(Accesses, [&](const MemberAccess &Access) { return IsRecord(Access.Record); }) ||
         any_of(Facts.at<UndeclaredName>(Use.span()),
                [&](const UndeclaredName &Lacking) { return IsRecord(Lacking.Scope); }) ||
         ((Accesses.empty() || Missing) && Declared == Type)) {
@@ -116,7 +123,7 @@ std::vector<NameUse> NameFinder::find(const FactSet &Facts, Stage Now, const Cov
       continue;
     if (Use.Row->Kind == NameKind::Field) {
       Result.Uses[Use.In->id()].Questions.Members.insert(Use.scan().text(Use.Tokens).str());
-      addField(Use, Facts, Uses);
+      addField(Use, Facts, Now != Stage::Draft && !Covered.types().contains(Use.span()), Uses);
     } else if (isToolkits(Mention, Facts, Now, Result)) {
       Uses.push_back(Use);
       if (Use.Row->Recipe.contains('~'))

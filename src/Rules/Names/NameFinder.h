@@ -44,7 +44,8 @@ private:
   bool isToolkits(const Candidate &Mention, const FactSet &Facts, Stage Now,
                   RuleResult &Result) const;
   llvm::StringRef typeOfObject(const NameUse &Use) const;
-  void addField(NameUse Use, const FactSet &Facts, std::vector<NameUse> &Uses) const;
+
+  void addField(NameUse Use, const FactSet &Facts, bool Untyped, std::vector<NameUse> &Uses) const;
 
   const Mappings &Tables;
   const Project &Code;

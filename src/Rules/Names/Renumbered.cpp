@@ -94,13 +94,13 @@ static bool isRenumberedType(const NameUse &Use) {
 }
 
 void reportRenumberedCasts(const RuleContext &Context, Findings &Out) {
-for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
- checkCast(Context, Use, Out);
+  for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
+    checkCast(Context, Use, Out);
 }
 
 void reportReorderedMembers(const RuleContext &Context, Findings &Out) {
-for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
- checkInitializer(Use, Out);
+  for (const NameUse &Use : make_filter_range(Context.Names, isRenumberedType))
+    checkInitializer(Use, Out);
 }
 
 } // namespace hipshift

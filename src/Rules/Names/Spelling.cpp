@@ -52,6 +52,9 @@ static bool holds(const RuleContext &Context, const NameUse &Use, const Call &Ar
   ArrayRef<ArgumentTypes> Typed =
       Context.Facts.at<ArgumentTypes>(Use.scan().span(Use.Tokens.End - 1));
   return any_of(Condition.Choices, [&](StringRef Choice) {
+    // C has no overloads, so there the plain name is right.
+    if (Condition.OnType && Choice == "untyped")
+      return !Use.In->InCUnit && Context.isUntyped(Use.span());
     if (Condition.OnType)
       return any_of(Typed, [&](const ArgumentTypes &Given) {
         return Index < Given.Types.size() && StringRef(Given.Types[Index]).contains(Choice);

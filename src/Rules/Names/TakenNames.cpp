@@ -1,6 +1,6 @@
 // Renames the project's own names that HIP's headers take and CUDA's leave free.
 
-#include "Rules/Engine/Rule.h"
+#include "Rules/Text/Statements.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Table.h"
@@ -62,16 +62,6 @@ private:
     return Files;
   }
 
-  bool isOwnMember(StringRef Name) const {
-    return any_of(Context.Code.Sources, [&](const Source &In) {
-      return any_of(In.Scan.find(Name), [&](uint32_t Index) {
-        uint32_t Around = In.Scan.scopeAt(Index);
-        return Around != None && In.Scan.Scopes[Around].Kind == ScopeKind::Class &&
-               isDeclared(In.Scan, Index);
-      });
-    });
-  }
-
   static bool isPlainUse(const ScannedFile &Scan, uint32_t Index) {
     uint32_t Line = Scan.Tokens[Index].Directive;
     return (Line == None || is_contained({DirectiveKind::Define, DirectiveKind::Undef,
@@ -88,7 +78,7 @@ private:
     std::string New = (Name + "_").str();
     while (any_of(Context.Code.Sources, [&](const Source &In) { return In.Scan.mentions({New}); }))
       New += '_';
-    bool HasMember = isOwnMember(Name);
+    bool HasMember = declaresMember(Context.Code, Name);
     for (const Source &In : Context.Code.Sources)
       for (uint32_t Index : In.Scan.find(Name))
         if (!Spared.count(In.id()) && isPlainUse(In.Scan, Index) &&

@@ -5,9 +5,9 @@
 #include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
+#include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "hipshift/Mappings/Table.h"
 #include <cmath>
 
 using namespace llvm;
@@ -82,7 +82,8 @@ Number evaluate(ArrayRef<FormulaTerm> Formula, Capability Gpu) {
 }
 
 /// A test that only turns old GPUs away is harmless if it lets this one pass.
-bool isHarmless(const CapabilityTest &Test, const Architecture &Amd, ArrayRef<Capability> NvidiaGpus) {
+bool isHarmless(const CapabilityTest &Test, const Architecture &Amd,
+                ArrayRef<Capability> NvidiaGpus) {
   const Number Outcome = evaluate(Test.Formula, {Amd.Major, Amd.Minor});
   const auto Agrees = [&](Capability Gpu) { return evaluate(Test.Formula, Gpu) == Outcome; };
   return all_of(NvidiaGpus, Agrees) ||
@@ -94,9 +95,9 @@ bool isHarmless(const CapabilityTest &Test, const Architecture &Amd, ArrayRef<Ca
 void reportCapabilityTests(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
   const std::vector<Capability> NvidiaGpus = readNvidiaGpus();
- for (const CapabilityTest &Test : Context.Facts.of<CapabilityTest>()) {
-    const auto Differs =
-        find_if(Targets, [&](const Architecture &Gpu) { return !isHarmless(Test, Gpu, NvidiaGpus); });
+  for (const CapabilityTest &Test : Context.Facts.of<CapabilityTest>()) {
+    const auto Differs = find_if(
+        Targets, [&](const Architecture &Gpu) { return !isHarmless(Test, Gpu, NvidiaGpus); });
     if (Differs != Targets.end())
       Out.warning(Rule::CapabilityTest, Test.Where,
                   "HIP reports " + Differs->Name + " as compute capability " +

@@ -3,10 +3,10 @@
 #include "Rules/Engine/Rule.h"
 #include "Rules/Text/Literals.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace llvm;
 

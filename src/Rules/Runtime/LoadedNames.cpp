@@ -6,8 +6,8 @@
 #include "Rules/Names/Spelling.h"
 #include "Rules/Text/Literals.h"
 #include "hipshift/Core/RuleIds.h"
-#include "llvm/Support/Path.h"
 #include "hipshift/Mappings/NameGroups.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -39,8 +39,7 @@ static bool isSymbolArgument(const ScannedFile &Scan, TokenRange Name) {
   uint32_t Close = Name.End;
   while (Close < Scan.size() && Scan.partner(Close) > Name.First && !Scan.is(Close, ";"))
     ++Close;
-  return Scan.is(Close, ")") &&
-         isIn(NameGroup::SymbolLookup, Scan.text(Scan.partner(Close) - 1));
+  return Scan.is(Close, ")") && isIn(NameGroup::SymbolLookup, Scan.text(Scan.partner(Close) - 1));
 }
 
 static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Findings &Out) {
@@ -62,7 +61,8 @@ static void reportSymbol(const Mappings &Tables, StringRef Name, Span Where, Fin
 void reportLoadedNames(const RuleContext &Context, Findings &Out) {
   // The name of a library may be kept far from the call.
   if (none_of(Context.Code.Sources, [](const Source &In) {
-        return In.Scan.mentions(namesIn(NameGroup::LibraryLoad)) || In.Scan.mentions(namesIn(NameGroup::SymbolLookup));
+        return In.Scan.mentions(namesIn(NameGroup::LibraryLoad)) ||
+               In.Scan.mentions(namesIn(NameGroup::SymbolLookup));
       }))
     return;
   for (const Source &In : Context.Code.Sources)

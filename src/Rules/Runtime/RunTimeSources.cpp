@@ -128,6 +128,8 @@ private:
     Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
     RuleOptions Options = Context.Options;
     Options.KeepCuda = false;
+    // Under --keep-cuda any edit here is manual work, which a precaution should not cause.
+    Options.EditUntyped = !Context.Options.KeepCuda;
     RuleEngine Engine(Files, Context.Tables, Code, Options);
     FactSet Facts;
     RuleResult Ruled = Engine.run(Facts, Stage::Lexical);

@@ -20,6 +20,36 @@ bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText
   return Function && IsMarked({"__device__", "__global__"}) && !IsMarked({"__host__"});
 }
 
+bool isInFunctionForDevice(const ScannedFile &Scan, uint32_t Index) {
+  const Scope *Function = Scan.macroAt(Index) ? nullptr : Scan.functionAt(Index);
+  return Function && containsAny(Scan, Function->Head, {"__device__", "__global__"});
+}
+
+TokenRange definitionAround(const ScannedFile &Scan, uint32_t Index) {
+  if (const Macro *Around = Scan.macroAt(Index))
+    return Around->Body;
+  const Scope *Function = Scan.functionAt(Index);
+  if (!Function) {
+    auto Next =
+        partition_point(Scan.Scopes, [&](const Scope &Other) { return Other.Body.First <= Index; });
+    if (Next == Scan.Scopes.end() || Next->Kind != ScopeKind::Function ||
+        !Next->Head.contains(Index))
+      return {};
+    Function = &*Next;
+  }
+  return {Function->Head.First, Function->Body.End};
+}
+
+bool declaresMember(const Project &Code, StringRef Name) {
+  return any_of(Code.Sources, [&](const Source &In) {
+    return any_of(In.Scan.find(Name), [&](uint32_t Index) {
+      uint32_t Around = In.Scan.scopeAt(Index);
+      return Around != None && In.Scan.Scopes[Around].Kind == ScopeKind::Class &&
+             isDeclared(In.Scan, Index);
+    });
+  });
+}
+
 static bool endsStatement(const ScannedFile &Scan, uint32_t Index) {
   const Macro *Around = Scan.macroAt(Index);
   return Index == None || is_contained({";", "{", "}"}, Scan.text(Index)) ||

@@ -13,6 +13,16 @@ class MacroText;
 /// may say so through the project's macros.
 bool isInDeviceFunction(const ScannedFile &Scan, uint32_t Index, const MacroText *Macros = nullptr);
 
+/// Is it in a function whose head says that the device runs it, whether or not the host does?
+bool isInFunctionForDevice(const ScannedFile &Scan, uint32_t Index);
+
+/// The body of the macro around a token, or else the outermost function with its head. Empty if
+/// there is neither.
+TokenRange definitionAround(const ScannedFile &Scan, uint32_t Index);
+
+/// Does any class of the project have a member of this name?
+bool declaresMember(const Project &Code, llvm::StringRef Name);
+
 /// The declaration around a token, without its semicolon.
 TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index);
 

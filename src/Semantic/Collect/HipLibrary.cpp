@@ -27,19 +27,34 @@ std::string Vector::name() const {
   const auto *Builtin = Element->getAs<BuiltinType>();
   auto StemOf = [](BuiltinType::Kind Kind) -> StringRef {
     switch (Kind) {
-    case BuiltinType::Char_S: case BuiltinType::Char_U: case BuiltinType::SChar: return "char";
-    case BuiltinType::UChar: return "uchar";
-    case BuiltinType::Short: return "short";
-    case BuiltinType::UShort: return "ushort";
-    case BuiltinType::Int: return "int";
-    case BuiltinType::UInt: return "uint";
-    case BuiltinType::Long: return "long";
-    case BuiltinType::ULong: return "ulong";
-    case BuiltinType::LongLong: return "longlong";
-    case BuiltinType::ULongLong: return "ulonglong";
-    case BuiltinType::Float: return "float";
-    case BuiltinType::Double: return "double";
-    default: return "";
+    case BuiltinType::Char_S:
+    case BuiltinType::Char_U:
+    case BuiltinType::SChar:
+      return "char";
+    case BuiltinType::UChar:
+      return "uchar";
+    case BuiltinType::Short:
+      return "short";
+    case BuiltinType::UShort:
+      return "ushort";
+    case BuiltinType::Int:
+      return "int";
+    case BuiltinType::UInt:
+      return "uint";
+    case BuiltinType::Long:
+      return "long";
+    case BuiltinType::ULong:
+      return "ulong";
+    case BuiltinType::LongLong:
+      return "longlong";
+    case BuiltinType::ULongLong:
+      return "ulonglong";
+    case BuiltinType::Float:
+      return "float";
+    case BuiltinType::Double:
+      return "double";
+    default:
+      return "";
     }
   };
   return ((Builtin ? StemOf(Builtin->getKind()) : "") + Twine(Rank)).str();

@@ -112,7 +112,7 @@ static bool isBuiltOnHip(QualType Type) {
 }
 
 bool ClangReport::namesHip() const {
-  return any_of(Arguments, [](const Argument &Given) {
+  return llvm::any_of(Arguments, [](const Argument &Given) {
     return isHipName(Given.Name) || isBuiltOnHip(Given.Type);
   });
 }

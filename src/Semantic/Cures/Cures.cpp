@@ -4,13 +4,13 @@
 #include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/Facts/Numbers.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -114,7 +114,8 @@ private:
   std::optional<std::string> scopeThatLacks() const {
     if (const auto *Record = dyn_cast_or_null<RecordDecl>(Own.declaration(1)))
       return nameOfRecord(*Record).str();
-    return Own.declaration(1) ? std::optional(Own.declaration(1)->getQualifiedNameAsString()) : std::nullopt;
+    return Own.declaration(1) ? std::optional(Own.declaration(1)->getQualifiedNameAsString())
+                              : std::nullopt;
   }
 
   void addTakenName() {
@@ -206,7 +207,9 @@ private:
     for (const ClangReport &Note : Notes)
       if (Note.Id == diag::note_ambiguous_candidate && Unit.inProject(Note.Where))
         Projects.push_back(Note.declaration(0));
-    auto IsGlobal = [](const NamedDecl *Candidate) { return Candidate && Candidate->getDeclContext()->getRedeclContext()->isTranslationUnit(); };
+    auto IsGlobal = [](const NamedDecl *Candidate) {
+      return Candidate && Candidate->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    };
     if (!Projects.empty() && all_of(Projects, IsGlobal))
       Unit.add<AmbiguousGlobal>(place().start());
   }
@@ -246,12 +249,15 @@ private:
     const RecordDecl *Record = Left->getAsRecordDecl();
     if (isRecord(Left, Bfloat))
       return addHalfConversion(1, Bfloat, /*Cast=*/false);
-    if (!Record || !isIn(NameGroup::HalfPair, Record->getName()) || !Right->isVoidType() || inInstantiation())
+    if (!Record || !isIn(NameGroup::HalfPair, Record->getName()) || !Right->isVoidType() ||
+        inInstantiation())
       return;
     // An alias is the better name, if it is in sight everywhere.
     const auto *Alias = Left->getAs<TypedefType>();
-    const bool IsGlobal = Alias && Alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit();
-    Unit.add<HalfPairList>(range(1).start(), IsGlobal ? Alias->getDecl()->getName() : Record->getName());
+    const bool IsGlobal =
+        Alias && Alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit();
+    Unit.add<HalfPairList>(range(1).start(),
+                           IsGlobal ? Alias->getDecl()->getName() : Record->getName());
   }
 
   void addHalfConversion(size_t Operand, StringRef Type, bool Cast) {
@@ -270,9 +276,11 @@ private:
     if (isIn(NameGroup::ErrorText, Callee))
       Unit.add<DeviceErrorText>(place());
     // nvcc lets such a call pass if the device never makes it.
-    const bool HostFromBoth = ResolvedFunction && Own.selects(0, Target::Host) && Own.selects(3, Target::HostDevice);
+    const bool HostFromBoth =
+        ResolvedFunction && Own.selects(0, Target::Host) && Own.selects(3, Target::HostDevice);
     for (const ClangReport &Note : Notes) {
-      if (Note.Id == diag::note_ovl_candidate_bad_target && Note.selects(3, Target::Device) && Note.selects(4, Target::Host))
+      if (Note.Id == diag::note_ovl_candidate_bad_target && Note.selects(3, Target::Device) &&
+          Note.selects(4, Target::Host))
         Unit.add<DeviceOnlyName>(place(), Callee);
       if (HostFromBoth && Note.Id == diag::note_previous_decl && Unit.inProject(Note.Where))
         Unit.add<HostCallee>(Unit.spelled(Note.Where));
@@ -285,7 +293,6 @@ private:
   CollectContext &Unit;
   const ClangReport &Own;
   ArrayRef<ClangReport> Notes;
-  
 };
 
 } // namespace

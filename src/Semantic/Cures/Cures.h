@@ -3,9 +3,9 @@
 #ifndef HIPSHIFT_SEMANTIC_CURES_H
 #define HIPSHIFT_SEMANTIC_CURES_H
 
+#include "ClangReport.h"
 #include "Semantic/Collect/CollectContext.h"
 #include "hipshift/Core/Facts/Errors.h"
-#include "ClangReport.h"
 
 namespace hipshift {
 

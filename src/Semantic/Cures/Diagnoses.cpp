@@ -19,7 +19,8 @@ public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
     if (Level != DiagnosticsEngine::Note)
       finish();
-    Group.emplace_back(Level, Info, Unit.Compiler.hasSema() ? Unit.Compiler.getSema().CurContext : nullptr);
+    Group.emplace_back(Level, Info,
+                       Unit.Compiler.hasSema() ? Unit.Compiler.getSema().CurContext : nullptr);
   }
 
   /// The collectors run next, and read these facts.
@@ -53,8 +54,7 @@ private:
     SmallVector<SourceLocation> Places;
     for (const ClangReport &Report : Group)
       if (Unit.inProject(Report.Where) &&
-          (&Report == &Own || !Unit.inProject(Own.Where) ||
-           Report.isInstantiationNote()))
+          (&Report == &Own || !Unit.inProject(Own.Where) || Report.isInstantiationNote()))
         Places.push_back(Report.Where);
     if (Places.empty() && Own.Where.isValid())
       Places.push_back(includeThatLedTo(Own.Where));
@@ -70,8 +70,7 @@ private:
     for (SourceLocation Place : Places)
       if (Span Use = Unit.used(Place); Use.valid() && Use != Where)
         Uses.push_back(Use);
-    Unit.add<CompilerError>(Where, Kind, Own.Message, Uses,
-                            Own.namesHip());
+    Unit.add<CompilerError>(Where, Kind, Own.Message, Uses, Own.namesHip());
   }
 
   SourceLocation includeThatLedTo(SourceLocation Where) const {

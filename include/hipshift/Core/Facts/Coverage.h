@@ -13,6 +13,12 @@ struct CompiledText : LatestParseFact {};
 /// The macro whose name is defined here was expanded.
 struct MacroUsed : LatestParseFact {};
 
+/// This is the definition of a template, or of a member of one.
+struct TemplateText : Fact {
+  bool Instantiated = false;
+  HIPSHIFT_MEMBERS(Instantiated)
+};
+
 /// An include that ends here found no file.
 struct MissingInclude : LatestParseFact {
   std::string Header;

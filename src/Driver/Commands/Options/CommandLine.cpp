@@ -97,6 +97,7 @@ static void addParseOptions(CLI::App &Owner, Settings &Given) {
   Add.toggle("lexical", Given.Lexical, "Skip Clang's parse: fastest, but unchecked");
   Add.number("-j,--jobs", "N", Given.Jobs, "Parse N files at once (one for each core)");
   Add.number("--parse-timeout", "SECONDS", Given.ParseSeconds, "Give up on one parse (120)");
+  Add.flag("--dump-facts", Given.DumpFacts, "Print what the parses found, to standard error");
   Owner
       .add_flag_callback(
           "--no-cache", [&Given] { Given.Cache = false; },

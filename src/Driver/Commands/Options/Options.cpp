@@ -90,6 +90,11 @@ Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Scr
   Options.Progress = [Screen](StringRef Stage, size_t Done, size_t Total) {
     Screen.progress(Stage, Done, Total);
   };
+  if (Chosen.DumpFacts)
+    Options.DumpFacts = [Screen](StringRef Lines) {
+      Screen.progress("", 0, 0);
+      errs() << Lines;
+    };
   return Options;
 }
 

@@ -44,6 +44,7 @@ struct Settings {
   std::optional<bool> Cache;
   std::optional<unsigned> Jobs;
   std::optional<unsigned> ParseSeconds;
+  bool DumpFacts = false;                  ///< Only from the command line.
   std::vector<std::string> AllowedByFile;  ///< Those of Allowed that File names.
   std::vector<std::string> ExcludedByFile; ///< Likewise of Excludes.
   std::string File;                        ///< The hipshift.toml that was read, if one was.

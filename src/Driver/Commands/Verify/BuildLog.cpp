@@ -141,7 +141,8 @@ std::string LogReader::adviceOnNames(StringRef Message) const {
                : ("; '" + Name + "' is CUDA's, and HIP has '" + Target + "'").str();
   };
   SmallVector<StringRef> Words;
-  SplitString(Message.split("did you mean").first, Words, " '`():;");
+  // What follows a semicolon is the compiler's own suggestion.
+  SplitString(Message.split("; ").first, Words, " '`():;");
   for (StringRef Word : Words) {
     if (const HeaderRow *Row = Tables.findHeader(Word))
       return Advise(Word, Row->State, join(Row->targetsFor(Word), " "), Row->Note);
@@ -170,7 +171,7 @@ bool LogReader::readCompilerLine(StringRef Line) {
   } else if (Groups[5] == "note: ") {
     // An error inside a library's template is mended where the port uses it.
     bool Helps = !Found.empty() && !isInPort(Found.back().Where) && isInPort(New.Where);
-    if (Helps && Message.starts_with("in instantiation"))
+    if (Helps)
       Found.back().note(New.Where, Message);
   } else {
     if (std::string Advice = adviceOnNames(Message); !Advice.empty() || !recognise(Message, New))

@@ -4,10 +4,10 @@
 #include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/HipLibrary.h"
 #include "hipshift/Core/Facts/Numbers.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/DenseSet.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 

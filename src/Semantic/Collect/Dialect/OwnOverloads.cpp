@@ -7,13 +7,13 @@
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/Facts/Numbers.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 

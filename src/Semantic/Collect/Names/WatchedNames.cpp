@@ -1,12 +1,12 @@
 // Answers the rules' questions about names: whose they are, and what they are applied to.
 
 #include "Semantic/Collect/CollectContext.h"
+#include "Semantic/Collect/HipLibrary.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
-#include "Semantic/Collect/HipLibrary.h"
 
 using namespace clang;
 
@@ -56,7 +56,8 @@ public:
     if (Unit.Job.Watched.Members.count(wordOf(Member->getDeclName())))
       if (const auto *Record = dyn_cast<RecordDecl>(Member->getDeclContext()))
         Unit.add<MemberAccess>(Unit.spelled(E->getMemberLoc()), Member->getName(),
-                               isOwn(Member) ? std::nullopt : std::optional(nameOfRecord(*Record).str()),
+                               isOwn(Member) ? std::nullopt
+                                             : std::optional(nameOfRecord(*Record).str()),
                                Unit.spelled(E->getSourceRange()));
     return use(Member, E->getMemberLoc());
   }
@@ -73,8 +74,6 @@ public:
 
 private:
   bool isOwn(const Decl *D) const { return Unit.inProject(D->getCanonicalDecl()->getLocation()); }
-
-  
 
   bool use(const NamedDecl *D, SourceLocation Where) {
     StringRef Name = D ? wordOf(D->getDeclName()) : "";

@@ -4,12 +4,12 @@
 // not expect. Such a check counts only in a function that tests for a particular error.
 
 #include "Semantic/Collect/CollectContext.h"
+#include "Semantic/Collect/HipLibrary.h"
 #include "hipshift/Core/Facts/Runtime.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/Stmt.h"
 #include "llvm/ADT/DenseMap.h"
-#include "hipshift/Mappings/NameGroups.h"
-#include "Semantic/Collect/HipLibrary.h"
 
 using namespace clang;
 
@@ -78,8 +78,8 @@ private:
       return firstStepOf(*Callee);
     if (isIn(NameGroup::LastErrorRead, Callee->getName()))
       return Step::Check;
-    const bool IsRuntime = Callee->getName().starts_with("hip") &&
-                           isAliasOf(Callee->getReturnType(), "hipError_t");
+    const bool IsRuntime =
+        Callee->getName().starts_with("hip") && isAliasOf(Callee->getReturnType(), "hipError_t");
     if (!IsRuntime)
       return Step::Other;
     return isIn(NameGroup::RuntimeWait, Callee->getName()) ? Step::Wait : Step::RuntimeCall;

@@ -1,7 +1,7 @@
 #include "Accesses.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "hipshift/Mappings/NameGroups.h"
 
 using namespace clang;
 
@@ -191,7 +191,8 @@ bool isBlockBarrier(const Stmt *Node) {
 
 bool isBarrierWait(const Values &Sources, const Stmt *Node) {
   const auto *Call = dyn_cast<CallExpr>(Node);
-  if (!Call || !isIn(objectOf(*Call) ? NameGroup::BarrierWait : NameGroup::BarrierWaitFunction, calleeName(*Call)))
+  if (!Call || !isIn(objectOf(*Call) ? NameGroup::BarrierWait : NameGroup::BarrierWaitFunction,
+                     calleeName(*Call)))
     return false;
   // A thread's own pipeline has nothing to wait for, and its methods are empty.
   const FunctionDecl &Callee = *Call->getDirectCallee();

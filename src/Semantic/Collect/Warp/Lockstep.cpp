@@ -110,8 +110,8 @@ private:
       visit(Statement, In, Passed);
       const auto *Branch = dyn_cast<IfStmt>(Statement);
       if (Branch && Branch->getCond() && leaves(Branch->getThen()))
-        Passed =
-            &Exits.emplace_back(Guard{Passed, {Branch->getCond(), In}, false, Branch->getThen(), /*AfterExit=*/true});
+        Passed = &Exits.emplace_back(
+            Guard{Passed, {Branch->getCond(), In}, false, Branch->getThen(), /*AfterExit=*/true});
     }
   }
 
@@ -132,8 +132,9 @@ private:
       Unit.add<CrowdAtCall>(Unit.used(Call.getExprLoc()), Foreign->getQualifiedNameAsString(),
                             crowdOf(Threads.passing(Passed)));
     if (isBarrierWait(Sources, &Call))
- reportDividedWait(Call, In, Passed);
- const FunctionDecl *Callee = Sources.definitionOf(Call); if (!Callee || !Contents.of(*Callee).Suspect || ++CallsWalked > MaxCallsWalked)
+      reportDividedWait(Call, In, Passed);
+    const FunctionDecl *Callee = Sources.definitionOf(Call);
+    if (!Callee || !Contents.of(*Callee).Suspect || ++CallsWalked > MaxCallsWalked)
       return;
     if (const Frame *Inner = Sources.enter(Call, In))
       visit(Callee->getBody(), Inner, Passed);
@@ -162,7 +163,8 @@ private:
       Call = In->Call;
     const SourceLocation Name = Call->getCallee()->IgnoreParenImpCasts()->getExprLoc();
     const Span Written = Unit.spelled(Name);
-    Unit.add<DividedWait>(Written.valid() ? Written : Unit.used(Name), Unit.spelled(Dividing->Condition.Node->getSourceRange()));
+    Unit.add<DividedWait>(Written.valid() ? Written : Unit.used(Name),
+                          Unit.spelled(Dividing->Condition.Node->getSourceRange()));
   }
 
   /// Returns whether that settles everything inside the loop.

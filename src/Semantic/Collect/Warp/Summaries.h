@@ -15,7 +15,8 @@ struct Summary {
   std::set<llvm::StringRef> Meetings;
   bool Watches = false;  ///< It reads memory afresh, or swaps.
   bool UsesRows = false; ///< It reads threadIdx.y or threadIdx.z.
-  /// It has a loop that watches, a meeting in both arms of a branch, a wait on a barrier, or a call to another unit.
+  /// It has a loop that watches, a meeting in both arms of a branch, a wait on a barrier, or a call
+  /// to another unit.
   bool Suspect = false;
 };
 

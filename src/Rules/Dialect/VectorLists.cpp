@@ -1,13 +1,13 @@
-// Ports code that treats float4 and its relatives as the plain structs that they are in CUDA.
+// Ports lists that initialise float4 and its relatives as the plain structs that they are in CUDA.
 //
 // In HIP they are aliases of a class whose constructors take either every element or, explicitly,
 // one. So each list is made complete or empty, which means the same everywhere.
 
 #include "Rules/Engine/Rule.h"
+#include "VectorNames.h"
 #include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -15,18 +15,6 @@ namespace hipshift {
 namespace {
 
 constexpr StringLiteral Members = "xyzw";
-
-/// The number of elements of the vector type of this name, or 0.
-unsigned rankOf(StringRef Name) {
-  if (Name.empty() || Name.back() < '1' || Name.back() > '4')
-    return 0;
-  StringRef Stem = Name.drop_back();
-  bool Real = Stem == "float" || Stem == "double";
-  Stem.consume_front("u");
-  return Real || is_contained({"char", "short", "int", "long", "longlong"}, Stem)
-             ? Name.back() - '0'
-             : 0;
-}
 
 bool isLiteral(const ScannedFile &Scan, TokenRange Value) {
   bool Signed = Scan.is(Value.First, "-") || Scan.is(Value.First, "+");
@@ -185,21 +173,6 @@ private:
   Findings &Out;
 };
 
-/// The `struct` or `class` before the vector's name at Index, past any attribute; or None.
-uint32_t classKeyBefore(const ScannedFile &Scan, uint32_t Index) {
-  uint32_t Key = Index - 1;
-  while (Scan.is(Key, ")") && Scan.partner(Key) != None)
-    Key = Scan.partner(Key) - 2;
-  return Scan.is(Key, "struct") || Scan.is(Key, "class") ? Key : None;
-}
-
-bool isAtFileScope(const ScannedFile &Scan, uint32_t Index) {
-  uint32_t Around = Scan.scopeAt(Index);
-  while (Around != None && Scan.Scopes[Around].Kind == ScopeKind::Linkage)
-    Around = Scan.Scopes[Around].Parent;
-  return Around == None;
-}
-
 } // namespace
 
 void completeVectorLists(const RuleContext &Context, Findings &Out) {
@@ -211,59 +184,6 @@ void completeVectorLists(const RuleContext &Context, Findings &Out) {
     for (const NameUse &Use : Context.Names)
       if (rankOf(Use.Row->Name) && Use.In->file().Kind != FileKind::CSource)
         Porter.portSpelled(Use);
-}
-
-void convertIndices(const RuleContext &Context, Findings &Out) {
-  for (const IndexConversion &Conversion : Context.Facts.of<IndexConversion>())
-    Out.change(Rule::IndexConversion, ChangeKind::Portable,
-               {Edit::before(Conversion.Where, Conversion.To == IndexType::Uint3
-                                                   ? "hipshift::to_uint3("
-                                                   : "hipshift::to_dim3("),
-                Edit::after(Conversion.Where, ")")})
-        .needs("hipshift/vectors.h");
-}
-
-/// An alias cannot follow `struct`. Names that the project defines as structs are its own.
-void dropVectorClassKeys(const RuleContext &Context, Findings &Out) {
-  StringSet<> Defined;
-  std::vector<std::pair<const Source *, uint32_t>> Mentions;
-  for (const Source &In : Context.Code.Sources)
-    for (uint32_t Index : In.Scan.findWords([](StringRef Word) { return rankOf(Word) != 0; })) {
-      if (classKeyBefore(In.Scan, Index) == None)
-        continue;
-      if (!In.Scan.is(Index + 1, "{") && !In.Scan.is(Index + 1, ":"))
-        Mentions.emplace_back(&In, Index);
-      else if (Context.isCompiled(In.Scan.span(Index)))
-        Defined.insert(In.Scan.text(Index));
-    }
-  for (auto [In, Index] : Mentions) {
-    const ScannedFile &Scan = In->Scan;
-    uint32_t Key = classKeyBefore(Scan, Index);
-    if (Defined.contains(Scan.text(Index)))
-      continue;
-    if (!Scan.is(Index + 1, ";") || Scan.is(Key - 1, "friend"))
-      Out.change(Rule::VectorDeclaration, ChangeKind::Portable,
-                 {Edit::remove({Scan.id(), Scan.Tokens[Key].Begin, Scan.Tokens[Index].Begin})})
-          .Headers.assign(Scan.is(Key - 1, "typedef"), "hipshift/vectors.h");
-    else if (isAtFileScope(Scan, Index))
-      Out.change(Rule::VectorDeclaration, ChangeKind::Portable,
-                 {Edit::remove(withLayout(In->file(), Scan.span({Key, Index + 2})))})
-          .needs("hipshift/vectors.h");
-  }
-}
-
-void allowVectorBindings(const RuleContext &Context, Findings &Out) {
-  for (const VectorBinding &Binding : Context.Facts.of<VectorBinding>())
-    requireHeader(Out, Rule::VectorBinding, Binding.Where, "hipshift/vector_bindings.h");
-}
-
-void reportConstantElements(const RuleContext &Context, Findings &Out) {
-  if (Context.Options.Rocm < VersionTuple(7))
-    for (const ConstantElement &Element : Context.Facts.of<ConstantElement>())
-      Out.error(Rule::NeedsNewerRocm, Element.Where,
-                "a constant expression can read a vector's element only from ROCm 7 on; give the "
-                "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
-                "build on older releases");
 }
 
 } // namespace hipshift
