@@ -5,6 +5,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(HIPSHIFT_ZSTD NAMES libzstd.a zstd REQUIRED)
+find_library(HIPSHIFT_XXHASH NAMES libxxhash.a xxhash REQUIRED)
 
 function(hipshift_archives target)
   add_library(${target} INTERFACE)

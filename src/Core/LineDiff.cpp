@@ -2,6 +2,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include <dtl/dtl.hpp>
 
 using namespace llvm;
@@ -16,6 +17,23 @@ std::vector<StringRef> splitLines(StringRef Text) {
     Text = Text.drop_front(Size);
   }
   return Lines;
+}
+
+std::vector<StringRef> splitWords(StringRef Text) {
+  auto NameLength = [](StringRef Rest) {
+    size_t Size = 0;
+    while (Size < Rest.size() && (isAlnum(Rest[Size]) || Rest[Size] == '_' || !isASCII(Rest[Size]) ||
+                                  Rest.substr(Size).starts_with("::")))
+      Size += Rest[Size] == ':' ? 2 : 1;
+    return Size;
+  };
+  std::vector<StringRef> Words;
+  while (!Text.empty()) {
+    size_t Size = std::max({size_t(1), NameLength(Text), Text.size() - Text.ltrim(" \t").size()});
+    Words.push_back(Text.take_front(Size));
+    Text = Text.drop_front(Size);
+  }
+  return Words;
 }
 
 StringRef linesBetween(ArrayRef<StringRef> Lines, size_t Begin, size_t End) {

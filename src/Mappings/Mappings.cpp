@@ -1,11 +1,11 @@
 #include "hipshift/Mappings/Mappings.h"
+#include "hipshift/Core/Read.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include <array>
@@ -136,7 +136,7 @@ struct Mappings::Tables {
   DenseMap<StringRef, IncludeGuard> IncludeGuards;
   Patterns<NameRow> NamePatterns;
   Patterns<HeaderRow> HeaderPatterns;
-  std::vector<std::unique_ptr<MemoryBuffer>> UserTexts;
+  std::deque<std::string> UserTexts;
 
   const NameRow *find(StringRef Name) {
     auto Found = NameIndex.find_as(Name);
@@ -225,10 +225,10 @@ struct Mappings::Tables {
 
   /// A user's file holds names, or headers if its first line names their columns.
   Error readUserFile(StringRef Path, const Library &Owner) {
-    auto Buffer = MemoryBuffer::getFile(Path);
-    if (!Buffer)
-      return createFileError(Path, Buffer.getError());
-    StringRef Text = UserTexts.emplace_back(std::move(*Buffer))->getBuffer();
+    Expected<std::string> Read = readWhole(Path);
+    if (!Read)
+      return Read.takeError();
+    StringRef Text = UserTexts.emplace_back(std::move(*Read));
     return Text.contains(join(HeaderColumns, "\t")) ? readHeaders(Path, Text, Owner)
                                                     : readNames(Path, Text, Owner);
   }

@@ -1,13 +1,13 @@
 #include "hipshift/Project/Discover.h"
+#include "Globs.h"
+#include "Ignored.h"
+#include "Products.h"
 #include "hipshift/Core/Findings.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Load.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/GlobPattern.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>
 #include <unistd.h>
@@ -20,29 +20,39 @@ namespace {
 /// A file that was found. Its text is read once its kind is settled.
 struct Entry {
   File Found;
-  uint64_t Size = 0;
   bool Excluded = false;
   bool Loaded = false;
-  bool Unreadable = false;
+  bool Dropped = false; ///< It could not be read, or is no part of the project after all.
+};
+
+/// What a file has from the folders above it.
+struct Inherited {
+  bool Excluded = false;
+  bool Ignored = false;
+  bool Wanted = false; ///< It is part of the project even if git ignores it.
 };
 
 class Walker {
 public:
-  Walker(StringRef Named, std::string Root, const DiscoverOptions &Options)
-      : Named(Named), Options(Options) {
-    Result.Files = FileSet(std::move(Root));
+  Walker(StringRef Named, const std::string &Root, const DiscoverOptions &Options)
+      : Named(Named), Options(Options), Ignored(Root) {
+    Result.Files = FileSet(Root);
   }
 
-  Error addExclude(StringRef Glob);
-  std::error_code walk(const std::string &Folder, bool Excluded);
-  Discovery finish();
+  Expected<Discovery> run();
 
 private:
-  void visit(const std::string &Path, bool Excluded);
+  Error walk(const std::string &Folder, Inherited From);
+  Error visit(const std::string &Path, Inherited From);
+  Error visitFolder(const std::string &Path, Inherited Own);
   void visitLink(Entry Link);
-  void load(Entry &Each);
-  void loadIncluded();
-  bool isExcluded(StringRef Path) const;
+  Error load(Entry &Found);
+  Error loadByName(Entry &Found);
+  Error loadIncluded();
+  Error admitNeeded(size_t First);
+  Error admit(const std::string &Path);
+  Error dropProducts();
+  void addEmptyFolders();
   void reportUnreadable(StringRef Path, std::error_code Cause);
   std::string absolute(StringRef Path) const { return Result.Files.absolutePath(Path); }
   std::string display(StringRef Path) const {
@@ -54,9 +64,13 @@ private:
 
   StringRef Named;
   const DiscoverOptions &Options;
-  std::deque<std::string> GlobTexts; ///< A pattern refers to its text.
-  std::vector<GlobPattern> Globs;
-  std::vector<Entry> Entries;
+  Globs Excludes;
+  Globs KeptIgnored;
+  IgnoredFiles Ignored;
+  std::deque<Entry> Entries;
+  StringSet<> Visited;
+  std::vector<std::string> Folders;
+  StringMap<std::vector<StringRef>> KeptByName;
   Discovery Result;
 };
 
@@ -66,112 +80,92 @@ static bool isNeverCopied(StringRef Name) {
   return Name == ".git" || Name == ".hg" || Name == ".svn" || Name == ".hipshift";
 }
 
-static bool isBuildFolder(const std::string &Folder) {
-  return (sys::fs::exists(Folder + "/CMakeCache.txt") &&
-          !sys::fs::exists(Folder + "/CMakeLists.txt")) ||
-         sys::fs::exists(Folder + "/meson-private");
-}
-
-/// What CMake leaves among the sources when it builds there. It names the old folder and nvcc.
-static bool isCMakeLeftover(const std::string &Path) {
-  StringRef Name = sys::path::filename(Path);
-  if (Name == "CMakeFiles" || Name == "CMakeCache.txt")
-    return true;
-  if (!is_contained({"Makefile", "build.ninja", "cmake_install.cmake", "CTestTestfile.cmake"},
-                    Name) ||
-      !sys::fs::exists(sys::path::parent_path(Path) + "/CMakeFiles"))
-    return false;
-  // A build with Ninja leaves the project's own Makefile alone.
-  auto Buffer = MemoryBuffer::getFile(Path);
-  return Name != "Makefile" || (Buffer && (*Buffer)->getBuffer().starts_with("# CMAKE generated"));
-}
-
-/// As in .gitignore, a glob with no slash matches at any depth.
-Error Walker::addExclude(StringRef Glob) {
-  StringRef Rest = Glob.rtrim('/');
-  bool Anywhere = Rest.consume_front("**/") || !Rest.contains('/');
-  Rest.consume_front("./");
-  auto Add = [&](const Twine &Text) -> Error {
-    Expected<GlobPattern> Pattern = GlobPattern::create(GlobTexts.emplace_back(Text.str()), 256);
-    if (!Pattern)
-      return createStringError(std::errc::invalid_argument, "--exclude '%s': %s",
-                               Glob.str().c_str(), toString(Pattern.takeError()).c_str());
-    Globs.push_back(std::move(*Pattern));
-    return Error::success();
-  };
-  if (Error Bad = Add(Rest))
-    return Bad;
-  return Anywhere ? Add("*/" + Rest) : Error::success();
-}
-
-bool Walker::isExcluded(StringRef Path) const {
-  return any_of(Globs, [&](const GlobPattern &Glob) {
-    // Shells complete a path from where the user stands, so that spelling counts too.
-    bool IsPlain = Glob.prefix().contains('/');
-    return Glob.match(Path) || Glob.match(("/" + Path).str()) ||
-           (IsPlain && Glob.match(display(Path)));
-  });
-}
-
 void Walker::reportUnreadable(StringRef Path, std::error_code Cause) {
   Result.Unreadable.push_back(Path.str());
   Result.Diagnostics.push_back(Diagnostic::about(Severity::Failure, Rule::UnreadableFile,
                                                  display(Path), "cannot read: " + Cause.message()));
 }
 
-std::error_code Walker::walk(const std::string &Folder, bool Excluded) {
+Error Walker::walk(const std::string &Folder, Inherited From) {
   std::vector<std::string> Names;
   std::error_code Failed;
   for (sys::fs::directory_iterator It(absolute(Folder), Failed, /*follow_symlinks=*/false), End;
        !Failed && It != End; It.increment(Failed))
     Names.push_back(sys::path::filename(It->path()).str());
-  if (Failed)
-    return Failed;
-  llvm::sort(Names);
-  size_t Before = Entries.size();
-  for (const std::string &Name : Names)
-    if (!isNeverCopied(Name))
-      visit(joinPaths(Folder, Name), Excluded);
-  bool HoldsOutput = StringRef(Options.Output).starts_with(absolute(Folder) + "/");
-  if (Entries.size() == Before && !Folder.empty() && !HoldsOutput) {
-    File &Empty = Entries.emplace_back().Found;
-    Empty.Path = Folder;
-    Empty.Kind = FileKind::EmptyFolder;
-    Empty.Mode = 0755;
+  if (Failed && Folder.empty())
+    return createFileError(Named, Failed);
+  if (Failed) {
+    reportUnreadable(Folder, Failed);
+    return Error::success();
   }
-  return {};
+  if ((Folder.empty() || is_contained(Names, ".git")) && !is_contained(Options.KeptIgnored, "*"))
+    if (Error Bad = Ignored.addRepository(Folder))
+      return Bad;
+  if (!Folder.empty() && (!From.Ignored || From.Wanted))
+    Folders.push_back(Folder);
+  llvm::sort(Names);
+  for (const std::string &Name : Names)
+    if (Error Bad = isNeverCopied(Name) ? Error::success() : visit(joinPaths(Folder, Name), From))
+      return Bad;
+  return Error::success();
 }
 
-void Walker::visit(const std::string &Path, bool Excluded) {
+Error Walker::visitFolder(const std::string &Path, Inherited Own) {
+  if (std::optional<Omission> Kind = classifyFolder(absolute(Path))) {
+    Result.LeftOut[Path] = *Kind;
+    return Error::success();
+  }
+  if (Own.Ignored && !Own.Wanted && KeptIgnored.empty())
+    return Error::success();
+  Own.Excluded |= Path == SupportFolder || (Options.IsPort && Options.IsPort(absolute(Path)));
+  return walk(Path, Own);
+}
+
+Error Walker::visit(const std::string &Path, Inherited From) {
   std::string Absolute = absolute(Path);
-  if (Absolute == Options.Output || isCMakeLeftover(Absolute))
-    return;
+  if (Absolute == Options.Output || Visited.contains(Path) || isCMakeLeftover(Absolute))
+    return Error::success();
   sys::fs::file_status Status;
-  if (std::error_code Failed = sys::fs::status(Absolute, Status, /*follow=*/false))
-    return reportUnreadable(Path, Failed);
+  if (std::error_code Failed = sys::fs::status(Absolute, Status, /*follow=*/false)) {
+    reportUnreadable(Path, Failed);
+    return Error::success();
+  }
   Entry New;
+  New.Found.DisplayPath = display(Path);
+  Inherited Own{From.Excluded || Excludes.match(Path, New.Found.DisplayPath) ||
+                    isSupportHeader(Path),
+                From.Ignored || Ignored.contains(Path),
+                From.Wanted || KeptIgnored.match(Path, New.Found.DisplayPath)};
+  bool IsAdded = false;
+  if (Options.IsAdded && sys::fs::is_regular_file(Status))
+    if (Error Bad = Options.IsAdded(Path).moveInto(IsAdded))
+      return Bad;
+  bool IsLeftOut = Own.Ignored && !Own.Wanted;
+  if (IsLeftOut && !From.Ignored && !IsAdded)
+    Result.LeftOut[Path] = Omission::Ignored;
+  if (!IsLeftOut || IsAdded)
+    Visited.insert(Path);
+  if (sys::fs::is_directory(Status))
+    return visitFolder(Path, Own);
+  if (IsAdded)
+    Result.Added.push_back(Path);
+  if (IsAdded || IsLeftOut)
+    return Error::success();
   New.Found.Path = Path;
   New.Found.Mode = Status.permissions() & sys::fs::all_all;
-  New.Size = Status.getSize();
-  New.Excluded = Excluded || isExcluded(Path) || isSupportHeader(Path);
+  New.Found.IsIgnored = Own.Ignored;
+  New.Excluded = Own.Excluded;
   if (sys::fs::is_symlink_file(Status))
-    return visitLink(std::move(New));
-  if (sys::fs::is_directory(Status)) {
-    New.Excluded |= Path == SupportFolder || (Options.IsPort && Options.IsPort(Absolute));
-    if (isBuildFolder(Absolute))
-      Result.BuildFolders.push_back(display(Path));
-    else if (std::error_code Failed = walk(Path, New.Excluded))
-      reportUnreadable(Path, Failed);
-  } else if (!sys::fs::is_regular_file(Status)) {
+    visitLink(std::move(New));
+  else if (!sys::fs::is_regular_file(Status))
     Result.Diagnostics.push_back(Diagnostic::about(Severity::Warning, Rule::SpecialFile,
                                                    display(Path),
                                                    "a pipe, socket or device is not copied"));
-  } else if (std::error_code Failed =
-                 access(Absolute.c_str(), R_OK) ? errnoAsErrorCode() : std::error_code()) {
-    reportUnreadable(Path, Failed);
-  } else {
+  else if (access(Absolute.c_str(), R_OK))
+    reportUnreadable(Path, errnoAsErrorCode());
+  else
     Entries.push_back(std::move(New));
-  }
+  return Error::success();
 }
 
 void Walker::visitLink(Entry Link) {
@@ -193,95 +187,195 @@ void Walker::visitLink(Entry Link) {
   Entries.push_back(std::move(Link));
 }
 
-static FileKind scriptKind(const std::string &Path, uint64_t Size) {
-  auto Start = MemoryBuffer::getFileSlice(Path, std::min<uint64_t>(Size, 128), 0);
-  // A file that cannot be read is reported when it is copied.
-  return Start ? classifyScript((*Start)->getBuffer().split('\n').first) : FileKind::Other;
-}
-
-void Walker::load(Entry &Each) {
-  File &Found = Each.Found;
-  Each.Loaded = true;
+Error Walker::load(Entry &Wanted) {
+  File &Found = Wanted.Found;
+  Wanted.Loaded = true;
   std::optional<Diagnostic> Refusal;
   if (Error Bad = loadText(Found, absolute(Found.Path)).moveInto(Refusal)) {
-    Each.Unreadable = true;
-    return reportUnreadable(Found.Path, errorToErrorCode(std::move(Bad)));
+    Wanted.Dropped = true;
+    reportUnreadable(Found.Path, errorToErrorCode(std::move(Bad)));
+    return Error::success();
   }
   if (!Refusal && !isGeneratedHeader(Found))
-    return;
+    return Options.Restore ? Options.Restore(Found) : Error::success();
   // Installers carry archives behind a script, and Visual Studio writes UTF-16.
   if (Refusal && Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild)
     Result.Diagnostics.push_back(std::move(*Refusal));
   Found.Kind = FileKind::Other;
   Found.Text.clear();
+  return Error::success();
+}
+
+Error Walker::loadByName(Entry &Wanted) {
+  File &Found = Wanted.Found;
+  KeptByName[sys::path::filename(Found.Path)].push_back(Found.Path);
+  if (Wanted.Excluded || Found.Kind != FileKind::Other)
+    return Error::success();
+  Classification Class = classifyName(Found.Path);
+  Found.Kind = Class.Kind;
+  Found.IsTemplate = Class.IsTemplate;
+  // A file that cannot be read is reported when it is copied.
+  if (Found.Kind == FileKind::Other && !sys::path::has_extension(Found.Path))
+    if (auto Start = expectedToOptional(readStart(absolute(Found.Path), 128)))
+      Found.Kind = classifyScript(StringRef(*Start).split('\n').first);
+  return Found.Kind == FileKind::Other ? Error::success() : load(Wanted);
 }
 
 /// Notes the kind that a file gives to each name that it includes.
 static void noteIncluded(const File &From, StringMap<FileKind> &Kinds) {
   if (!From.isCode() && From.Kind != FileKind::Makefile)
     return;
-  for (StringRef Line : split(From.Text, '\n')) {
-    Line = Line.ltrim(" \t");
-    if (From.isCode() != Line.consume_front("#"))
-      continue;
-    Line = Line.ltrim(" \t-s");
-    if (!Line.consume_front("include") || Line.empty() || !StringRef(" \t\"<").contains(Line[0]))
-      continue;
-    SmallVector<StringRef> Words;
-    SplitString(Line.split('#').first, Words, " \t\r\"<>");
-    if (From.isCode() && !Words.empty())
-      Kinds.try_emplace(sys::path::filename(Words.front()), FileKind::Header);
-    else
-      for (StringRef Word : Words)
-        Kinds[sys::path::filename(Word)] = FileKind::Makefile;
-  }
+  for (const Reference &Named : findReferences(From))
+    if (Named.Kind == ReferenceKind::Include && From.isCode())
+      Kinds.try_emplace(sys::path::filename(Named.Path), FileKind::Header);
+    else if (Named.Kind == ReferenceKind::Include)
+      Kinds[sys::path::filename(Named.Path)] = FileKind::Makefile;
 }
 
 /// Gives files such as `kernels.def` and `flags.inc` the kind of what includes them.
-void Walker::loadIncluded() {
+Error Walker::loadIncluded() {
   StringMap<FileKind> Kinds;
-  for (const Entry &Each : Entries)
-    noteIncluded(Each.Found, Kinds);
+  for (const Entry &Known : Entries)
+    noteIncluded(Known.Found, Kinds);
   for (bool Changed = true; std::exchange(Changed, false);) {
-    for (Entry &Each : Entries) {
-      File &Found = Each.Found;
+    for (Entry &Known : Entries) {
+      File &Found = Known.Found;
       auto Kind = Kinds.find(sys::path::filename(Found.Path));
-      if (Kind == Kinds.end() || Each.Excluded || Kind->second == Found.Kind)
+      if (Kind == Kinds.end() || Known.Excluded || Kind->second == Found.Kind)
         continue;
       // A program may have the name of a standard header, such as `vector`.
       bool IsProgram = (Found.Mode & 0111) && !sys::path::has_extension(Found.Path);
-      bool IsUnknown = Found.Kind == FileKind::Other && !Each.Loaded && !IsProgram;
+      bool IsUnknown = Found.Kind == FileKind::Other && !Known.Loaded && !IsProgram;
       bool IsAmbiguous = Found.Kind == FileKind::Header && StringRef(Found.Path).ends_with(".inc");
       if (!IsUnknown && !IsAmbiguous)
         continue;
       Found.Kind = Kind->second;
-      if (!Each.Loaded)
-        load(Each);
+      if (Error Bad = Known.Loaded ? Error::success() : load(Known))
+        return Bad;
       noteIncluded(Found, Kinds);
       Changed = true;
     }
   }
+  return Error::success();
 }
 
-Discovery Walker::finish() {
-  llvm::sort(Entries, [](const Entry &A, const Entry &B) { return A.Found.Path < B.Found.Path; });
-  for (Entry &Each : Entries) {
-    File &Found = Each.Found;
-    Found.DisplayPath = display(Found.Path);
-    if (Each.Excluded || Found.Kind != FileKind::Other)
-      continue;
-    Classification Class = classifyName(Found.Path);
-    Found.Kind = Class.Kind;
-    Found.IsTemplate = Class.IsTemplate;
-    if (Found.Kind == FileKind::Other && !sys::path::has_extension(Found.Path))
-      Found.Kind = scriptKind(absolute(Found.Path), Each.Size);
-    if (Found.Kind != FileKind::Other)
-      load(Each);
+/// Takes in an ignored file or folder. A folder with no code in it only has to exist.
+Error Walker::admit(const std::string &Path) {
+  if (Visited.contains(Path))
+    return Error::success();
+  Inherited From{false, /*Ignored=*/true, /*Wanted=*/true};
+  for (StringRef Above = sys::path::parent_path(Path); !Above.empty();
+       Above = sys::path::parent_path(Above)) {
+    std::string Absolute = absolute(Above);
+    if (sys::fs::is_symlink_file(Absolute))
+      return admit(Above.str());
+    if (classifyFolder(Absolute) || Absolute == Options.Output ||
+        isNeverCopied(sys::path::filename(Above)) || (Options.IsPort && Options.IsPort(Absolute)))
+      return Error::success();
+    From.Excluded |= Excludes.match(Above, display(Above));
   }
-  loadIncluded();
-  for (Entry &Each : Entries)
-    if (!Each.Unreadable)
-      reportDamage(Result.Files[Result.Files.add(std::move(Each.Found))], Result.Diagnostics);
+  std::string Absolute = absolute(Path);
+  if (!sys::fs::is_directory(Absolute) || sys::fs::is_symlink_file(Absolute) ||
+      classifyFolder(Absolute) || Ignored.holdsCode(Path)) {
+    Result.LeftOut.erase(Path);
+    return visit(Path, From);
+  }
+  Visited.insert(Path);
+  Folders.push_back(Path);
+  return Error::success();
+}
+
+/// Admits what the entries from First on need.
+Error Walker::admitNeeded(size_t First) {
+  auto IsKept = [&](StringRef Named) {
+    auto Namesakes = KeptByName.find(sys::path::filename(Named));
+    return Namesakes != KeptByName.end() &&
+           any_of(Namesakes->second, [&](StringRef Path) { return Path.ends_with(Named); });
+  };
+  for (size_t Index = First, End = Entries.size(); Index < End && !Ignored.empty(); ++Index)
+    for (const std::string &Path : Ignored.neededBy(Entries[Index].Found, IsKept))
+      if (Error Bad = admit(Path))
+        return Bad;
+  return Error::success();
+}
+
+/// In a port, what nvcc built would pass for what the port's own build makes.
+Error Walker::dropProducts() {
+  ProductClues Clues;
+  for (const Entry &Known : Entries) {
+    StringRef Name = sys::path::filename(Known.Found.Path);
+    if (Known.Found.Kind < FileKind::Header)
+      Clues.Stems.insert_range(std::array{Name, sys::path::stem(Name)});
+    if (Known.Found.Kind == FileKind::Makefile)
+      for (const Reference &Named : findReferences(Known.Found))
+        if (Named.Kind == ReferenceKind::Target)
+          Clues.Targets.insert(sys::path::filename(Named.Path));
+  }
+  for (Entry &Known : Entries) {
+    const File &Found = Known.Found;
+    if (Known.Excluded || Found.Kind != FileKind::Other || KeptIgnored.match(Found.Path, ""))
+      continue;
+    Product Kind = classifyProduct(Found, absolute(Found.Path), Clues);
+    bool IsSomeoneElses = Kind == Product::NvidiaLibrary && Found.IsIgnored;
+    if (Kind == Product::NvidiaLibrary && !IsSomeoneElses)
+      if (Error Bad = Ignored.isTracked(Found.Path).moveInto(IsSomeoneElses))
+        return Bad;
+    if (Kind != Product::None && !IsSomeoneElses) {
+      Known.Dropped = true;
+      Result.LeftOut[Found.Path] = Omission::Product;
+    }
+  }
+  return Error::success();
+}
+
+/// A folder that holds only what hipshift wrote is not the project's.
+void Walker::addEmptyFolders() {
+  StringSet<> Filled;
+  auto Fill = [&](StringRef Path) {
+    do
+      Path = sys::path::parent_path(Path);
+    while (!Path.empty() && Filled.insert(Path).second);
+  };
+  for (const Entry &Known : Entries)
+    if (!Known.Dropped)
+      Fill(Known.Found.Path);
+  for_each(concat<const std::string>(Folders, Result.Added), Fill);
+  Fill(Result.Files.relativePath(Options.Output).value_or(""));
+  for (const std::string &Folder : Folders) {
+    if (Filled.contains(Folder))
+      continue;
+    File &Empty = Entries.emplace_back().Found;
+    Empty.Path = Folder;
+    Empty.DisplayPath = display(Folder);
+    Empty.Kind = FileKind::EmptyFolder;
+    Empty.Mode = 0755;
+  }
+}
+
+Expected<Discovery> Walker::run() {
+  if (Error Bad = joinErrors(Excludes.add(Options.Excludes, "--exclude"),
+                             KeptIgnored.add(Options.KeptIgnored, "--keep-ignored")))
+    return Bad;
+  if (Error Bad = walk("", {}))
+    return Bad;
+  for (size_t Done = 0; Done < Entries.size();) {
+    size_t First = Done;
+    for (; Done < Entries.size(); ++Done)
+      if (Error Bad = loadByName(Entries[Done]))
+        return Bad;
+    if (Error Bad = loadIncluded())
+      return Bad;
+    if (Error Bad = admitNeeded(First))
+      return Bad;
+  }
+  if (Error Bad = dropProducts())
+    return Bad;
+  addEmptyFolders();
+  llvm::sort(Entries, [](const Entry &A, const Entry &B) { return A.Found.Path < B.Found.Path; });
+  for (; !Entries.empty(); Entries.pop_front())
+    if (!Entries.front().Dropped)
+      reportDamage(Result.Files[Result.Files.add(std::move(Entries.front().Found))],
+                   Result.Diagnostics);
   return std::move(Result);
 }
 
@@ -289,13 +383,7 @@ Expected<Discovery> discoverTree(StringRef Folder, const DiscoverOptions &Option
   SmallString<256> Root;
   if (std::error_code Failed = sys::fs::real_path(Folder, Root))
     return createFileError(Folder, Failed);
-  Walker Tree(Folder, std::string(Root), Options);
-  for (const std::string &Glob : Options.Excludes)
-    if (Error Bad = Tree.addExclude(Glob))
-      return Bad;
-  if (std::error_code Failed = Tree.walk("", /*Excluded=*/false))
-    return createFileError(Folder, Failed);
-  return Tree.finish();
+  return Walker(Folder, std::string(Root), Options).run();
 }
 
 } // namespace hipshift

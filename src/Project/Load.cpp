@@ -4,35 +4,11 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 #include <array>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace hipshift {
-
-/// Stops just past the limit, since a pipe or a device may never end.
-static Expected<std::string> readBounded(sys::fs::file_t Source) {
-  std::string Text;
-  std::array<char, size_t(64) << 10> Chunk;
-  for (size_t Count = 1; Count != 0 && Text.size() <= MaxFileBytes;
-       Text.append(Chunk.data(), Count))
-    if (Error Bad = sys::fs::readNativeFile(Source, Chunk).moveInto(Count))
-      return Bad;
-  return Text;
-}
-
-static Expected<std::string> readBounded(StringRef Path) {
-  if (Path == "-")
-    return readBounded(sys::fs::getStdinHandle());
-  Expected<sys::fs::file_t> Source = sys::fs::openNativeFileForRead(Path);
-  if (!Source)
-    return Source.takeError();
-  Expected<std::string> Text = readBounded(*Source);
-  close(*Source);
-  return Text;
-}
 
 static bool opensBlock(const File &In, StringRef Keyword) {
   if (In.Kind == FileKind::CMake)
@@ -94,7 +70,7 @@ static std::optional<Diagnostic> findRefusal(const File &Candidate) {
 }
 
 Expected<std::optional<Diagnostic>> loadText(File &Into, StringRef Path) {
-  if (Error Bad = readBounded(Path).moveInto(Into.Text))
+  if (Error Bad = readStart(Path, MaxFileBytes + 1).moveInto(Into.Text))
     return Bad;
   std::optional<Diagnostic> Refusal = findRefusal(Into);
   if (Refusal)

@@ -1,5 +1,6 @@
 #include "Regions.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Project/Discover.h"
 #include "hipshift/Scan/Condition.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -137,6 +138,11 @@ bool aliasesCudaForHip(const Source &Each, const Mappings &Tables) {
 
 bool isAlreadyHip(const Source &Each, const Mappings &Tables) {
   const ScannedFile &Scan = Each.Scan;
+  // What hipshift ported keeps CUDA's meaning, and so does code that is added to it later.
+  if (Each.file().WasPorted || any_of(Scan.Includes, [](const Include &Line) {
+        return isSupportHeader(Line.Name);
+      }))
+    return false;
   if (none_of(Scan.Includes, [&](const Include &Line) {
         return isHipHeader(Line.Name) && Scan.conditionAt(Line.Where.Begin) == None;
       }))

@@ -35,17 +35,6 @@ static std::string prose(StringRef Text) {
   return Html;
 }
 
-static std::vector<StringRef> splitWords(StringRef Text) {
-  std::vector<StringRef> Words;
-  while (!Text.empty()) {
-    size_t Size =
-        Text.take_while([](char C) { return isAlnum(C) || C == '_' || !isASCII(C); }).size();
-    Words.push_back(Text.take_front(std::max<size_t>(Size, 1)));
-    Text = Text.drop_front(Words.back().size());
-  }
-  return Words;
-}
-
 /// One side of a comparison, with the words that differ marked.
 static std::string marked(ArrayRef<StringRef> Words, ArrayRef<Hunk> Hunks, size_t Hunk::*Begin,
                           size_t Hunk::*End) {

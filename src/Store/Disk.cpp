@@ -1,4 +1,5 @@
 #include "hipshift/Store/Disk.h"
+#include "hipshift/Core/Read.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -27,11 +28,13 @@ static std::error_code makeParent(StringRef Path) {
   return sys::fs::create_directories(Parent, /*IgnoreExisting=*/true, sys::fs::all_all);
 }
 
-static std::error_code fillAndClose(int Descriptor, StringRef Text, const WriteOptions &Options) {
+using Filler = function_ref<Error(raw_fd_ostream &)>;
+
+static std::error_code fillAndClose(int Descriptor, Filler Fill, const WriteOptions &Options) {
   raw_fd_ostream Stream(Descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-  Stream << Text;
-  std::error_code Failed =
-      sys::fs::setPermissions(Descriptor, static_cast<sys::fs::perms>(Options.Mode));
+  std::error_code Failed = errorToErrorCode(Fill(Stream));
+  if (!Failed)
+    Failed = sys::fs::setPermissions(Descriptor, static_cast<sys::fs::perms>(Options.Mode));
   if (!Failed && Options.Modified)
     Failed = sys::fs::setLastAccessAndModificationTime(Descriptor, *Options.Modified);
   if (!Failed && Options.Durable && fsync(Descriptor))
@@ -61,7 +64,7 @@ static Error commit(StringRef Staged, StringRef Path, std::error_code Failed) {
   return createFileError(Path, Failed);
 }
 
-Error writeFile(StringRef Path, StringRef Text, const WriteOptions &Options) {
+static Error replaceFile(StringRef Path, Filler Fill, const WriteOptions &Options) {
   if (std::error_code Failed = makeParent(Path))
     return createFileError(Path, Failed);
   // The folder's name may hold a `%`, which LLVM's temporary files would replace.
@@ -73,7 +76,25 @@ Error writeFile(StringRef Path, StringRef Text, const WriteOptions &Options) {
   if (Descriptor < 0)
     return createFileError(Path, errnoAsErrorCode());
   keepOwner(Descriptor, Path);
-  return commit(Staged, Path, fillAndClose(Descriptor, Text, Options));
+  return commit(Staged, Path, fillAndClose(Descriptor, Fill, Options));
+}
+
+Error writeFile(StringRef Path, StringRef Text, const WriteOptions &Options) {
+  auto Fill = [&](raw_fd_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  };
+  return replaceFile(Path, Fill, Options);
+}
+
+Error copyFile(StringRef From, StringRef Path, const WriteOptions &Options) {
+  auto Fill = [&](raw_fd_ostream &Out) {
+    return readInPieces(From, [&](StringRef Piece) {
+      Out << Piece;
+      return !Out.has_error();
+    });
+  };
+  return replaceFile(Path, Fill, Options);
 }
 
 Error writeLink(StringRef Path, StringRef Target, StringRef Staging) {
@@ -81,6 +102,21 @@ Error writeLink(StringRef Path, StringRef Target, StringRef Staging) {
     return createFileError(Path, Failed);
   std::string Staged = (Staging + "/link").str();
   return commit(Staged, Path, sys::fs::create_link(Target, Staged));
+}
+
+Error checkFoldersAreReal(StringRef Top, StringRef Path) {
+  for (StringRef Above = sys::path::parent_path(Path); !Above.empty();
+       Above = sys::path::parent_path(Above))
+    if (std::string Full = (Top + "/" + Above).str(); sys::fs::is_symlink_file(Full))
+      return createStringError("'" + Full + "' is a link; move it away");
+  return Error::success();
+}
+
+void removeEmptyFolders(StringRef Top, StringRef Path) {
+  // A folder that still holds anything refuses to go.
+  StringRef Above = sys::path::parent_path(Path);
+  while (!Above.empty() && rmdir((Top + "/" + Above).str().c_str()) == 0)
+    Above = sys::path::parent_path(Above);
 }
 
 std::string causeOf(Error Failure) {

@@ -1,50 +1,54 @@
 #include "Tree.h"
+#include "hipshift/Core/Read.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Store/Merge.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>
-#include <unistd.h>
 
 using namespace llvm;
 
 namespace hipshift {
 
-Content Content::of(EntryKind Kind, std::shared_ptr<MemoryBuffer> Buffer, unsigned Mode) {
-  std::string Digest = digestOf(Buffer->getBuffer());
-  return {{Kind, std::move(Digest), Mode}, std::move(Buffer)};
-}
-
-Content Content::copyOf(EntryKind Kind, StringRef Text, unsigned Mode) {
-  return of(Kind, MemoryBuffer::getMemBufferCopy(Text), Mode);
+Expected<std::optional<std::string>> readMergeable(StringRef Path) {
+  std::string Text;
+  bool IsText = true;
+  if (Error Bad = readInPieces(Path, [&](StringRef Piece) {
+        Text += Piece;
+        // The port of a file may be larger than the file.
+        IsText = !Piece.contains('\0') && Text.size() <= 2 * MaxFileBytes;
+        return IsText;
+      }))
+    return createFileError(Path, std::move(Bad));
+  return IsText ? std::optional(std::move(Text)) : std::nullopt;
 }
 
 std::string Tree::full(StringRef Path) const {
   return Folder == "." ? Path.str() : (StringRef(Folder).rtrim('/') + "/" + Path).str();
 }
 
-static Expected<std::optional<Content>> readContent(const std::string &Path,
-                                                    const sys::fs::file_status &Status) {
+static Expected<std::optional<Entry>> describe(const std::string &Path,
+                                               const sys::fs::file_status &Status) {
   unsigned Mode = Status.permissions() & sys::fs::all_all;
   if (sys::fs::is_directory(Status))
-    return Content::copyOf(EntryKind::Folder, "", Mode);
+    return Content::of(EntryKind::Folder, "", Mode).Is;
   if (sys::fs::is_symlink_file(Status)) {
     std::error_code Failed;
     std::string Target = std::filesystem::read_symlink(Path, Failed).string();
     if (Failed)
       return errorCodeToError(Failed);
-    return Content::copyOf(EntryKind::Link, Target, Mode);
+    return Content::of(EntryKind::Link, Target, Mode).Is;
   }
   if (!sys::fs::is_regular_file(Status))
     return createStringError("a pipe, socket or device is in the way");
-  auto Buffer = readFile(Path);
-  if (!Buffer)
-    return Buffer.takeError();
-  return Content::of(EntryKind::File, std::move(*Buffer), Mode);
+  Expected<std::string> Digest = digestOfFile(Path == "-" ? "./-" : Path);
+  if (!Digest)
+    return Digest.takeError();
+  return Entry{EntryKind::File, std::move(*Digest), Mode};
 }
 
-Expected<std::optional<Content>> Tree::look(StringRef Path) {
+Expected<std::optional<Entry>> Tree::look(StringRef Path) {
   for (size_t End = Path.find('/');; End = Path.find('/', End + 1)) {
     StringRef Step = Path.take_front(End);
     if (End != StringRef::npos && RealFolders.contains(Step))
@@ -56,7 +60,7 @@ Expected<std::optional<Content>> Tree::look(StringRef Path) {
     if (Failed)
       return errorCodeToError(Failed);
     if (End == StringRef::npos)
-      return readContent(full(Path), Status);
+      return describe(full(Path), Status);
     if (!sys::fs::is_directory(Status))
       return createStringError("'" + full(Step) + "' is " +
                                (sys::fs::is_symlink_file(Status) ? "a link" : "not a folder") +
@@ -66,10 +70,12 @@ Expected<std::optional<Content>> Tree::look(StringRef Path) {
 }
 
 static Error writeContent(const std::string &Path, const Content &New, const WriteOptions &How) {
+  if (!New.CopyOf.empty())
+    return copyFile(New.CopyOf, Path, How);
   if (New.Is.Kind == EntryKind::File)
-    return writeFile(Path, New.text(), How);
+    return writeFile(Path, New.Text, How);
   if (New.Is.Kind == EntryKind::Link)
-    return writeLink(Path, New.text(), How.Staging);
+    return writeLink(Path, New.Text, How.Staging);
   return errorCodeToError(sys::fs::create_directories(Path, true, sys::fs::all_all));
 }
 
@@ -90,10 +96,7 @@ bool Tree::remove(StringRef Path) {
     reportCannotWrite(Path, errorCodeToError(Failed));
     return false;
   } else {
-    // A folder that still holds anything refuses to go.
-    StringRef Parent = sys::path::parent_path(Path);
-    while (!Parent.empty() && rmdir(full(Parent).c_str()) == 0)
-      Parent = sys::path::parent_path(Parent);
+    removeEmptyFolders(Folder, Path);
     RealFolders.clear();
   }
   Done.Removed.push_back(Path.str());

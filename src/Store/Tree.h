@@ -10,16 +10,19 @@
 
 namespace hipshift {
 
-/// A file, link or folder, and its bytes: for a link, what it points to.
+/// A file, link or folder to write.
 struct Content {
   Entry Is;
-  std::shared_ptr<llvm::MemoryBuffer> Buffer;
+  llvm::StringRef Text;    ///< For a link, what it points to.
+  std::string CopyOf = {}; ///< If not empty, the file that has the bytes, in place of Text.
 
-  static Content of(EntryKind Kind, std::shared_ptr<llvm::MemoryBuffer> Buffer, unsigned Mode);
-  static Content copyOf(EntryKind Kind, llvm::StringRef Text, unsigned Mode);
-  llvm::StringRef text() const { return Buffer->getBuffer(); }
-  bool isText() const { return Is.Kind == EntryKind::File && !text().contains('\0'); }
+  static Content of(EntryKind Kind, llvm::StringRef Text, unsigned Mode) {
+    return {{Kind, digestOf(Text), Mode}, Text};
+  }
 };
+
+/// A file's text, unless it is binary or too large to merge.
+llvm::Expected<std::optional<std::string>> readMergeable(llvm::StringRef Path);
 
 /// Adds what it does, and what goes wrong, to an Update.
 class Tree {
@@ -29,7 +32,7 @@ public:
   Update Done;
 
   /// What is at a path, if anything. Fails if a link or a file stands where a folder should.
-  llvm::Expected<std::optional<Content>> look(llvm::StringRef Path);
+  llvm::Expected<std::optional<Entry>> look(llvm::StringRef Path);
   /// These report their failure, and return whether they succeeded.
   bool write(llvm::StringRef Path, const Content &New, WriteOptions How);
   bool remove(llvm::StringRef Path);

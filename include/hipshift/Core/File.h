@@ -40,6 +40,8 @@ struct File {
   std::string DisplayPath; ///< As diagnostics name it.
   FileKind Kind = FileKind::Other;
   bool IsTemplate = false; ///< The build fills it in, as with `kernel.cu.in`.
+  bool IsIgnored = false;  ///< Git ignores it, but the build needs it.
+  bool WasPorted = false;  ///< An earlier run changed it, so any HIP in it is not hand-written.
   unsigned Mode = 0644;
   std::string Text; ///< For a link, what it points to.
 
@@ -92,6 +94,8 @@ public:
   FileId add(File New);
 
   const File &operator[](FileId Id) const { return Files[Id]; }
+  /// Only for a finished port, whose spans the caller moves to the new text.
+  void replaceText(FileId Id, std::string Text) { Files[Id].Text = std::move(Text); }
   const File *find(llvm::StringRef Path) const;
   llvm::StringRef text(Span Where) const;
   /// `path:line`, for a message that names a second place.

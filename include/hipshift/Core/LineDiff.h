@@ -18,6 +18,9 @@ struct Hunk {
 };
 
 std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
+/// Smaller pieces that compare as lines do: qualified names, runs of spaces, and each
+/// other character.
+std::vector<llvm::StringRef> splitWords(llvm::StringRef Text);
 /// The lines [Begin, End) of one text, as a view of it.
 llvm::StringRef linesBetween(llvm::ArrayRef<llvm::StringRef> Lines, size_t Begin, size_t End);
 /// In order, with an unchanged line between any two. Texts with very little in common may get

@@ -38,6 +38,8 @@ struct DeviceLink {
 struct Port {
   FileSet Files;
   std::vector<OutputFile> Outputs; ///< Sorted by path.
+  /// If only some files were asked for: the changed and added files of a port of them all.
+  std::vector<OutputFile> WholePort;
   std::vector<Change> Changes;
   std::vector<Diagnostic> Diagnostics;     ///< Sorted by place.
   std::map<Rule, unsigned> SilencedErrors; ///< By `allow`. They are not among the diagnostics.

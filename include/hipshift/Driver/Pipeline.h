@@ -19,6 +19,8 @@ struct PortOptions {
   std::vector<std::string> MappingFiles;
   /// If not empty, the paths in the file set that are ported. The others only give facts.
   std::vector<std::string> Only;
+  /// Under KeepCuda, the paths of the files that are to have HIP's names all the same.
+  std::set<std::string> WithHipNames;
   bool PortBuildFiles = true; ///< False when single files are converted.
   bool LaunchMacro = false;   ///< Write `hipLaunchKernelGGL` in place of `<<< >>>`.
   bool Lexical = false;

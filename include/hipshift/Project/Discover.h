@@ -1,5 +1,8 @@
 // Finds a project's files, tells their kinds and takes their snapshots.
 //
+// What git ignores is left out unless the build needs it, and so are virtual environments and what
+// a build has made.
+//
 // Nothing here follows a link, so loops are harmless. A file that cannot be ported stays in the set
 // as FileKind::Other, with a diagnostic, so that the port still holds a copy of it.
 
@@ -9,6 +12,7 @@
 #include "hipshift/Core/Diagnostic.h"
 #include "llvm/Support/Error.h"
 #include <functional>
+#include <map>
 
 namespace hipshift {
 
@@ -33,17 +37,28 @@ struct DiscoverOptions {
   std::string Output;
   /// Does this folder hold a port that an earlier run wrote? Such a one is copied unported.
   std::function<bool(llvm::StringRef Absolute)> IsPort = {};
+  /// Globs for files that are part of the project though git ignores them, or a build made them.
+  std::vector<std::string> KeptIgnored = {};
+  /// Did an in-place run add this file? Such a one is left out, to be generated again.
+  std::function<llvm::Expected<bool>(llvm::StringRef Path)> IsAdded = {};
+  /// May give a file that was just read the text that is to be ported in its place.
+  std::function<llvm::Error(File &Loaded)> Restore = {};
 };
+
+/// Why a file or folder is no part of the project.
+enum class Omission : uint8_t { Ignored, Environment, BuildFolder, Product };
 
 struct Discovery {
   FileSet Files; ///< Sorted by path.
   std::vector<Diagnostic> Diagnostics;
   /// Files and folders that exist but could not be read, and so are not in the set.
   std::vector<std::string> Unreadable;
-  std::vector<std::string> BuildFolders; ///< Left out, because a build made them.
+  std::map<std::string, Omission> LeftOut;
+  std::vector<std::string> Added;
 };
 
-/// Fails if Folder cannot be read or a glob is malformed.
+/// Fails if Folder cannot be read or git cannot say what it ignores. A malformed glob gives
+/// std::errc::invalid_argument.
 llvm::Expected<Discovery> discoverTree(llvm::StringRef Folder, const DiscoverOptions &Options);
 
 } // namespace hipshift

@@ -6,12 +6,12 @@
 #define HIPSHIFT_PROJECT_LOAD_H
 
 #include "hipshift/Core/Diagnostic.h"
+#include "hipshift/Core/Read.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 
 namespace hipshift {
 
-constexpr size_t MaxFileBytes = 32 << 20;
 /// How deep brackets of one kind, or conditional blocks, may nest.
 constexpr unsigned MaxNesting = 4096;
 

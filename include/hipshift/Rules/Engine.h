@@ -16,6 +16,8 @@ namespace hipshift {
 
 /// Under KeepCuda, the folder of the headers that stand in for CUDA's.
 constexpr llvm::StringLiteral AliasFolder = "hipshift/cuda";
+/// Under KeepCuda, the header that lets a file with HIP's names build for NVIDIA.
+constexpr llvm::StringLiteral HipNamesHeader = "hipshift/hip_names.h";
 
 struct RuleOptions {
   std::vector<std::string> Architectures; ///< Never empty.
@@ -24,6 +26,7 @@ struct RuleOptions {
   bool LaunchByMacro = false; ///< Launches are written as `hipLaunchKernelGGL`.
   bool OnlyPrograms = false;  ///< The whole build is ported, and it makes no library.
   bool EditUntyped = true;    ///< Text that no parse types gets the edits that suit every type.
+  std::set<std::string> WithHipNames = {}; ///< Paths of files that do not keep CUDA's names.
 };
 
 /// How far Clang has got.

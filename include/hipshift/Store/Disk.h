@@ -25,7 +25,14 @@ struct WriteOptions {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(const llvm::Twine &Path);
 /// These make the folders that Path needs.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text, const WriteOptions &Options = {});
+/// Holds only a piece of the file at a time.
+llvm::Error copyFile(llvm::StringRef From, llvm::StringRef Path, const WriteOptions &Options);
 llvm::Error writeLink(llvm::StringRef Path, llvm::StringRef Target, llvm::StringRef Staging);
+
+/// Fails if a link stands for one of the folders that lead from Top to Path, which is relative.
+llvm::Error checkFoldersAreReal(llvm::StringRef Top, llvm::StringRef Path);
+/// Removes those of the same folders that are empty.
+void removeEmptyFolders(llvm::StringRef Top, llvm::StringRef Path);
 
 /// An error's message without the name of its file.
 std::string causeOf(llvm::Error Failure);

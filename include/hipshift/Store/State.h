@@ -1,85 +1,36 @@
-// What a port remembers between runs, in its `.hipshift` folder. docs/state.md has the format.
+// A port's `.hipshift` folder: its manifest, and the texts that the manifest names.
 //
-// The manifest names texts by digest, and a text is on disk before any manifest names it. Neither
-// holds a time or an absolute path, so equal ports have equal states.
+// A text is on disk before any record names it. What may be committed is text that git can merge,
+// and nothing in the folder can be read by someone who cannot read the sources.
 
 #ifndef HIPSHIFT_STORE_STATE_H
 #define HIPSHIFT_STORE_STATE_H
 
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
-#include <map>
+#include "hipshift/Store/Manifest.h"
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace hipshift {
 
 constexpr llvm::StringLiteral StateFolder = ".hipshift";
-constexpr int StateFormat = 1;
-
-std::string digestOf(llvm::StringRef Text);
-
-enum class EntryKind : uint8_t { File, Link, Folder };
-
-/// What hipshift last generated at one path, before any merge.
-struct Entry {
-  EntryKind Kind = EntryKind::File;
-  std::string Digest;
-  unsigned Mode = 0644;
-
-  bool sameContent(const Entry &Other) const {
-    return Kind == Other.Kind && Digest == Other.Digest;
-  }
-};
-
-/// A write that a run was about to make. If the file has the Written digest, it was made.
-struct PendingWrite {
-  Entry Generated;
-  std::string Written;
-};
-
-/// One file of an in-place run. Before is empty if the run created it.
-struct Replacement {
-  std::string Path;
-  std::string Before;
-  std::string After;
-  unsigned Mode = 0644;
-};
-
-/// How far the last in-place run has come.
-enum class Phase : uint8_t { Finished, Applying, Undoing };
-
-struct BuildRecord {
-  std::vector<std::string> Architectures;
-  std::vector<std::vector<std::string>> Commands;
-};
-
-struct Manifest {
-  BuildRecord Build;
-  std::map<std::string, Entry> Files;
-  std::map<std::string, PendingWrite> Pending;
-  std::vector<std::vector<Replacement>> Runs; ///< In-place runs, the oldest first.
-  Phase LastRun = Phase::Finished;
-};
-
-std::string printManifest(const Manifest &Data);
-/// Every path in the result stays inside the port. An error's message starts with a verb.
-llvm::Expected<Manifest> parseManifest(llvm::StringRef Text);
 
 class State {
 public:
-  /// A folder with no state has an empty one. Nothing is written until save().
+  /// A folder with no state has an empty one. Nothing is written until save(), which also migrates
+  /// an older format.
   static llvm::Expected<State> open(llvm::StringRef PortFolder);
+  /// Where the base of a file is, from the port's top.
+  static std::string basePath(llvm::StringRef Path);
 
   Manifest Data;
 
-  /// Keeps a text for as long as the manifest names its digest.
-  llvm::Error keep(llvm::StringRef Text);
+  /// Keeps a text for as long as the manifest needs it, and returns its digest.
+  std::string keep(llvm::StringRef Text);
   llvm::Expected<std::optional<llvm::StringRef>> text(const std::string &Digest);
+  /// The same for a text that cannot be done without.
+  llvm::Expected<llvm::StringRef> neededText(const std::string &Digest);
 
   /// The folder for unfinished files. It lasts from the first save() to finish().
-  std::string staging() const { return Folder + "/staging"; }
+  std::string staging() const;
   /// Would finish() change anything on disk?
   bool isDirty() const;
   llvm::Error save();
@@ -87,14 +38,27 @@ public:
   llvm::Error finish();
 
 private:
-  llvm::Error loadTexts();
-  llvm::Error saveTexts();
-  llvm::Error damaged(llvm::StringRef File, const llvm::Twine &Cause) const;
+  std::string full(llvm::StringRef Name) const { return (Folder + "/" + Name).str(); }
+  llvm::Expected<std::optional<std::string>> read(llvm::StringRef Name) const;
+  llvm::Error load(llvm::StringRef Name, llvm::function_ref<llvm::Error(llvm::StringRef)> Parse);
+  llvm::Error loadBases();
+  llvm::Error migrate();
+  llvm::Error damaged(llvm::StringRef Name, const llvm::Twine &Cause) const;
+
+  llvm::Error prepare();
+  llvm::Error write(llvm::StringRef Name, llvm::StringRef Text, unsigned Mode, bool Durable);
+  llvm::Error remove(llvm::StringRef Name);
+  llvm::Error saveLocalTexts();
+  llvm::Error saveBases();
+  llvm::Error dropUnneeded();
+  std::vector<std::pair<llvm::StringRef, std::string>> records() const;
+  bool isBaseSaved(const std::string &Path, const Entry &Generated) const;
 
   std::string Folder;
-  std::string Saved; ///< The manifest as it is on disk.
-  std::optional<std::map<std::string, std::string>> Texts;
-  bool TextsChanged = false;
+  std::map<std::string, std::string> Texts; ///< Those in memory, by digest.
+  /// What is on disk: the files of records by their names, and the bases by their files' paths.
+  std::map<std::string, std::string, std::less<>> SavedRecords;
+  std::map<std::string, Entry> SavedBases;
   bool Prepared = false;
 };
 

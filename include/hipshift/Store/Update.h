@@ -20,6 +20,14 @@ struct UpdateOptions {
   std::vector<std::string> Architectures = {}; ///< Recorded for `verify`.
   /// The paths that this run knows nothing new about. What an earlier run wrote there stays.
   std::function<bool(llvm::StringRef)> IsHeld = [](llvm::StringRef) { return false; };
+  /// Looks in version control for the text that a copied or ported file once had, by its digest.
+  std::function<llvm::Expected<std::optional<std::string>>(llvm::StringRef Path,
+                                                           llvm::StringRef Digest)>
+      FindOldText = {};
+  /// In place: the CUDA text that each output was made from, where that is not the file on disk.
+  std::map<std::string, std::string> Origins = {};
+  /// In place: files that earlier runs added. Those that are not among the outputs are removed.
+  std::vector<std::string> Added = {};
 };
 
 /// What was done or, in a dry run, would be.
@@ -36,7 +44,8 @@ llvm::Expected<Update> updateFolder(const Port &Made, const UpdateOptions &Optio
 llvm::Expected<Update> updateInPlace(const Port &Made, const UpdateOptions &Options);
 /// Completes an in-place run or undo that was cut short. Call it before reading the sources.
 llvm::Expected<Update> finishInPlace(llvm::StringRef Folder);
-/// Takes back the last in-place run, and keeps the edits made since.
+/// Takes back the last in-place run, and keeps the edits made since. The original of a file that
+/// cannot be restored now stays recorded.
 llvm::Expected<Update> undoInPlace(llvm::StringRef Folder);
 /// The same for one file, whichever run changed it last. Nothing, if none of this folder's did.
 llvm::Expected<std::optional<Update>> undoFile(llvm::StringRef Folder, llvm::StringRef Path);

@@ -70,7 +70,8 @@ private:
     const PortOptions &Options = In.Options;
     RuleOptions Rules{Options.Build.Architectures, Options.Build.Rocm, Options.Build.KeepCuda,
                       Options.LaunchMacro};
-    Rules.OnlyPrograms = Options.Only.empty() && !In.Model.Targets.empty() &&
+    Rules.WithHipNames = Options.WithHipNames;
+    Rules.OnlyPrograms = Options.PortBuildFiles && !In.Model.Targets.empty() &&
                          all_of(In.Model.Targets, [](const Target &Each) {
                            return Each.Kind == TargetKind::Executable;
                          });

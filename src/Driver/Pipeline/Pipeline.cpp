@@ -4,6 +4,8 @@
 #include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Project/Discover.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -23,9 +25,11 @@ static void keepOnly(const PortInputs &In, FinalSources &Sources) {
   erase_if(Found.Changes, [&](const Change &Each) { return IsOther(Each.Edits.front().Where); });
   erase_if(Found.Diagnostics, [&](const Diagnostic &Each) { return IsOther(Each.Where); });
 
+  if (In.Options.Build.KeepCuda)
+    return;
   auto IsUnported = [&](FileId Id) {
     bool IncludesHip = StringRef(In.Files[Id].Text).contains("<hip/");
-    return !Chosen.count(Id) && In.Code[Id].Whole == Region::Shared &&
+    return !Chosen.count(Id) && !In.Files[Id].WasPorted && In.Code[Id].Whole == Region::Shared &&
            (Changed.count(Id) || !IncludesHip);
   };
   for (const ProjectUnit &Unit : In.Code.Units)
@@ -54,7 +58,21 @@ static CompileFlags withUnitsFolders(CompileFlags Flags, const FileSet &Files,
   return Flags;
 }
 
-static std::vector<OutputFile> assemble(const FileSet &Files, Findings &Found) {
+/// Adds the support headers that the changes need, and those that ported files already include.
+static void addNeededHeaders(const Project &Code, Findings &Found) {
+  std::set<std::string> Headers;
+  for (const Change &Made : Found.Changes)
+    Headers.insert(Made.Headers.begin(), Made.Headers.end());
+  for (const Source &Read : Code.Sources)
+    for (const Include &Line : Read.Scan.Includes)
+      if (isSupportHeader(Line.Name))
+        Headers.insert(joinPaths(SupportFolder, sys::path::filename(Line.Name)));
+  addSupportHeaders(Headers, Found);
+}
+
+static std::vector<OutputFile> assemble(const PortInputs &In, Findings &Found) {
+  const FileSet &Files = In.Files;
+  addNeededHeaders(In.Code, Found);
   Rewrite Edited = applyChanges(Files, Found.Changes);
   append_range(Found.Diagnostics, Edited.Conflicts);
   std::vector<OutputFile> Outputs;
@@ -69,6 +87,16 @@ static std::vector<OutputFile> assemble(const FileSet &Files, Findings &Found) {
   llvm::sort(Outputs, [](const OutputFile &A, const OutputFile &B) {
     return std::tie(A.Path, A.Source) < std::tie(B.Path, B.Source);
   });
+  return Outputs;
+}
+
+/// What a port of every file would change and add.
+static std::vector<OutputFile> assembleWhole(const PortInputs &In, Findings Found,
+                                             function_ref<void(Findings &)> PortBuild) {
+  if (!portsBuild(In.Files, In.Options))
+    PortBuild(Found);
+  std::vector<OutputFile> Outputs = assemble(In, Found);
+  erase_if(Outputs, [](const OutputFile &Output) { return !Output.Text; });
   return Outputs;
 }
 
@@ -101,14 +129,12 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   if (Builds && portsBuild(Files, Options))
     Result.BuildCommands = Builds->port(Needs, Found);
   describeFlags(Needs, *Sources, Result);
+  if (Builds && !Options.Only.empty())
+    Result.WholePort = assembleWhole(In, Found, [&](Findings &All) { Builds->port(Needs, All); });
   if (!Options.Only.empty())
     keepOnly(In, *Sources);
-  std::set<std::string> Headers;
-  for (const Change &Each : Found.Changes)
-    Headers.insert(Each.Headers.begin(), Each.Headers.end());
-  addSupportHeaders(Headers, Found);
 
-  Result.Outputs = assemble(Files, Found);
+  Result.Outputs = assemble(In, Found);
   sortDiagnostics(Found.Diagnostics);
   Result.Changes = std::move(Found.Changes);
   Result.Diagnostics = std::move(Found.Diagnostics);

@@ -103,8 +103,10 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   Result.ArmFallbacks = findArmFallbacks(Context, Out);
   reportArmFallbacks(Context, Out);
   softenUnbuilt(Context, Out);
-  if (Data->Options.KeepCuda)
+  if (Data->Options.KeepCuda) {
+    useHipNames(Context, Out);
     aliasRenames(Context, Out);
+  }
   placeHeaders(Context, Out);
   if (Data->Options.KeepCuda)
     fenceHipChanges(Context, Out);

@@ -10,6 +10,10 @@
 
 namespace hipshift {
 
+/// Lets the renames stand in the files that are to have HIP's names, and generates the header that
+/// turns them back for NVIDIA's build.
+void useHipNames(const RuleContext &Context, Findings &Out);
+
 /// Takes out of Out the changes that an alias can do, and generates the aliases and the headers
 /// that stand in for CUDA's.
 void aliasRenames(const RuleContext &Context, Findings &Out);

@@ -48,6 +48,16 @@ std::set<FileId> findRunTimeFiles(const Mappings &Tables, const Project &Code) {
 
 namespace {
 
+/// The text of a string as a source file of its own.
+File cudaFile(StringRef Text) {
+  File Made;
+  Made.Id = 0;
+  Made.Path = "string.cu";
+  Made.Kind = FileKind::CudaSource;
+  Made.Text = Text;
+  return Made;
+}
+
 class RunTimePorter {
 public:
   RunTimePorter(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {}
@@ -70,7 +80,7 @@ private:
                          Text.rtrim().ends_with(";");
     if (!HasStatements && !Text.contains("__"))
       return false;
-    File Own{0, {}, {}, FileKind::CudaSource, false, 0, Text.str()};
+    File Own = cudaFile(Text);
     ScannedFile Scan = scanFile(Own);
     for (uint32_t Index = 0; Index < Scan.size(); ++Index) {
       StringRef Word = Scan.text(Index);
@@ -124,7 +134,7 @@ private:
     SawKernel |= String.text().contains("__global__");
     FileSet Files(Context.Files.root().str());
     FileId Id = Files.add(
-        {NoFile, "string.cu", "string.cu", FileKind::CudaSource, false, 0, String.text().str()});
+        cudaFile(String.text()));
     Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
     RuleOptions Options = Context.Options;
     Options.KeepCuda = false;

@@ -7,6 +7,7 @@
 #include "hipshift/Project/Load.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -20,7 +21,14 @@ static unsigned modeOf(const std::string &Input) {
   return 0666 & ~sys::fs::getUmask();
 }
 
+/// `convert --in-place` records a file in its own folder.
+static Error restoreInput(const std::string &Input, File &Loaded, RestoredFiles &Restored) {
+  Origins Earlier(folderOf(Input));
+  return Restored.restore(Earlier, sys::path::filename(Input), Loaded);
+}
+
 static FileId addInput(const std::string &Input, const Request &Asked, FileSet &Files,
+RestoredFiles &Restored,
                        std::vector<Diagnostic> &Diagnostics) {
   File New;
   New.DisplayPath = Input == "-" ? Asked.StdinName : Input;
@@ -36,6 +44,8 @@ static FileId addInput(const std::string &Input, const Request &Asked, FileSet &
       return Repeated->Id;
     Bad = loadText(New, Input).moveInto(Refusal);
   }
+  if (!Bad && !Refusal && Input != "-")
+    Bad = restoreInput(Input, New, Restored);
   if (Bad)
     Refusal = Diagnostic::about(Severity::Failure, Rule::UnreadableFile, New.DisplayPath,
                                 "cannot read: " + causeOf(std::move(Bad)));
@@ -71,12 +81,13 @@ Expected<Conversion> convertFiles(const Request &Asked, const Console &Screen,
   FileSet Files("/");
   std::vector<Diagnostic> Found;
   for (const std::string &Input : Asked.Inputs)
-    Result.Inputs.push_back(addInput(Input, Asked, Files, Found));
+    Result.Inputs.push_back(addInput(Input, Asked, Files, Result.Restored, Found));
   for (const File &Each : Files)
     Options->Only.push_back(Each.Path);
   if (Error Bad = makePort(std::move(Files), std::move(Found), *Options, Result.Chosen)
                       .moveInto(Result.Made))
     return Bad;
+  Result.Restored.showAsOnDisk(Result.Made);
   return Result;
 }
 

@@ -5,7 +5,7 @@
 #define HIPSHIFT_DRIVER_COMMANDS_CONVERSION_H
 
 #include "Driver/Commands/Console.h"
-#include "hipshift/Core/Port.h"
+#include "Driver/Commands/Port/Restored.h"
 #include "llvm/Support/Error.h"
 
 namespace hipshift {
@@ -13,6 +13,7 @@ namespace hipshift {
 struct Conversion {
   Port Made;
   Settings Chosen;
+  RestoredFiles Restored;
   /// One for each input of the request. NoFile where it could not be read, or was refused.
   std::vector<FileId> Inputs;
 

@@ -26,6 +26,7 @@ static Expected<Update> rewriteInFolder(const Conversion &Converted, const std::
   if (!Resumed || exitCodeFor(Resumed->Diagnostics) != Exit::Done)
     return Resumed;
   Port Run;
+  UpdateOptions Options{Folder};
   std::set<const OutputFile *> Added;
   for (FileId Input : Inputs) {
     for (const OutputFile *Header : headersFor(Converted, Input))
@@ -33,11 +34,12 @@ static Expected<Update> rewriteInFolder(const Conversion &Converted, const std::
           Added.insert(Header).second)
         Run.Outputs.push_back(*Header);
     const File &Original = Converted.Made.Files[Input];
+    Options.Origins[sys::path::filename(Original.Path).str()] = Converted.Restored.originOf(Original);
     if (Converted.changes(Input))
       Run.Outputs.push_back({sys::path::filename(Original.Path).str(), Run.Files.add(Original),
                              Converted.textOf(Input).str(), Original.Mode});
   }
-  return updateInPlace(Run, {Folder});
+  return updateInPlace(Run, Options);
 }
 
 bool writeInPlace(const Request &Asked, Conversion &Converted, const Console &Screen) {

@@ -164,9 +164,12 @@ static Error writeSupportHeader(const std::string &Path, StringRef Text,
 bool writeHeaders(Conversion &Converted, FileId Input, StringRef Folder) {
   for (const OutputFile *Header : headersFor(Converted, Input)) {
     std::string Path = Folder == "." ? Header->Path : (Folder + "/" + Header->Path).str();
-    if (Error Bad = isWithin(Header->Path, AliasFolder)
-                        ? writeAliases(Path, *Header->Text)
-                        : writeSupportHeader(Path, *Header->Text, Converted.Made.Diagnostics)) {
+    Error Bad = checkFoldersAreReal(Folder, Header->Path);
+    if (!Bad)
+      Bad = isWithin(Header->Path, AliasFolder)
+                ? writeAliases(Path, *Header->Text)
+                : writeSupportHeader(Path, *Header->Text, Converted.Made.Diagnostics);
+    if (Bad) {
       Converted.reportCannotWrite(Path, std::move(Bad));
       return false;
     }

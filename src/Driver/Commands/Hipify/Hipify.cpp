@@ -56,7 +56,7 @@ static Error listWrappedFiles(HipifyRequest &Asked, std::vector<Diagnostic> &Pro
     Expected<Settings> Chosen = loadSettings(Asked.Common, Folder, /*Upwards=*/false);
     if (!Chosen)
       return Chosen.takeError();
-    Expected<Discovery> Found = discoverTree(Folder, {Chosen->Excludes, ""});
+    Expected<Discovery> Found = discoverTree(Folder, {Chosen->Excludes, "", {}, Chosen->KeptIgnored});
     if (!Found)
       return Found.takeError();
     copy_if(Found->Diagnostics, std::back_inserter(Problems),
@@ -150,6 +150,8 @@ static Expected<std::vector<std::string>> chooseOutputs(HipifyTool Tool, const H
 static Error backUp(const File &Original, const std::string &Path, bool WillChange) {
   for (unsigned Number = 0;; ++Number) {
     std::string Backup = Path + ".prehip" + (Number ? "." + utostr(Number) : "");
+    if (sys::fs::is_symlink_file(Backup))
+      continue;
     if (!sys::fs::exists(Backup))
       return writeFile(Backup, Original.Text, {Original.Mode, "", /*Durable=*/WillChange});
     auto Kept = MemoryBuffer::getFile(Backup);
@@ -170,6 +172,10 @@ static void writeOutputs(HipifyTool Tool, const HipifyRequest &Asked, Conversion
     }
     const std::string &Path = Outputs[Index];
     bool Changes = Converted.changes(Input);
+    if (Changes && Asked.Common.InPlace && sys::fs::is_symlink_file(Path)) {
+      Converted.reportCannotWrite(Path, createStringError("this is a link; name the file itself"));
+      continue;
+    }
     if (Asked.Common.InPlace && Tool == HipifyTool::Perl && !isSupportHeader(Path)) {
       if (Error Bad = backUp(Converted.Made.Files[Input], Path, Changes)) {
         Converted.reportCannotWrite(Path + ".prehip", std::move(Bad));

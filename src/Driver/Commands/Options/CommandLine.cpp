@@ -122,6 +122,8 @@ static void addTreeOptions(CLI::App &Owner, Request &Asked) {
   Add.list("--only", "PATH...", Asked.Only, "Port these files or folders alone")
       ->allow_extra_args();
   Add.list("--exclude", "GLOB", Asked.Given.Excludes, "Leave these files unported; repeatable");
+  Add.list("--keep-ignored", "GLOB", Asked.Given.KeptIgnored,
+           "Take in these files, though git ignores them; repeatable");
   addSharedOptions(Owner, Asked);
 }
 
@@ -133,6 +135,7 @@ static void addPort(CLI::App &Program, Request &Asked) {
   Add.flag("--in-place", Asked.InPlace, "Rewrite SRC itself; 'hipshift undo' takes it back");
   Add.flag("--diff", Asked.Diff, "Print a patch for 'git apply', and write nothing");
   Add.flag("--check", Asked.Check, "Write nothing, and exit 4 if the port is out of date");
+  Add.flag("--force", Asked.Force, "Update OUT even if it is the port of another project");
   addTreeOptions(Port, Asked);
   Port.footer("Example:\n  hipshift port my-project -o my-project-hip --offload-arch=gfx90a");
 }

@@ -2,6 +2,7 @@
 
 #include "Driver/Commands/Commands.h"
 #include "Options.h"
+#include "hipshift/Core/Read.h"
 #include "hipshift/Store/Disk.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -44,6 +45,7 @@ constexpr Key Keys[] = {
     {"include", &Settings::IncludeFolders, Role::Path},
     {"jobs", &Settings::Jobs},
     {"keep-cuda", &Settings::KeepCuda},
+    {"keep-ignored", &Settings::KeptIgnored},
     {"lexical", &Settings::Lexical},
     {"mappings", &Settings::Mappings, Role::Path},
     {"offload-arch", &Settings::Architectures, Role::Replaced},
@@ -108,10 +110,10 @@ static Error faultAt(StringRef Path, const toml::source_region &Where, const Twi
 }
 
 static Error readSettings(StringRef Path, Settings &Into) {
-  auto Buffer = readFile(Path);
-  if (!Buffer)
-    return Buffer.takeError();
-  toml::parse_result Parsed = toml::parse(std::string_view((*Buffer)->getBuffer()));
+  Expected<std::string> Text = readWhole(Path);
+  if (!Text)
+    return Text.takeError();
+  toml::parse_result Parsed = toml::parse(std::string_view(*Text));
   if (!Parsed)
     return faultAt(Path, Parsed.error().source(), StringRef(Parsed.error().description()));
   for (const auto &[Spelled, Value] : Parsed.table()) {

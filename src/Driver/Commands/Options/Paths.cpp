@@ -33,8 +33,11 @@ Expected<std::vector<std::string>> pathsInside(StringRef Folder, ArrayRef<std::s
   for (const std::string &Path : Paths)
     while (!isWithin(Path, Common))
       Common = sys::path::parent_path(Common).str();
-  for (std::string &Path : Paths)
+  for (std::string &Path : Paths) {
+    if (Error Bad = checkFoldersAreReal(Folder.rtrim('/'), pathFrom(Common, Path)))
+      return Bad;
     Path = (Folder.rtrim('/') + "/" + pathFrom(Common, Path)).str();
+  }
   return Paths;
 }
 
@@ -60,7 +63,7 @@ Expected<FolderLock> lockFolder(const std::string &Folder, const Console &Screen
 bool isDevice(StringRef Path) {
   sys::fs::file_status Status;
   return Path.starts_with("/dev/std") || Path.starts_with("/dev/fd/") ||
-         (!sys::fs::status(Path, Status) && sys::fs::is_other(Status));
+         (!sys::fs::status(Path, Status, /*follow=*/false) && sys::fs::is_other(Status));
 }
 
 Error writeNamedFile(StringRef Path, StringRef Text, std::optional<unsigned> Mode) {

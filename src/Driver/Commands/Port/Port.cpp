@@ -3,7 +3,10 @@
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
+#include "OutputFolder.h"
 #include "Summary.h"
+#include "hipshift/Core/Read.h"
+#include "hipshift/Project/Git.h"
 #include "hipshift/Report/Reports.h"
 #include "hipshift/Store/State.h"
 #include "hipshift/Store/Update.h"
@@ -77,18 +80,61 @@ static Exit finishCheck(const PortedTree &Tree, const std::string &Folder, const
   return IsStale && Code != Exit::Failed ? Exit::OutOfDate : Code;
 }
 
+/// The base of a merge that the state does not hold: an old version of a copied file, from SRC's
+/// repository, or an old base, from OUT's.
+static Expected<std::optional<std::string>> findOldText(StringRef Source, StringRef Output,
+                                                        StringRef Path, StringRef Digest) {
+  auto IsWanted = [&](StringRef Text) { return digestOf(Text) == Digest; };
+  for (const auto &[Folder, Name] : {std::pair(Source, Path.str()),
+                                     {Output, State::basePath(Path)},
+                                     {Output, Path.str()}}) {
+    std::optional<GitFolder> Git;
+    std::optional<std::string> Text;
+    if (Error Bad = GitFolder::open(Folder).moveInto(Git))
+      return Bad;
+    if (Error Bad = Git ? Git->findVersion(Name, IsWanted).moveInto(Text) : Error::success())
+      return Bad;
+    if (Text)
+      return Text;
+  }
+  return std::nullopt;
+}
+
+static UpdateOptions updateOptions(const Request &Asked, const PortedTree &Tree,
+                                   const std::string &Folder) {
+  UpdateOptions Options{Folder, Asked.Check, Tree.Architectures};
+  Options.IsHeld = [&Tree](StringRef Path) { return Tree.isHeld(Path); };
+  if (!Asked.InPlace) {
+    if (!is_contained(Tree.Chosen.KeptIgnored, "*"))
+      Options.FindOldText = [&Tree](StringRef Path, StringRef Digest) {
+        return findOldText(Tree.Made.Files.root(), Tree.Output, Path, Digest);
+      };
+    return Options;
+  }
+  for (const File &Read : Tree.Made.Files)
+    if (Read.WasPorted)
+      Options.Origins[Read.Path] = Tree.Restored.originOf(Read);
+  if (!Tree.Restored.mayNeedAddedFiles())
+    Options.Added = Tree.Added;
+  return Options;
+}
+
 /// Stores a port, or checks the one that is stored, and reports.
 static Expected<Exit> store(const Request &Asked, PortedTree &Tree, const std::string &Folder,
                             const Console &Screen) {
-  Screen.report(Tree.Made.Files, Tree.Made.Diagnostics);
-  UpdateOptions Options{Folder, Asked.Check, Tree.Architectures};
-  Options.IsHeld = [&](StringRef Path) {
-    return (!Tree.Only.empty() && !binary_search(Tree.Only, Path)) ||
-           any_of(Tree.Unreadable, [&](StringRef Skipped) { return isWithin(Path, Skipped); });
-  };
-  Expected<Update> Done = (Asked.InPlace ? updateInPlace : updateFolder)(Tree.Made, Options);
+  if (!Asked.InPlace) {
+    if (Error Bad = Asked.Force ? Error::success() : checkSameProject(Asked, Tree))
+      return Bad;
+    if (Error Bad = keepIgnoring(Tree.Made))
+      return Bad;
+  }
+  Expected<Update> Done =
+      (Asked.InPlace ? updateInPlace : updateFolder)(Tree.Made, updateOptions(Asked, Tree, Folder));
   if (!Done)
     return Done.takeError();
+  if (Error Bad = Asked.InPlace ? Error::success() : countHandFixes(Asked, Screen, Tree))
+    return Bad;
+  Screen.report(Tree.Made.Files, Tree.Made.Diagnostics);
   if (Asked.Check)
     return finishCheck(Tree, Folder, *Done, Screen);
   Screen.report(Tree.Made.Files, Done->Diagnostics);
@@ -143,15 +189,13 @@ static Expected<Exit> portInPlace(const Request &Asked, const Console &Screen) {
 /// Makes each generated file that the project already has an edit of that file.
 static Error adoptExistingFiles(Port &Made) {
   for (OutputFile &Output : Made.Outputs) {
-    const File *Existing = Output.Source == NoFile ? Made.Files.find(Output.Path) : nullptr;
-    if (!Existing)
+    std::string Absolute = Made.Files.absolutePath(Output.Path);
+    if (Output.Source != NoFile || !sys::fs::is_regular_file(Absolute))
       continue;
-    auto Buffer = readFile(Made.Files.absolutePath(Output.Path));
-    if (!Buffer)
-      return Buffer.takeError();
-    File Loaded = *Existing;
-    Loaded.Text = (*Buffer)->getBuffer().str();
-    Loaded.Path = "/" + Output.Path; // The set already has the relative path, with no text.
+    File Loaded;
+    if (Error Bad = readWhole(Absolute).moveInto(Loaded.Text))
+      return Bad;
+    Loaded.Path = "/" + Output.Path; // The set may have the relative path, with no text.
     Output.Source = Made.Files.add(std::move(Loaded));
   }
   return Error::success();

@@ -48,6 +48,25 @@ std::string describeSilenced(const Port &Made, const Settings &Chosen) {
   return Text;
 }
 
+std::string listSome(ArrayRef<std::string> Paths) {
+  constexpr size_t MostNamed = 5;
+  std::string Text = printable(join(Paths.take_front(MostNamed), ", "));
+  return Paths.size() > MostNamed ? Text + " and " + utostr(Paths.size() - MostNamed) + " more"
+                                  : Text;
+}
+
+static std::string describeLeftOut(const PortedTree &Tree) {
+  constexpr StringLiteral Titles[] = {"Left out, as git ignores them", "Environments left out",
+                                      "Build folders left out", "Build products left out"};
+  std::string Text;
+  for (const auto &[Why, Paths] : Tree.LeftOut)
+    Text += (Titles[static_cast<size_t>(Why)] + ": " + listSome(Paths) + ".\n").str();
+  if (!Tree.Chosen.ExcludedByFile.empty())
+    Text += printable(Tree.Chosen.File) + " leaves these unported and unchecked: " +
+            listSome(Tree.Chosen.ExcludedByFile) + ".\n";
+  return Text;
+}
+
 static std::string asOperand(const std::string &Path) {
   return Path.front() == '-' ? "./" + Path : Path;
 }
@@ -84,13 +103,12 @@ void summarise(const PortedTree &Tree, const std::string &Folder, const Update &
   Out << ".\n";
   if (!Folder.empty())
     Out << "In " << printable(Folder) << ": " << describeUpdate(Done) << ".\n";
-  if (!Tree.BuildFolders.empty())
-    Out << "Build folders left out: " << printable(join(Tree.BuildFolders, ", ")) << ".\n";
+  Out << describeLeftOut(Tree);
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
     Out << Unchecked << '\n';
   Out << describeSilenced(Made, Tree.Chosen);
   Out << describeRemainder(Made, Sum, Screen.style()) << '\n';
-  if (!Folder.empty() && !Made.BuildCommands.empty())
+  if (!Folder.empty() && !Made.BuildCommands.empty() && !Tree.IsHalfPorted)
     Out << "Build it with:\n  " << painted(describeBuild(Made, Folder), Ink::Bold, Screen.style())
         << '\n';
   Screen.tell(Text);

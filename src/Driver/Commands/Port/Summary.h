@@ -10,6 +10,8 @@ namespace hipshift {
 
 /// Such as `3 files written, 9 up to date`.
 std::string describeUpdate(const Update &Done);
+/// The first few, and how many more there are.
+std::string listSome(llvm::ArrayRef<std::string> Paths);
 /// A line for each thing that silences errors: hipshift.toml, and the command line.
 std::string describeSilenced(const Port &Made, const Settings &Chosen);
 /// Such as `hipshift undo FOLDER`, for the user to paste into a shell.

@@ -2,7 +2,7 @@
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
-#include "hipshift/Project/Discover.h"
+#include "Steps.h"
 #include "hipshift/Store/State.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -46,20 +46,57 @@ static bool isEarlierPort(StringRef Folder) {
   return Stored && !Stored->Data.Files.empty();
 }
 
-Expected<PortedTree> portTree(const Request &Asked, const Console &Screen, StringRef Output) {
+bool PortedTree::isHeld(StringRef Path) const {
+  return (!Only.empty() && !binary_search(Only, Path)) ||
+         any_of(Unreadable, [&](StringRef Skipped) { return isWithin(Path, Skipped); });
+}
+
+/// Finds the project as it was before any in-place run, with the edits made since.
+static Expected<Discovery> discoverProject(const std::string &Source, const SourceTexts &Edited,
+                                           PortedTree &Tree) {
+  Origins Earlier(Source);
+  DiscoverOptions Options{Tree.Chosen.Excludes, Tree.Output, isEarlierPort,
+                          Tree.Chosen.KeptIgnored};
+  Options.IsAdded = [&](StringRef Path) { return Earlier.isAdded(Path); };
+  Options.Restore = [&](File &Loaded) {
+    Error Bad = Tree.Restored.restore(Earlier, Loaded.Path, Loaded);
+    if (auto Text = Edited.find(Loaded.Path); Text != Edited.end()) {
+      Tree.Restored.replace(Loaded, Text->second);
+      Loaded.WasPorted = true;
+    }
+    return Bad;
+  };
+  Expected<Discovery> Found = discoverTree(Source, Options);
+  if (!Found)
+    return handleErrors(Found.takeError(), [](std::unique_ptr<StringError> Cause) -> Error {
+      if (Cause->convertToErrorCode() == std::errc::invalid_argument)
+        return usageError(Cause->getMessage());
+      return Error(std::move(Cause));
+    });
+  Tree.Unreadable = std::move(Found->Unreadable);
+  Tree.Added = std::move(Found->Added);
+  for (const auto &[Path, Why] : Found->LeftOut) {
+    auto Inside = std::partition_point(Found->Files.begin(), Found->Files.end(),
+                                       [Start = Path + "/"](const File &Kept) { return Kept.Path < Start; });
+    bool IsPartly = Found->Files.find(Path) || (Inside != Found->Files.end() && isWithin(Inside->Path, Path));
+    Tree.LeftOut[Why].push_back((IsPartly ? "parts of " : "") + joinPaths(Source, Path));
+  }
+  return Found;
+}
+
+Expected<PortedTree> portTree(const Request &Asked, const Console &Screen, StringRef Output,
+                              const SourceTexts &Edited) {
   const std::string &Source = Asked.Inputs.front();
   PortedTree Result;
+  Result.Output = Output;
   if (Error Bad = loadSettings(Asked, Source, /*Upwards=*/false).moveInto(Result.Chosen))
     return Bad;
   Expected<PortOptions> Options = makePortOptions(Result.Chosen, Screen);
   if (!Options)
     return Options.takeError();
-  Expected<Discovery> Found =
-      discoverTree(Source, {Result.Chosen.Excludes, Output.str(), isEarlierPort});
+  Expected<Discovery> Found = discoverProject(Source, Edited, Result);
   if (!Found)
-    return handleErrors(Found.takeError(), [](const StringError &BadGlob) {
-      return usageError(BadGlob.getMessage());
-    });
+    return Found.takeError();
   for (const std::string &Named : Asked.Only)
     if (Error Bad = addNamedFiles(Found->Files, Named, Result.Only))
       return Bad;
@@ -67,13 +104,20 @@ Expected<PortedTree> portTree(const Request &Asked, const Console &Screen, Strin
   Result.Only.erase(llvm::unique(Result.Only), Result.Only.end());
   Options->Only = Result.Only;
   Result.Architectures = Options->Build.Architectures;
-  Result.Unreadable = std::move(Found->Unreadable);
-  Result.BuildFolders = std::move(Found->BuildFolders);
+  if (Error Bad = continueKeptCuda(Asked, Found->Files, Result, *Options))
+    return Bad;
   if (Error Bad =
           makePort(std::move(Found->Files), std::move(Found->Diagnostics), *Options, Result.Chosen)
               .moveInto(Result.Made))
     return Bad;
   dropShadowedCopies(Result.Made);
+  Result.Restored.showAsOnDisk(Result.Made);
+  // A file that an earlier run ported in place stays so.
+  for (OutputFile &Held : Result.Made.Outputs)
+    if (Held.Source != NoFile && Result.isHeld(Held.Path))
+      Held.Text.reset();
+  if (Error Bad = reportHalfPorted(Asked, Result))
+    return Bad;
   return Result;
 }
 

@@ -48,7 +48,7 @@ Expected<Exit> runUndo(const Request &Asked) {
   Error Untouched = Error::success();
   for (const std::string &Path : Asked.Inputs) {
     Expected<Update> Done =
-        sys::fs::is_regular_file(Path) ? undoOneFile(Path, Screen) : undoFolder(Path, Screen);
+        sys::fs::is_directory(Path) ? undoFolder(Path, Screen) : undoOneFile(Path, Screen);
     if (!Done) {
       Untouched = joinErrors(std::move(Untouched), Done.takeError());
       continue;

@@ -198,7 +198,7 @@ static std::string findFault(const Binary &Built, ArrayRef<std::string> Architec
 }
 
 static Expected<bool> definesKernels(const std::string &Root) {
-  Expected<Discovery> Found = discoverTree(Root, {});
+  Expected<Discovery> Found = discoverTree(Root, {{}, "", {}, /*KeptIgnored=*/{"*"}});
   if (!Found)
     return Found.takeError();
   return any_of(Found->Files, [](const File &Each) {
