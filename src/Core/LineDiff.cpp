@@ -22,8 +22,8 @@ std::vector<StringRef> splitLines(StringRef Text) {
 std::vector<StringRef> splitWords(StringRef Text) {
   auto NameLength = [](StringRef Rest) {
     size_t Size = 0;
-    while (Size < Rest.size() && (isAlnum(Rest[Size]) || Rest[Size] == '_' || !isASCII(Rest[Size]) ||
-                                  Rest.substr(Size).starts_with("::")))
+    while (Size < Rest.size() && (isAlnum(Rest[Size]) || Rest[Size] == '_' ||
+                                  !isASCII(Rest[Size]) || Rest.substr(Size).starts_with("::")))
       Size += Rest[Size] == ':' ? 2 : 1;
     return Size;
   };

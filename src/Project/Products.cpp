@@ -58,7 +58,8 @@ bool isCMakeLeftover(const std::string &Absolute) {
 
 /// Does it have one of nvcc's sections, or link one of CUDA's two base libraries?
 static bool needsNvidia(const std::string &Absolute) {
-  constexpr StringLiteral Marks[] = {".nv_fatbin", "__nv_relfatbin", "libcudart.so.", "libcuda.so."};
+  constexpr StringLiteral Marks[] = {".nv_fatbin", "__nv_relfatbin", "libcudart.so.",
+                                     "libcuda.so."};
   constexpr size_t LongestMark = 16;
   bool Found = false;
   std::string Window;

@@ -139,9 +139,8 @@ bool aliasesCudaForHip(const Source &Each, const Mappings &Tables) {
 bool isAlreadyHip(const Source &Each, const Mappings &Tables) {
   const ScannedFile &Scan = Each.Scan;
   // What hipshift ported keeps CUDA's meaning, and so does code that is added to it later.
-  if (Each.file().WasPorted || any_of(Scan.Includes, [](const Include &Line) {
-        return isSupportHeader(Line.Name);
-      }))
+  if (Each.file().WasPorted ||
+      any_of(Scan.Includes, [](const Include &Line) { return isSupportHeader(Line.Name); }))
     return false;
   if (none_of(Scan.Includes, [&](const Include &Line) {
         return isHipHeader(Line.Name) && Scan.conditionAt(Line.Where.Begin) == None;

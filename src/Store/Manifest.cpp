@@ -152,7 +152,10 @@ public:
     return static_cast<Enum>(Found - Names.begin());
   }
   Entry entry(const json::Value &Row) {
-    Entry Read{choice<EntryKind>(Row, "kind", KindNames), {}, mode(Row), flag(Row, "base"),
+    Entry Read{choice<EntryKind>(Row, "kind", KindNames),
+               {},
+               mode(Row),
+               flag(Row, "base"),
                flag(Row, "local")};
     if (!Read.HasBase || find(Row, "digest"))
       Read.Digest = digest(member(Row, "digest"));

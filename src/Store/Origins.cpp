@@ -74,10 +74,10 @@ std::string carryEditsBack(StringRef Origin, StringRef Ported, StringRef Edited)
         return Lines.Mine.str();
       });
   // Support code needs the includes that the port added.
-  bool UsesSupport = any_of(ArrayRef<StringRef>{"hipshift::", "HIPSHIFT_", "hipshift_"},
-                            [&](StringRef Prefix) {
-                              return StringRef(Merged).count(Prefix) > Origin.count(Prefix);
-                            });
+  bool UsesSupport =
+      any_of(ArrayRef<StringRef>{"hipshift::", "HIPSHIFT_", "hipshift_"}, [&](StringRef Prefix) {
+        return StringRef(Merged).count(Prefix) > Origin.count(Prefix);
+      });
   return IsTangled || UsesSupport ? Edited.str() : Merged;
 }
 

@@ -45,8 +45,8 @@ static unsigned folderMode(StringRef Port, const Manifest &Data) {
   StringSet<> Seen;
   auto Restrict = [&](StringRef Path, unsigned Mode) {
     Readers &= Mode;
-    for (StringRef Above = sys::path::parent_path(Path); !Above.empty() && Seen.insert(Above).second;
-         Above = sys::path::parent_path(Above))
+    for (StringRef Above = sys::path::parent_path(Path);
+         !Above.empty() && Seen.insert(Above).second; Above = sys::path::parent_path(Above))
       if (ErrorOr<sys::fs::perms> Entered = sys::fs::getPermissions(Port + "/" + Above))
         Readers &= *Entered << 2;
   };

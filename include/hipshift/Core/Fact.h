@@ -19,6 +19,7 @@
 /// or an optional or a vector of one of these.
 #define HIPSHIFT_MEMBERS(...)                                                                      \
   static constexpr llvm::StringLiteral MemberNames = #__VA_ARGS__;                                 \
+  /* NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): each type lists its own. */    \
   auto members() { return std::tie(__VA_ARGS__); }
 
 /// Defines an enumeration whose values print by name.

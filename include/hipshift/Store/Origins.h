@@ -11,8 +11,9 @@
 
 namespace hipshift {
 
-/// Ported is the port of Origin, and Edited what the user made of that. Returns Origin with the same
-/// edits. If they cannot be told from the port's, or use its support code, that is Edited itself.
+/// Ported is the port of Origin, and Edited what the user made of that. Returns Origin with the
+/// same edits. If they cannot be told from the port's, or use its support code, that is Edited
+/// itself.
 std::string carryEditsBack(llvm::StringRef Origin, llvm::StringRef Ported, llvm::StringRef Edited);
 /// The same for the file that a run replaced, and that now has the text Current.
 llvm::Expected<std::string> recoverOrigin(State &Stored, const Replacement &Last,

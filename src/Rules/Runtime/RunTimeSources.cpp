@@ -133,8 +133,7 @@ private:
   void portLiteral(const Literal &String) {
     SawKernel |= String.text().contains("__global__");
     FileSet Files(Context.Files.root().str());
-    FileId Id = Files.add(
-        cudaFile(String.text()));
+    FileId Id = Files.add(cudaFile(String.text()));
     Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
     RuleOptions Options = Context.Options;
     Options.KeepCuda = false;

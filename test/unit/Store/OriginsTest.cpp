@@ -16,7 +16,8 @@ TEST(CarryEditsBack, KeepsANameThatTheUserChose) {
 }
 
 TEST(CarryEditsBack, DropsAnIncludeThatThePortAdded) {
-  EXPECT_EQ(carryEditsBack("f(warpSize);\n", "#include \"hipshift/warp.h\"\nf(hipshift::warpSize);\n",
+  EXPECT_EQ(carryEditsBack("f(warpSize);\n",
+                           "#include \"hipshift/warp.h\"\nf(hipshift::warpSize);\n",
                            "#include \"hipshift/warp.h\"\n#include <a>\nf(hipshift::warpSize);\n"),
             "#include <a>\nf(warpSize);\n");
 }

@@ -28,8 +28,7 @@ static Error restoreInput(const std::string &Input, File &Loaded, RestoredFiles 
 }
 
 static FileId addInput(const std::string &Input, const Request &Asked, FileSet &Files,
-RestoredFiles &Restored,
-                       std::vector<Diagnostic> &Diagnostics) {
+                       RestoredFiles &Restored, std::vector<Diagnostic> &Diagnostics) {
   File New;
   New.DisplayPath = Input == "-" ? Asked.StdinName : Input;
   Classification Class = classifyName(New.DisplayPath);

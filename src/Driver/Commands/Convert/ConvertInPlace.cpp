@@ -34,7 +34,8 @@ static Expected<Update> rewriteInFolder(const Conversion &Converted, const std::
           Added.insert(Header).second)
         Run.Outputs.push_back(*Header);
     const File &Original = Converted.Made.Files[Input];
-    Options.Origins[sys::path::filename(Original.Path).str()] = Converted.Restored.originOf(Original);
+    Options.Origins[sys::path::filename(Original.Path).str()] =
+        Converted.Restored.originOf(Original);
     if (Converted.changes(Input))
       Run.Outputs.push_back({sys::path::filename(Original.Path).str(), Run.Files.add(Original),
                              Converted.textOf(Input).str(), Original.Mode});

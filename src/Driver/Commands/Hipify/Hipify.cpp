@@ -56,7 +56,8 @@ static Error listWrappedFiles(HipifyRequest &Asked, std::vector<Diagnostic> &Pro
     Expected<Settings> Chosen = loadSettings(Asked.Common, Folder, /*Upwards=*/false);
     if (!Chosen)
       return Chosen.takeError();
-    Expected<Discovery> Found = discoverTree(Folder, {Chosen->Excludes, "", {}, Chosen->KeptIgnored});
+    Expected<Discovery> Found =
+        discoverTree(Folder, {Chosen->Excludes, "", {}, Chosen->KeptIgnored});
     if (!Found)
       return Found.takeError();
     copy_if(Found->Diagnostics, std::back_inserter(Problems),

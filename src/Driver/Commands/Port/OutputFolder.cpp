@@ -68,9 +68,9 @@ Error checkSameProject(const Request &Asked, const PortedTree &Tree) {
 static std::string ignoreLine(StringRef Path) {
   std::string Line = "/";
   for (char Byte : Path)
-    Line += Byte == '\n'                      ? "?"
+    Line += Byte == '\n'                         ? "?"
             : StringRef("\\*?[ ").contains(Byte) ? std::string{'\\', Byte}
-                                               : std::string{Byte};
+                                                 : std::string{Byte};
   return Line + "\n";
 }
 

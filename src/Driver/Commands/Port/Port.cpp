@@ -85,9 +85,8 @@ static Exit finishCheck(const PortedTree &Tree, const std::string &Folder, const
 static Expected<std::optional<std::string>> findOldText(StringRef Source, StringRef Output,
                                                         StringRef Path, StringRef Digest) {
   auto IsWanted = [&](StringRef Text) { return digestOf(Text) == Digest; };
-  for (const auto &[Folder, Name] : {std::pair(Source, Path.str()),
-                                     {Output, State::basePath(Path)},
-                                     {Output, Path.str()}}) {
+  for (const auto &[Folder, Name] :
+       {std::pair(Source, Path.str()), {Output, State::basePath(Path)}, {Output, Path.str()}}) {
     std::optional<GitFolder> Git;
     std::optional<std::string> Text;
     if (Error Bad = GitFolder::open(Folder).moveInto(Git))

@@ -73,7 +73,8 @@ Error RestoredFiles::restore(Origins &Earlier, StringRef Path, File &Loaded) {
   if (Origin)
     replace(Loaded, std::move(*Origin));
   // The support headers that code includes are generated in any case.
-  UsesAddedFiles |= !Loaded.isCode() && StringRef(Loaded.Text).contains((SupportFolder + "/").str());
+  UsesAddedFiles |=
+      !Loaded.isCode() && StringRef(Loaded.Text).contains((SupportFolder + "/").str());
   return Error::success();
 }
 

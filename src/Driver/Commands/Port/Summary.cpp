@@ -62,8 +62,8 @@ static std::string describeLeftOut(const PortedTree &Tree) {
   for (const auto &[Why, Paths] : Tree.LeftOut)
     Text += (Titles[static_cast<size_t>(Why)] + ": " + listSome(Paths) + ".\n").str();
   if (!Tree.Chosen.ExcludedByFile.empty())
-    Text += printable(Tree.Chosen.File) + " leaves these unported and unchecked: " +
-            listSome(Tree.Chosen.ExcludedByFile) + ".\n";
+    Text += printable(Tree.Chosen.File) +
+            " leaves these unported and unchecked: " + listSome(Tree.Chosen.ExcludedByFile) + ".\n";
   return Text;
 }
 

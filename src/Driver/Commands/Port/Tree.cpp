@@ -76,9 +76,11 @@ static Expected<Discovery> discoverProject(const std::string &Source, const Sour
   Tree.Unreadable = std::move(Found->Unreadable);
   Tree.Added = std::move(Found->Added);
   for (const auto &[Path, Why] : Found->LeftOut) {
-    auto Inside = std::partition_point(Found->Files.begin(), Found->Files.end(),
-                                       [Start = Path + "/"](const File &Kept) { return Kept.Path < Start; });
-    bool IsPartly = Found->Files.find(Path) || (Inside != Found->Files.end() && isWithin(Inside->Path, Path));
+    auto Inside =
+        std::partition_point(Found->Files.begin(), Found->Files.end(),
+                             [Start = Path + "/"](const File &Kept) { return Kept.Path < Start; });
+    bool IsPartly =
+        Found->Files.find(Path) || (Inside != Found->Files.end() && isWithin(Inside->Path, Path));
     Tree.LeftOut[Why].push_back((IsPartly ? "parts of " : "") + joinPaths(Source, Path));
   }
   return Found;
