@@ -36,3 +36,5 @@ target_link_libraries(clang-frontend INTERFACE clang-lex)
 find_program(HIPSHIFT_LLD ld.lld HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 cmake_path(GET HIPSHIFT_LLD PARENT_PATH lld_folder)
 add_link_options("-B${lld_folder}" -fuse-ld=lld LINKER:--gc-sections LINKER:--as-needed)
+# The cache of parses tells builds of hipshift apart by this.
+add_link_options(LINKER:--build-id)

@@ -119,6 +119,11 @@ void TreeBuilds::read(BuildModel &Model) {
     System.read(Model);
 }
 
+void TreeBuilds::readOptions(BuildModel &Model) const {
+  for (const BuildSystem &System : make_pointee_range(Systems))
+    System.readOptions(Model);
+}
+
 Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   BuildOptions Options = Given.Options;
   if (Options.KeepCuda)

@@ -66,6 +66,29 @@ Error expandFiles(ArrayRef<std::string> Words, StringRef Folder, unsigned Depth,
   return Error::success();
 }
 
+Error addWords(const Entry &Listed, std::vector<std::string> &Words) {
+  return expandFiles(Listed.Arguments.empty() ? shellWords(Listed.Command) : Listed.Arguments,
+                     Listed.Directory, 0, Words);
+}
+
+/// Their folders are absolute.
+Expected<std::vector<Entry>> loadEntries(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createFileError(Path, Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  Expected<std::vector<Entry>> Entries = json::parse<std::vector<Entry>>(Text);
+  if (!Entries)
+    return createFileError(Path, Entries.takeError());
+  SmallString<256> Folder(sys::path::parent_path(Path));
+  if (std::error_code Failed = sys::fs::make_absolute(Folder))
+    return createFileError(Path, Failed);
+  for (Entry &Listed : *Entries)
+    Listed.Directory = joinPaths(Folder, Listed.Directory);
+  return Entries;
+}
+
 /// An absolute path as the model has it: relative if it is inside the project.
 std::string projectPath(const FileSet &Files, StringRef Absolute) {
   SmallString<256> Real;
@@ -77,8 +100,7 @@ std::string projectPath(const FileSet &Files, StringRef Absolute) {
 Expected<Unit> readEntry(const Entry &Each, const File &Source, const FileSet &Files,
                          const Mappings &Tables) {
   std::vector<std::string> Words;
-  if (Error Bad = expandFiles(Each.Arguments.empty() ? shellWords(Each.Command) : Each.Arguments,
-                              Each.Directory, 0, Words))
+  if (Error Bad = addWords(Each, Words))
     return Bad;
   ArrayRef<std::string> Rest = ArrayRef(Words).drop_while(
       [](StringRef Word) { return make::programNamed(Word) == make::Program::Launcher; });
@@ -104,27 +126,32 @@ Expected<Unit> readEntry(const Entry &Each, const File &Source, const FileSet &F
 
 } // namespace
 
+Error listCompileCommands(StringRef Path, std::vector<ListedCommand> &Commands) {
+  Expected<std::vector<Entry>> Entries = loadEntries(Path);
+  if (!Entries)
+    return Entries.takeError();
+  for (const Entry &Listed : *Entries) {
+    ListedCommand New{Listed.Directory, Listed.File, {}};
+    if (Error Bad = addWords(Listed, New.Words))
+      return createFileError(Path, std::move(Bad));
+    if (!New.Words.empty())
+      Commands.push_back(std::move(New));
+  }
+  return Error::success();
+}
+
 Error readCompileCommands(StringRef Named, const FileSet &Files, const Mappings &Tables,
                           BuildModel &Model) {
   SmallString<256> Path(Named);
   if (sys::fs::is_directory(Path))
     sys::path::append(Path, "compile_commands.json");
-  auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createFileError(Path, Buffer.getError());
-  StringRef Text = (*Buffer)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  Expected<std::vector<Entry>> Entries = json::parse<std::vector<Entry>>(Text);
+  Expected<std::vector<Entry>> Entries = loadEntries(Path);
   if (!Entries)
-    return createFileError(Path, Entries.takeError());
-  SmallString<256> Folder(sys::path::parent_path(Path));
-  if (std::error_code Failed = sys::fs::make_absolute(Folder))
-    return createFileError(Path, Failed);
+    return Entries.takeError();
 
   std::vector<Unit> Units;
   std::set<FileId> Covered;
-  for (Entry &Each : *Entries) {
-    Each.Directory = joinPaths(Folder, Each.Directory);
+  for (const Entry &Each : *Entries) {
     const File *Source = Files.find(projectPath(Files, joinPaths(Each.Directory, Each.File)));
     if (!Source || !Source->isCode())
       continue;

@@ -23,8 +23,14 @@ public:
     Home = Common.Where.File;
     Out << ' ' << Kind << (MemberNames.empty() ? "" : " ");
     printMembers(MemberNames);
-    if (Common.Unit != NoFile)
-      Out << " (" << Files[Common.Unit].DisplayPath << (Common.OnDevice ? ", device)" : ", host)");
+    if (Common.Unit != NoFile) {
+      Out << " (" << Files[Common.Unit].DisplayPath << (Common.OnDevice ? ", device" : ", host");
+      if (Common.Variant)
+        Out << ", variant " << Common.Variant;
+      if (Common.OlderRocm)
+        Out << ", ROCm " << unsigned{Common.OlderRocm};
+      Out << ')';
+    }
     Out << '\n';
   }
 

@@ -18,7 +18,8 @@ static bool operator<(const FactValue &A, const FactValue &B) { return keyOf(A) 
 static bool operator==(const FactValue &A, const FactValue &B) { return keyOf(A) == keyOf(B); }
 
 static auto keyOf(const FactRecord &Record) {
-  return std::tie(Record.Common.Where, Record.Values, Record.Common.Unit, Record.Common.OnDevice);
+  return std::tie(Record.Common.Where, Record.Values, Record.Common.Unit, Record.Common.OnDevice,
+                  Record.Common.Variant, Record.Common.OlderRocm);
 }
 
 void FactSet::Table::changed() {
@@ -74,23 +75,26 @@ void FactSet::mapPlaces(function_ref<Span(Span)> Map) {
   }
 }
 
-void FactSet::setOrigin(FileId Unit, bool OnDevice) {
+void FactSet::setOrigin(const Fact &Origin) {
   for (Table &OfKind : Tables) {
-    for (FactRecord &Record : OfKind.Records) {
-      Record.Common.Unit = Unit;
-      Record.Common.OnDevice = OnDevice;
-    }
+    for (FactRecord &Record : OfKind.Records)
+      Record.Common.Where = std::exchange(Record.Common, Origin).Where;
     OfKind.changed();
   }
 }
 
-void FactSet::forgetParses(ArrayRef<FileId> Units) {
+void FactSet::removeIf(function_ref<bool(const Fact &)> IsUnwanted) {
+  for (Table &OfKind : Tables) {
+    erase_if(OfKind.Records, [&](const FactRecord &Record) { return IsUnwanted(Record.Common); });
+    OfKind.changed();
+  }
+}
+
+void FactSet::forgetParses(function_ref<bool(const Fact &)> IsRepeated) {
   for (Table &OfKind : Tables) {
     if (OfKind.OutlivesParse)
       continue;
-    erase_if(OfKind.Records, [&](const FactRecord &Record) {
-      return llvm::binary_search(Units, Record.Common.Unit);
-    });
+    erase_if(OfKind.Records, [&](const FactRecord &Record) { return IsRepeated(Record.Common); });
     OfKind.changed();
   }
 }

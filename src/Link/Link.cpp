@@ -204,7 +204,8 @@ private:
         Symbols.definitionsOf(Symbol, Symbol.OnDevice ? Linked.Units : Linked.Objects);
     bool OnlyWithRdc = Symbol.OnDevice || Symbol.Kind == SymbolKind::DeviceVariable;
     erase_if(Rivals, [&](const SymbolDefined *Definition) {
-      return !Definition->Strong || Definition->Kind == SymbolKind::Host ||
+      return !Definition->Strong || Symbols.isInSomeVariants(*Definition) ||
+             Definition->Kind == SymbolKind::Host ||
              (OnlyWithRdc && !Relocatable.count(Definition->Unit));
     });
     return Rivals;

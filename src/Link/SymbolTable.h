@@ -28,8 +28,14 @@ public:
   const Definitions &definitionsOf(const SymbolFact &Symbol) const;
   /// The same, in these units.
   Definitions definitionsOf(const SymbolFact &Symbol, const UnitSet &Among) const;
-  /// Was the unit parsed without an error, so that all its symbols are here?
+  /// Was the unit parsed without an error, so that all its symbols are here, and does
+  /// every variant of it need the same?
   bool isKnown(FileId Unit) const { return Known.count(Unit); }
+
+  /// Does only some of the ways in which its unit is compiled make this definition?
+  bool isInSomeVariants(const SymbolDefined &Definition) const {
+    return Partial.count(&Definition);
+  }
 
 private:
   template <typename Key, typename List>
@@ -45,6 +51,7 @@ private:
   std::map<std::pair<bool, llvm::StringRef>, Definitions> ByName;
   std::map<std::tuple<bool, llvm::StringRef, FileId>, Definitions> ByNameAndUnit;
   UnitSet Known;
+  std::set<const SymbolDefined *> Partial;
 };
 
 } // namespace hipshift

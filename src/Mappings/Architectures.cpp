@@ -19,18 +19,20 @@ static void readVersion(Architecture &Into) {
 std::vector<Architecture> findArchitectures(ArrayRef<std::string> Names) {
   std::vector<Architecture> Found;
   for (StringRef Name : Names) {
-    Architecture Each{Name.split(':').first};
+    Architecture Each{Name.split(':').first, {}};
     // The rows are sorted, so of those that fit, the longest comes last.
     readEmbeddedTable(
         "mappings/architectures.tsv",
-        {"name", "shared-bytes", "textures", "linear-filter", "local-bytes"}, [&](Cells Row) {
+        {"name", "family", "shared-bytes", "textures", "linear-filter", "local-bytes"},
+        [&](Cells Row) {
           StringRef Pattern = Row[0];
           if (Pattern.consume_back("*") ? !Each.Name.starts_with(Pattern) : Each.Name != Pattern)
             return;
-          to_integer(Row[1], Each.SharedBytes);
-          Each.HasTextures = Row[2] == "yes";
-          Each.FiltersLinearly = Row[3] == "yes";
-          to_integer(Row[4], Each.LocalBytes);
+          Each.Family = Row[1];
+          to_integer(Row[2], Each.SharedBytes);
+          Each.HasTextures = Row[3] == "yes";
+          Each.FiltersLinearly = Row[4] == "yes";
+          to_integer(Row[5], Each.LocalBytes);
         });
     if (Each.SharedBytes == 0)
       continue;

@@ -54,6 +54,11 @@ const SystemHeaderRow *findSystemHeader(StringRef Name) {
   return Best;
 }
 
+bool configuresSystemHeaders(StringRef Macro) {
+  return Macro == "NDEBUG" || any_of(ArrayRef<StringRef>{"_GLIBCXX", "__HIP", "HIP_", "THRUST_"},
+                                     [&](StringRef Family) { return Macro.starts_with(Family); });
+}
+
 ArrayRef<WarningRow> toleratedWarnings() {
   static const auto Rows = [] {
     std::vector<WarningRow> Read;

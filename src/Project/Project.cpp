@@ -1,6 +1,7 @@
 #include "hipshift/Project/Project.h"
 #include "IncludeGraph.h"
 #include "Regions.h"
+#include "Variants.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
@@ -58,8 +59,6 @@ public:
 
   void run() {
     chooseUnits();
-    for (ProjectUnit &Unit : Code.Units)
-      chooseLanguage(Unit);
     markVendorFiles();
     markPortedByHand();
     for (const ProjectUnit &Unit : Code.Units)
@@ -80,6 +79,7 @@ private:
     if (!Extra.Standard.empty())
       New.Flags.Standard = Extra.Standard;
     Graph.follow(New);
+    chooseLanguage(New);
     return New;
   }
 
@@ -106,22 +106,36 @@ private:
            });
   }
 
+  /// A file under each of its flags: the built ways first, and among those the HIP compiler's.
+  std::vector<ProjectUnit> waysOf(const File &Own, ArrayRef<const Unit *> Named) {
+    std::vector<ProjectUnit> Ways;
+    for (const Unit *Way : Named)
+      Ways.push_back(makeUnit(*Way, Way->Setting.empty()));
+    bool MayBeBuilt = none_of(Ways, std::mem_fn(&ProjectUnit::Built)) &&
+                      Own.Kind != FileKind::Header && mayBeBuilt(Own);
+    Language Lang = Own.Kind == FileKind::CudaSource ? Language::Hip
+                    : Own.Kind == FileKind::CSource  ? Language::C
+                                                     : Language::Cxx;
+    if (Ways.empty() || MayBeBuilt)
+      Ways.push_back(makeUnit({Own.Id, Lang, {}}, MayBeBuilt));
+    std::multimap<std::pair<bool, Language>, ProjectUnit, std::greater<>> Ranked;
+    for (ProjectUnit &Way : std::exchange(Ways, {}))
+      Ranked.emplace(std::pair(Way.Built, Way.Lang), Way);
+    append_range(Ways, make_second_range(Ranked));
+    return Ways;
+  }
+
   /// The build's units, and every other source that no file includes.
   void chooseUnits() {
-    std::map<FileId, const Unit *> Named;
-    for (const Unit &Each : Model.Units)
-      if (const Unit *&Slot = Named[Each.File]; !Slot || Slot->Lang < Each.Lang)
-        Slot = &Each;
-    for (const Source &Each : Code.Sources) {
-      FileKind Kind = Each.file().Kind;
-      Language Lang = Kind == FileKind::CudaSource ? Language::Hip
-                      : Kind == FileKind::CSource  ? Language::C
-                                                   : Language::Cxx;
-      if (Named.count(Each.id()))
-        Code.Units.push_back(makeUnit(*Named[Each.id()], true));
-      else if (Kind != FileKind::Header)
-        Code.Units.push_back(makeUnit({Each.id(), Lang, {}}, mayBeBuilt(Each.file())));
-    }
+    std::map<FileId, std::vector<const Unit *>> Named;
+    for (const Unit &Way : concat<const Unit>(Model.Units, Model.OptionalUnits))
+      Named[Way.File].push_back(&Way);
+    VariantMerger Merger(Tables, Code);
+    for (const Source &Own : Code.Sources)
+      if (auto Found = Named.find(Own.id()); Found != Named.end())
+        Code.Units.push_back(Merger.merge(waysOf(Own.file(), Found->second)));
+      else if (Own.file().Kind != FileKind::Header)
+        Code.Units.push_back(Merger.merge(waysOf(Own.file(), {})));
     DenseSet<FileId> Included;
     for (const ProjectUnit &Each : Code.Units)
       Included.insert_range(drop_begin(Each.Closure));
@@ -225,8 +239,10 @@ private:
   void markClosure(const ProjectUnit &Unit) {
     for (FileId Id : Unit.Closure) {
       Source &Each = source(Id);
-      (Unit.Lang == Language::Hip ? Each.InHipUnit : Each.InHostUnit) = true;
-      Each.InCUnit |= Unit.Lang == Language::C;
+      for (const UnitVariant &Way : Unit.Variants) {
+        (Way.Lang == Language::Hip ? Each.InHipUnit : Each.InHostUnit) = true;
+        Each.InCUnit |= Way.Lang == Language::C;
+      }
       Each.InBuiltUnit |= Unit.Built;
       Each.Visible.insert_range(Unit.Libraries);
     }
@@ -237,11 +253,9 @@ private:
     for (Source &Each : Code.Sources) {
       if (Each.InHipUnit || Each.InHostUnit)
         continue;
-      ProjectUnit Alone = makeUnit({Each.id(), Language::Cxx, {}}, false);
-      if (Each.Scan.mentions({"__device__", "__global__"}))
-        Alone.Lang = Language::Hip;
-      chooseLanguage(Alone);
-      Each.Visible = Alone.Libraries;
+      Language Lang =
+          Each.Scan.mentions({"__device__", "__global__"}) ? Language::Hip : Language::Cxx;
+      Each.Visible = makeUnit({Each.id(), Lang, {}}, false).Libraries;
       Each.InBuiltUnit = Model.Units.empty() && Code.Units.empty();
     }
   }

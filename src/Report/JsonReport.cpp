@@ -72,6 +72,7 @@ void JsonReport::members(const Totals &Sum) {
   Out.attribute("uncheckedUnits", Made.UncheckedUnits);
   Out.attribute("uncheckedArms", Made.UncheckedArms);
   Out.attribute("untypedPlaces", Made.UntypedPlaces);
+  Out.attribute("uncheckedSettings", Made.UncheckedSettings);
 }
 
 void JsonReport::members(const Counts &Each) {

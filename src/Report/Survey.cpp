@@ -43,6 +43,12 @@ std::string describeUnchecked(const Port &Made) {
     Parts.push_back(counted(Made.UncheckedArms, "edited #if arm"));
   if (Made.UntypedPlaces)
     Parts.push_back(counted(Made.UntypedPlaces, "place") + " whose types no parse showed");
+  constexpr size_t MostNamed = 8;
+  if (ArrayRef<std::string> Settings = Made.UncheckedSettings; !Settings.empty())
+    Parts.push_back("the build with " + join(Settings.take_front(MostNamed), ", ") +
+                    (Settings.size() > MostNamed
+                         ? " or " + counted(Settings.size() - MostNamed, "more setting")
+                         : ""));
   if (Parts.empty())
     return {};
   return "Clang did not check " + join(Parts, " and ") +

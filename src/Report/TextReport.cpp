@@ -46,7 +46,7 @@ void printTextReport(raw_ostream &Out, const Port &Made, StringRef Project) {
       << counted(Found.Errors.size(), "cause") << '\n'
       << "  To review:  " << counted(Sum.Warnings, "warning") << '\n';
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
-    Out << Unchecked << '\n';
+    Out << printable(Unchecked) << '\n';
 
   Rows Libraries;
   for (const LibraryUse &Each : Found.Libraries)

@@ -28,6 +28,8 @@ public:
   virtual bool claims(const File &Candidate) const = 0;
   /// Adds what its builds compile and link to Model, which holds what earlier systems added.
   virtual void read(BuildModel &Model) = 0;
+  /// Adds what the project's own options would have it compile. It may be called after read().
+  virtual void readOptions(BuildModel &) const {}
   /// Edits its files, and adds the support files that they need. It is called once, after read().
   virtual void port(const BuildContext &Context, Findings &Out) = 0;
   /// Its builds that compile for the GPU, as port() left them.
@@ -44,6 +46,7 @@ public:
   TreeBuilds(const FileSet &Files, const Mappings &Tables);
 
   void read(BuildModel &Model);
+  void readOptions(BuildModel &Model) const;
   /// Edits the builds, or makes one if there is none. Returns the commands that build the port.
   Commands port(const BuildContext &Context, Findings &Out);
 

@@ -38,6 +38,8 @@ struct Fact {
   Span Where;
   FileId Unit = NoFile;  ///< The source whose parse found it.
   bool OnDevice = false; ///< Found in the device pass.
+  uint16_t Variant = 0;  ///< Which of the ways in which the build compiles that source.
+  uint8_t OlderRocm = 0; ///< The release that it was parsed with, unless that is the newest.
 
   static constexpr bool OutlivesParse = true;
   HIPSHIFT_MEMBERS()

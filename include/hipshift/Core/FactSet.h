@@ -34,10 +34,11 @@ public:
 
   /// Replaces every place in every fact. A fact whose own place becomes invalid is dropped.
   void mapPlaces(llvm::function_ref<Span(Span)> Map);
-  /// Says which parse found all of these.
-  void setOrigin(FileId Unit, bool OnDevice);
-  /// Drops what describes the latest parse of these sorted units, which are to be parsed again.
-  void forgetParses(llvm::ArrayRef<FileId> Units);
+  /// Says which check found all of these. Origin's place is not used.
+  void setOrigin(const Fact &Origin);
+  void removeIf(llvm::function_ref<bool(const Fact &)> IsUnwanted);
+  /// The same, but only for what describes a latest parse, which is about to be repeated.
+  void forgetParses(llvm::function_ref<bool(const Fact &)> IsRepeated);
 
   /// Several units and both passes may each have found the same thing; equal edits and diagnostics
   /// count once, so a rule need not mind.

@@ -54,6 +54,8 @@ struct Port {
   /// Other arms, and templates, macros and headers, whose port depends on types that no parse
   /// showed.
   unsigned UntypedPlaces = 0;
+  /// The settings that the project's build offers and that were not checked, sorted.
+  std::vector<std::string> UncheckedSettings;
 
   /// The commands that build the port, word by word, to be run in its top folder.
   std::vector<std::vector<std::string>> BuildCommands;

@@ -10,12 +10,19 @@
 
 namespace hipshift {
 
+/// What a build of an earlier port of the same files showed.
+struct ObservedBuild {
+  std::string Folder;          ///< That port's, resolved. Empty if there was no build.
+  std::string CompileCommands; ///< A file that lists how each source was compiled there.
+};
+
 struct PortOptions {
   BuildOptions Build;
   std::string RocmPath;        ///< Parse with this ROCm's headers, not the bundled ones.
   std::string CudaPath;        ///< A toolkit whose headers may add diagnostics.
   std::string CompileCommands; ///< The folder or file that `-p` names.
-  CompileFlags Flags;          ///< From the command line, with absolute folders.
+  ObservedBuild Observed;
+  CompileFlags Flags; ///< From the command line, with absolute folders.
   std::vector<std::string> MappingFiles;
   /// If not empty, the paths in the file set that are ported. The others only give facts.
   std::vector<std::string> Only;

@@ -12,7 +12,8 @@
 namespace hipshift {
 
 struct Architecture {
-  llvm::StringRef Name; ///< Without its features, as `gfx90a`.
+  llvm::StringRef Name;   ///< Without its features, as `gfx90a`.
+  llvm::StringRef Family; ///< ROCm's headers offer the same to all GPUs of one family.
   /// What HIP reports as the compute capability: the leading digits of the name.
   unsigned Major = 0;
   unsigned Minor = 0;

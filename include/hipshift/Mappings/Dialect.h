@@ -38,6 +38,9 @@ struct SystemHeaderRow {
 llvm::ArrayRef<SystemHeaderRow> systemHeaders();
 const SystemHeaderRow *findSystemHeader(llvm::StringRef Name);
 
+/// Is this macro, or definition, of a family that the system's or ROCm's headers test?
+bool configuresSystemHeaders(llvm::StringRef Macro);
+
 /// A row of mappings/clang-warnings.tsv.
 struct WarningRow {
   llvm::StringRef Name;

@@ -7,6 +7,7 @@
 #define HIPSHIFT_PROJECT_BUILDMODEL_H
 
 #include "hipshift/Core/File.h"
+#include "llvm/ADT/ArrayRef.h"
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct CompileFlags {
   bool WarningsAreErrors = false;
   /// The build searches no folder that the reader could not see, and writes no header.
   bool FoldersAreKnown = false;
+  /// They are those of a real build, whose generated headers are on disk.
+  bool Observed = false;
 };
 
 /// One source, as one compiler sees it.
@@ -32,6 +35,9 @@ struct Unit {
   FileId File = NoFile;
   Language Lang = Language::Cxx;
   CompileFlags Flags;
+  /// What a user must ask for to have it compiled so, as `-DFAST=ON` or `the target 'old'`. Empty
+  /// if the default build does that.
+  std::string Setting = {};
 };
 
 /// A header or source that the build writes, such as the output of `configure_file`.
@@ -54,11 +60,22 @@ struct Target {
 };
 
 struct BuildModel {
-  /// What the build compiles with its default settings on Linux, once CUDA is switched on.
+  /// What the build compiles with its default settings on Linux, once CUDA is switched on. A
+  /// file has one entry for each way. Those of targets that are left out of it have a Setting.
   std::vector<Unit> Units;
   std::vector<Target> Targets;
   std::vector<ConfiguredFile> Configured;
+  /// What it compiles otherwise, or besides, when one of the project's options is changed.
+  std::vector<Unit> OptionalUnits;
+  std::vector<std::string> UnreadSettings; ///< Those over the limit.
 };
+
+/// How many of one build's settings are read. Each costs a whole evaluation.
+constexpr size_t MostSettings = 32;
+
+/// Adds those of a setting's units that the default build lacks, unless it leaves the GPU out.
+void addOptionalUnits(llvm::StringRef Setting, llvm::ArrayRef<Unit> Default,
+                      std::vector<Unit> Units, BuildModel &Model);
 
 } // namespace hipshift
 

@@ -6,6 +6,7 @@
 #ifndef HIPSHIFT_PROJECT_PROJECT_H
 #define HIPSHIFT_PROJECT_PROJECT_H
 
+#include "hipshift/Core/Fact.h"
 #include "hipshift/Mappings/Mappings.h"
 #include "hipshift/Project/BuildModel.h"
 #include "hipshift/Scan/ScannedFile.h"
@@ -39,6 +40,18 @@ struct Source {
   Region regionAt(uint32_t Offset) const;
 };
 
+/// One way in which a source is compiled. Ways that cannot differ are one variant.
+struct UnitVariant {
+  Language Lang = Language::Cxx;
+  CompileFlags Flags;
+  std::vector<std::string> InferredFolders;
+  bool Built = true;                 ///< By the default build.
+  std::vector<std::string> Settings; ///< If not, those that lead to it. There may be none.
+};
+
+constexpr size_t MostVariants = 64;
+
+/// One source under all its variants. The language and flags are those of the first.
 struct ProjectUnit : Unit {
   /// False for a source that the build's default settings do not compile.
   bool Built = true;
@@ -47,6 +60,9 @@ struct ProjectUnit : Unit {
   /// Folders of the tree that its includes need and its flags do not name.
   std::vector<std::string> InferredFolders;
   LibrarySet Libraries;
+  /// At least one. The built ones come first, and among those, the ones for the HIP compiler.
+  std::vector<UnitVariant> Variants;
+  bool HasMoreVariants = false; ///< The default build has more than MostVariants.
 };
 
 struct Project {
@@ -58,6 +74,10 @@ struct Project {
   const Source *find(FileId Id) const;
   const Source &operator[](FileId Id) const { return *find(Id); }
   const ProjectUnit *findUnit(FileId Id) const;
+  /// For a fact that a parse found.
+  const UnitVariant &variantOf(const Fact &Found) const {
+    return findUnit(Found.Unit)->Variants[Found.Variant];
+  }
 };
 
 /// Extra is added to every unit's flags. Files must outlive the result.

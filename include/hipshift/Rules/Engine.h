@@ -19,6 +19,8 @@ constexpr llvm::StringLiteral AliasFolder = "hipshift/cuda";
 /// Under KeepCuda, the header that lets a file with HIP's names build for NVIDIA.
 constexpr llvm::StringLiteral HipNamesHeader = "hipshift/hip_names.h";
 
+struct Toolkit;
+
 struct RuleOptions {
   std::vector<std::string> Architectures; ///< Never empty.
   llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.
@@ -27,6 +29,7 @@ struct RuleOptions {
   bool OnlyPrograms = false;  ///< The whole build is ported, and it makes no library.
   bool EditUntyped = true;    ///< Text that no parse types gets the edits that suit every type.
   std::set<std::string> WithHipNames = {}; ///< Paths of files that do not keep CUDA's names.
+  const Toolkit *Cuda = nullptr;           ///< If the user named one.
 };
 
 /// How far Clang has got.

@@ -1,7 +1,7 @@
 // Parses a draft of the port as HIP, and returns facts about the original text.
 //
 // Each parse runs in a worker process with a time limit, so a crash or a hang in Clang costs one
-// unit's facts. Precompiled headers and cached results only save time: the facts are the same
+// check's facts. Precompiled headers and cached results only save time: the facts are the same
 // without them.
 
 #ifndef HIPSHIFT_SEMANTIC_PARSER_H
@@ -17,9 +17,12 @@
 
 namespace hipshift {
 
+/// What is checked when no GPU is named.
+constexpr llvm::StringLiteral DefaultGpu = "gfx90a";
+
 struct ParserOptions {
-  std::string RocmPath; ///< Empty for the headers beside the executable.
-  std::string Architecture = "gfx90a";
+  std::string RocmPath;    ///< The one ROCm to parse with. Empty for those beside the executable.
+  unsigned Rocm = 0;       ///< The major number of the one release among those. 0 for all.
   std::string CacheFolder; ///< Empty for no cache and no precompiled headers.
   unsigned Jobs = 0;
   unsigned Seconds = 120;
@@ -31,10 +34,26 @@ struct Draft {
   const Rewrite &Edited;
   /// Files that exist only in the port or its build, by absolute path.
   std::map<std::string, std::string> Generated;
+  /// Where the port was built, if it was. What the build wrote there stands at the same place in
+  /// the project.
+  std::string BuiltIn = {};
+};
+
+enum class Side : uint8_t { Host, Device };
+
+/// What one run of Clang checks. Other flags, another GPU or another release are one more of these.
+struct Check {
+  FileId File = NoFile;
+  Language Lang = Language::Cxx;
+  CompileFlags Flags; ///< Its folders are absolute.
+  std::string Gpu;
+  unsigned Rocm = 0; ///< One of the parser's releases.
+  Side Pass = Side::Host;
 };
 
 struct ParseJob {
-  Unit What;                            ///< Its folders are absolute.
+  Check What;
+  uint16_t Variant = 0;                 ///< Which of its unit's variants this is.
   std::vector<std::string> LateFolders; ///< Searched after the system's.
   /// The layers of library headers that are worth precompiling for it.
   std::set<llvm::StringRef> Layers;
@@ -48,6 +67,9 @@ struct ParseResult {
   FactSet Facts;
   std::set<std::string> Generated; ///< Those of the draft that it read.
   std::string Failure;             ///< Why there are no facts, if there are none.
+  bool MachineFailed = false;      ///< The cause is not in the project, as with a lack of memory.
+  /// For a parse with the newest release: the text uses something that an older one has otherwise.
+  bool OlderRocmMayDiffer = false;
 };
 
 class Parser {
@@ -57,7 +79,10 @@ public:
   Parser(Parser &&) noexcept;
   ~Parser();
 
-  /// One result for each job. A HIP unit is parsed for the host and for the device.
+  /// The major numbers of the ROCm releases that checks may name, the newest first.
+  std::vector<unsigned> releases() const;
+
+  /// One result for each job.
   std::vector<ParseResult> parse(const Draft &Text, llvm::ArrayRef<ParseJob> Jobs,
                                  const std::function<void(size_t Done, size_t Total)> &Progress);
 

@@ -344,6 +344,11 @@ public:
       describe(Next.Declared, Tree.Files, Tables, Model);
   }
 
+  void readOptions(BuildModel &Model) const override {
+    for (const Project &Next : Projects)
+      describeOptions(Tree, Next, Tables, Model);
+  }
+
   void port(const BuildContext &Context, Findings &Out) override {
     Builds = Porter(Context, Tree, Projects, Out).run();
   }

@@ -11,6 +11,10 @@ public:
     return Candidate.Kind == FileKind::Makefile || Candidate.Kind == FileKind::ShellScript;
   }
   void read(BuildModel &Model) override { Runs = make::readMake(Project, Tables, Model); }
+  void readOptions(BuildModel &Model) const override {
+    for (const make::Evaluation &Run : Runs)
+      make::readMakeOptions(Project, Tables, Run, Model);
+  }
   void port(const BuildContext &Context, Findings &Out) override {
     Builds = make::portMake(Context, Project, Runs, Out);
   }

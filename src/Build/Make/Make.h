@@ -12,6 +12,10 @@ namespace hipshift::make {
 /// the scripts' that it lacks.
 std::vector<Evaluation> readMake(const Tree &Project, const Mappings &Tables, BuildModel &Model);
 
+/// Adds the optional units of one evaluation: those of its other goals, and under its switches.
+void readMakeOptions(const Tree &Project, const Mappings &Tables, const Evaluation &Default,
+                     BuildModel &Model);
+
 /// Ports the Makefiles and the scripts. Returns the Makefiles that compile for the GPU, which are
 /// none for a tree with scripts alone.
 std::vector<PortedBuild> portMake(const BuildContext &Context, const Tree &Project,

@@ -24,6 +24,7 @@ inline llvm::Error usageError(const llvm::Twine &Message) {
 }
 
 llvm::Expected<Exit> runPort(const Request &Asked);
+llvm::Expected<Exit> runVerifiedPort(const Request &Asked);
 llvm::Expected<Exit> runUndo(const Request &Asked);
 llvm::Expected<Exit> runConvert(const Request &Asked);
 llvm::Expected<Exit> runScan(const Request &Asked);

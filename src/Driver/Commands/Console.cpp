@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace hipshift {
 
-Console::Console(const Request &Asked) : Quiet(Asked.Quiet) {
+Console::Console(const Request &Asked) : Quiet(Asked.Quiet), Silent(Asked.Silent) {
   IsTerminal = isatty(STDERR_FILENO) && sys::Process::GetEnv("TERM") != "dumb";
   bool Unwanted = !sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   Style.Colour = Asked.Colour == "always" || (Asked.Colour == "auto" && IsTerminal && !Unwanted);
@@ -14,12 +14,14 @@ Console::Console(const Request &Asked) : Quiet(Asked.Quiet) {
 }
 
 void Console::report(const FileSet &Files, ArrayRef<Diagnostic> Diagnostics) const {
+  if (Silent)
+    return;
   buffer_ostream Out(errs());
   printDiagnostics(Out, Files, Diagnostics, Style);
 }
 
 void Console::tell(const Twine &Lines) const {
-  if (!Quiet)
+  if (!Quiet && !Silent)
     errs() << Lines.str();
 }
 

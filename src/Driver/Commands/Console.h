@@ -24,6 +24,7 @@ public:
 private:
   TerminalStyle Style;
   bool Quiet;
+  bool Silent;
   bool IsTerminal;
 };
 

@@ -1,9 +1,10 @@
 #include "Drafts.h"
 #include "Jobs.h"
 #include "Rechecks.h"
+#include "Unchecked.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Rewrite.h"
-#include "hipshift/Core/RuleIds.h"
+#include "hipshift/Project/Toolkit.h"
 
 using namespace llvm;
 
@@ -24,17 +25,17 @@ FileUses FinalSources::usesOf(const ProjectUnit &Unit) const {
   return All;
 }
 
-Language FinalSources::languageOf(const ProjectUnit &Unit) const {
-  bool Promoted = Unit.Lang == Language::Cxx && !Facts.at<NeedsHipCompiler>({Unit.File}).empty();
-  return Promoted ? Language::Hip : Unit.Lang;
+Language FinalSources::languageOf(FileId Unit, Language Given) const {
+  bool Promoted = Given == Language::Cxx && !Facts.at<NeedsHipCompiler>({Unit}).empty();
+  return Promoted ? Language::Hip : Given;
 }
 
 namespace {
 
 class Drafter {
 public:
-  explicit Drafter(const PortInputs &In)
-      : In(In), Rules(ruleOptions(In)), Engine(In.Files, In.Tables, In.Code, Rules) {}
+  Drafter(const PortInputs &In, const std::optional<Toolkit> &Cuda)
+      : In(In), Rules(ruleOptions(In, Cuda)), Engine(In.Files, In.Tables, In.Code, Rules) {}
 
   FinalSources withoutParsing() {
     do
@@ -47,26 +48,26 @@ public:
 
   FinalSources with(Parser &Clang) {
     // Each draft cures one layer of errors, and real code has few layers.
-    constexpr unsigned MostDrafts = 12;
+    constexpr unsigned MostDrafts = 14;
     Result.Ruled = Engine.run(Result.Facts, Stage::Draft);
-    for (unsigned Drafts = 1;; ++Drafts) {
-      bool Parsed = parseChanged(Clang, Drafts == 1 ? "parsing" : "checking");
-      if (!Parsed && Drafts > 1 && !takeFallbackArms())
-        break;
-      if (Drafts == MostDrafts) {
+    CheckPlan Plan(In, Result, Clang.releases());
+    Result.UncheckedSettings = Plan.settingsLeft();
+    bool Settled = false;
+    for (unsigned Drafts = 1; Drafts <= MostDrafts && !Settled; ++Drafts) {
+      // Older releases see only text that the newest has settled, so they mostly need one parse.
+      bool Parsed = parseChanged(Clang, Plan, Drafts == 1 ? "parsing" : "checking") ||
+                    (addOlderReleases(Plan) && parseChanged(Clang, Plan, "checking"));
+      Settled = !Parsed && Drafts > 1 && !takeFallbackArms();
+      if (!Settled)
         Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
-        Result.Ruled.Found.error(Rule::Unchecked, {},
-                                 "the port did not settle, so its last edits are not checked");
-        break;
-      }
-      Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
     }
-    reportFailures();
+    softenOptionErrors(In, Engine, Result);
+    reportUnchecked(In, Failures, Settled, Result);
     return std::move(Result);
   }
 
 private:
-  static RuleOptions ruleOptions(const PortInputs &In) {
+  static RuleOptions ruleOptions(const PortInputs &In, const std::optional<Toolkit> &Cuda) {
     const PortOptions &Options = In.Options;
     RuleOptions Rules{Options.Build.Architectures, Options.Build.Rocm, Options.Build.KeepCuda,
                       Options.LaunchMacro};
@@ -75,8 +76,9 @@ private:
                          all_of(In.Model.Targets, [](const Target &Each) {
                            return Each.Kind == TargetKind::Executable;
                          });
+    Rules.Cuda = Cuda ? &*Cuda : nullptr;
     if (Rules.Architectures.empty())
-      Rules.Architectures = {ParserOptions().Architecture};
+      Rules.Architectures = {DefaultGpu.str()};
     return Rules;
   }
 
@@ -87,11 +89,20 @@ private:
     return Any;
   }
 
-  /// Returns whether any unit had to be parsed.
-  bool parseChanged(Parser &Clang, StringRef Stage) {
+  bool addOlderReleases(CheckPlan &Plan) const {
+    bool Any = false;
+    for (VariantId Id : MayDiffer)
+      Any |= !Failures.count(Id) && Plan.addOlderReleases(Id);
+    return Any;
+  }
+
+  /// Returns whether any check had to be made.
+  bool parseChanged(Parser &Clang, const CheckPlan &Plan, StringRef Stage) {
     Rewrite Edited = applyChanges(In.Files, Result.Ruled.Found.Changes);
-    Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited)};
-    std::vector<ParseJob> Jobs = makeJobs(In, Result, Text);
+    Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited), In.Options.Observed.Folder};
+    std::vector<ParseJob> Jobs = makeJobs(In, Result, Plan, Text);
+    erase_if(Jobs,
+             [&](const ParseJob &Job) { return Failures.count({Job.What.File, Job.Variant}); });
     Checked.keepNeeded(Text, Result.Facts, Jobs);
     if (Jobs.empty())
       return false;
@@ -99,34 +110,41 @@ private:
       if (In.Options.Progress)
         In.Options.Progress(Stage, Done, Total);
     });
-    std::vector<FileId> Units;
-    FactSet New;
+    std::set<std::pair<VariantId, unsigned>> Repeated;
     for (auto [Job, Found] : zip(Jobs, Results)) {
-      Units.push_back(Job.What.File);
+      VariantId Id{Job.What.File, Job.Variant};
+      Repeated.emplace(Id, Plan.isNewest(Job.What) ? 0 : Job.What.Rocm);
       Checked.record(Job, Found);
-      if (Found.Failure.empty())
-        New.merge(std::move(Found.Facts));
-      else
-        Failures[Job.What.File] = Found.Failure;
+      noteFailure(Job, Found);
+      if (Plan.isNewest(Job.What))
+        MayDiffer.erase(Id);
     }
-    Result.Facts.forgetParses(Units);
-    Result.Facts.merge(std::move(New));
+    Result.Facts.forgetParses(
+        [&](const Fact &Old) { return Repeated.count({{Old.Unit, Old.Variant}, Old.OlderRocm}); });
+    for (auto [Job, Found] : zip(Jobs, Results)) {
+      VariantId Id{Job.What.File, Job.Variant};
+      if (Failures.count(Id) && (!Found.Failure.empty() || isOption(Job)))
+        continue;
+      Result.Facts.merge(std::move(Found.Facts));
+      if (Plan.isNewest(Job.What) && Found.OlderRocmMayDiffer && variantOf(Job).Built)
+        MayDiffer.insert(Id);
+    }
     return true;
   }
 
-  void reportFailures() {
-    Result.UncheckedUnits = Failures.size() + count_if(In.Code.Units, [&](const ProjectUnit &Unit) {
-                              return In.Files[Unit.File].IsTemplate;
-                            });
-    for (const auto &[Id, Cause] : Failures)
-      Result.Ruled.Found.Diagnostics.push_back(
-          {In.Code.findUnit(Id)->Built ? Severity::Error : Severity::Warning,
-           Rule::ParseFailed,
-           {Id, 0, 0},
-           {},
-           Cause + " on this file, so it is ported by its tokens alone and not checked; build it "
-                   "and read the result",
-           {}});
+  const UnitVariant &variantOf(const ParseJob &Job) const {
+    return In.Code.findUnit(Job.What.File)->Variants[Job.Variant];
+  }
+  bool isOption(const ParseJob &Job) const { return Job.Variant > 0 && !variantOf(Job).Built; }
+
+  void noteFailure(const ParseJob &Job, const ParseResult &Found) {
+    VariantId Id{Job.What.File, Job.Variant};
+    if (!Found.Failure.empty())
+      Failures.try_emplace(Id, FailedParse{Found.Failure, Found.MachineFailed});
+    // An option often needs a package that is not installed. Types are then guesses, which must
+    // not lead to edits in text that a sound check has seen.
+    else if (isOption(Job) && !Found.Facts.of<MissingInclude>().empty())
+      Failures.try_emplace(Id);
   }
 
   const PortInputs &In;
@@ -134,26 +152,30 @@ private:
   RuleEngine Engine;
   FinalSources Result;
   Rechecks Checked{In.Code, /*SparesSkipped=*/!In.Options.CacheFolder.empty()};
-  std::map<FileId, std::string> Failures;
+  std::map<VariantId, FailedParse> Failures; ///< These are not tried again.
+  std::set<VariantId> MayDiffer;             ///< On an older release, by their latest parse.
 };
 
 } // namespace
 
 Expected<FinalSources> settleSources(const PortInputs &In) {
   const PortOptions &Options = In.Options;
+  std::optional<Toolkit> Cuda;
+  if (!Options.CudaPath.empty())
+    if (Error Bad = readToolkit(Options.CudaPath, In.Code).moveInto(Cuda))
+      return Bad;
   if (Options.Lexical)
-    return Drafter(In).withoutParsing();
+    return Drafter(In, Cuda).withoutParsing();
   ParserOptions Settings;
   Settings.RocmPath = Options.RocmPath;
-  if (!Options.Build.Architectures.empty())
-    Settings.Architecture = Options.Build.Architectures.front();
+  Settings.Rocm = Options.Build.Rocm.getMajor();
   Settings.CacheFolder = Options.CacheFolder;
   Settings.Jobs = Options.Jobs;
   Settings.Seconds = Options.ParseSeconds;
   Expected<Parser> Clang = Parser::create(std::move(Settings));
   if (!Clang)
     return Clang.takeError();
-  return Drafter(In).with(*Clang);
+  return Drafter(In, Cuda).with(*Clang);
 }
 
 } // namespace hipshift

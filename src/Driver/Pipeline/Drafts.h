@@ -1,7 +1,7 @@
 // Brings the port's sources to their final text.
 //
-// The rules make a draft, Clang parses it, and its facts go into the next draft. A unit is parsed
-// again only if its text has changed, so the last parse of each is also the check of the result.
+// The rules make a draft, Clang parses it, and its facts go into the next draft. A check is
+// repeated whenever text that it compiles has changed, so its last parse is that of the result.
 
 #ifndef HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
 #define HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
@@ -23,12 +23,15 @@ struct PortInputs {
 struct FinalSources {
   RuleResult Ruled;
   FactSet Facts;
+  /// These are as in Port.
   unsigned UncheckedUnits = 0;
+  unsigned UncheckedBuiltUnits = 0;
+  std::vector<std::string> UncheckedSettings;
 
   /// What the unit's files use, taken together.
   FileUses usesOf(const ProjectUnit &Unit) const;
   /// Hip also for a host unit whose headers only the HIP compiler accepts.
-  Language languageOf(const ProjectUnit &Unit) const;
+  Language languageOf(FileId Unit, Language Given) const;
 };
 
 llvm::Expected<FinalSources> settleSources(const PortInputs &In);

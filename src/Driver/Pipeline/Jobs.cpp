@@ -20,15 +20,6 @@ static std::string portRoot(const PortInputs &In) {
   return (In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root() : PortRoot).str();
 }
 
-bool isWorthParsing(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit) {
-  const Source &Own = In.Code[Unit.File];
-  if (Own.file().IsTemplate || (!Unit.Built && Own.Whole != Region::Shared))
-    return false;
-  // A build that is to be generated needs to know what every source defines.
-  return Unit.Lang == Language::Hip || (In.Model.Units.empty() && In.Options.PortBuildFiles) ||
-         !Sources.usesOf(Unit).Headers.empty();
-}
-
 /// A guess at what `configure_file` makes: every variable is 1, and only GPU options are on.
 static std::string fillTemplate(StringRef Text) {
   static const Regex Variable(R"(@[A-Za-z0-9_]+@|\$\{[A-Za-z0-9_]+\})");
@@ -75,12 +66,16 @@ std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Librar
   return Defines;
 }
 
-static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
-                        const ProjectUnit &Unit) {
+/// All but the GPU, the release and the pass.
+static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit,
+                        uint16_t Variant) {
+  const UnitVariant &Way = Unit.Variants[Variant];
   FileUses Uses = Sources.usesOf(Unit);
   ParseJob Job;
-  Job.What = Unit;
-  Job.What.Lang = Sources.languageOf(Unit);
+  Job.What.File = Unit.File;
+  Job.What.Lang = Sources.languageOf(Unit.File, Way.Lang);
+  Job.What.Flags = Way.Flags;
+  Job.Variant = Variant;
   Job.Watched = std::move(Uses.Questions);
   CompileFlags &Flags = Job.What.Flags;
   for (auto *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes})
@@ -98,7 +93,7 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
     if (Job.What.Lang == Language::Hip)
       Flags.ForcedIncludes.insert(Flags.ForcedIncludes.begin(), Aliases + "/cuda_runtime.h");
   }
-  for (const std::string &Folder : Unit.InferredFolders)
+  for (const std::string &Folder : Way.InferredFolders)
     Job.LateFolders.push_back(In.Files.absolutePath(Folder));
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
@@ -108,13 +103,13 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources,
       Job.Layers.insert(Row->Layer);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
-  if (!Job.Layers.empty() && !Year.starts_with("2") && Unit.Lang != Language::C)
+  if (!Job.Layers.empty() && !Year.starts_with("2") && Way.Lang != Language::C)
     Flags.Standard.clear();
   return Job;
 }
 
 std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources,
-                               const Draft &Text) {
+                               const CheckPlan &Plan, const Draft &Text) {
   std::map<FileId, uint64_t> Digests;
   for (const Source &Each : In.Code.Sources)
     Digests[Each.id()] = xxh3_64bits(Text.Edited.textOf(Each.file()));
@@ -122,13 +117,21 @@ std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources
   for (const ProjectUnit &Unit : In.Code.Units) {
     if (!isWorthParsing(In, Sources, Unit))
       continue;
-    ParseJob &Job = Jobs.emplace_back(makeJob(In, Sources, Unit));
+    size_t Size = 0;
     std::string All;
     for (FileId Id : Unit.Closure) {
-      Job.Size += In.Files[Id].Text.size();
+      Size += In.Files[Id].Text.size();
       All += " " + utostr(Digests[Id]);
     }
-    Job.Digest = xxh3_64bits(All);
+    for (size_t Variant = 0; Variant < Unit.Variants.size(); ++Variant) {
+      if (!Plan.includes(Unit, Variant))
+        continue;
+      ParseJob Common = makeJob(In, Sources, Unit, Variant);
+      Common.Size = Size;
+      Common.Digest = xxh3_64bits(All);
+      for (Check &What : Plan.spread(Common.What, Unit, Variant))
+        Jobs.emplace_back(Common).What = std::move(What);
+    }
   }
   return Jobs;
 }

@@ -3,20 +3,17 @@
 #ifndef HIPSHIFT_DRIVER_PIPELINE_JOBS_H
 #define HIPSHIFT_DRIVER_PIPELINE_JOBS_H
 
-#include "Drafts.h"
-#include "hipshift/Semantic/Parser.h"
+#include "Checks.h"
 
 namespace hipshift {
-
-bool isWorthParsing(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit);
 
 /// The support headers, and stand-ins for the headers that the build makes from templates.
 std::map<std::string, std::string> generatedFiles(const PortInputs &In, const FinalSources &Sources,
                                                   const Rewrite &Edited);
 
-/// One job for each unit that is worth parsing, in the order of the units.
+/// One job for each check of the plan, in the order of the units.
 std::vector<ParseJob> makeJobs(const PortInputs &In, const FinalSources &Sources,
-                               const Draft &Text);
+                               const CheckPlan &Plan, const Draft &Text);
 
 /// The macros that the ported build defines beyond the project's own.
 std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Libraries);

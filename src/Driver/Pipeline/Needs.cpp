@@ -1,5 +1,6 @@
 #include "Needs.h"
 #include "Jobs.h"
+#include "Unchecked.h"
 #include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Link/Link.h"
 #include "hipshift/Mappings/Dialect.h"
@@ -25,7 +26,7 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
   for (const ProjectUnit &Unit : In.Code.Units) {
     FileUses Uses = Sources.usesOf(Unit);
     SourceNeeds &Needs = Context.Sources[Unit.File];
-    Needs.Lang = Sources.languageOf(Unit);
+    Needs.Lang = Sources.languageOf(Unit.File, Unit.Lang);
     Needs.UsesHip = Needs.Lang == Language::Hip || any_of(Uses.Headers, [](StringRef Header) {
                       return Header.contains('/') || !findSystemHeader(Header);
                     });
@@ -55,6 +56,9 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
 
 std::vector<DeviceLink> linkUnits(const PortInputs &In, FinalSources &Sources,
                                   BuildContext &Needs) {
+  // What is linked is the default build, and no release of ROCm changes a project's symbols.
+  Sources.Facts.removeIf(
+      [&](const Fact &Found) { return Found.OlderRocm || isFromOption(In.Code, Found); });
   LinkInputs Units{In.Files, Sources.Facts, In.Model.Targets, {}, {}, {}, false};
   Units.GeneratesBuild =
       In.Options.PortBuildFiles && In.Model.Units.empty() && !hasBuildFile(In.Files);

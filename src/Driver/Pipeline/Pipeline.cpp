@@ -1,5 +1,6 @@
 #include "hipshift/Driver/Pipeline.h"
 #include "Needs.h"
+#include "Observed.h"
 #include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
@@ -113,7 +114,14 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
       return Failed;
   if (!Options.PortBuildFiles)
     addIncludedFiles(Files, *Tables, withUnitsFolders(Options.Flags, Files, Model));
-  Project Code = analyseProject(Files, *Tables, Model, Options.Flags, Options.Jobs);
+  if (Builds && !Options.Lexical && Options.CompileCommands.empty())
+    Builds->readOptions(Model);
+  // The editors of build files go by the CUDA build, so only the checks learn of the ported one.
+  BuildModel Checked = Model;
+  if (!Options.Observed.Folder.empty())
+    if (Error Failed = readObservedBuild(Options.Observed, Files, *Tables, Checked))
+      return Failed;
+  Project Code = analyseProject(Files, *Tables, Checked, Options.Flags, Options.Jobs);
   PortInputs In{Files, *Tables, Model, Code, Options};
   Expected<FinalSources> Sources = settleSources(In);
   if (!Sources)
@@ -140,6 +148,8 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Result.Diagnostics = std::move(Found.Diagnostics);
   Result.Units = Code.Units.size();
   Result.UncheckedUnits = Sources->UncheckedUnits;
+  Result.UncheckedBuiltUnits = Sources->UncheckedBuiltUnits;
+  Result.UncheckedSettings = std::move(Sources->UncheckedSettings);
   Result.UncheckedArms = Sources->Ruled.UncheckedArms;
   Result.UntypedPlaces = Sources->Ruled.UntypedPlaces;
   Result.Files = std::move(Files);

@@ -64,8 +64,8 @@ static bool touchesCondition(const ScannedFile &Scan, Span Where) {
   return false;
 }
 
-std::set<FileId> Rechecks::unitsThatSee(ArrayRef<Span> Changed, const FactSet &Facts) const {
-  std::set<FileId> Units;
+std::set<VariantId> Rechecks::variantsThatSee(ArrayRef<Span> Changed, const FactSet &Facts) const {
+  std::set<VariantId> Units;
   while (!Changed.empty()) {
     const Source &In = Code[Changed.front().File];
     ArrayRef<Span> Own = Changed.take_while([&](Span Each) { return Each.File == In.id(); });
@@ -73,19 +73,19 @@ std::set<FileId> Rechecks::unitsThatSee(ArrayRef<Span> Changed, const FactSet &F
     bool Anywhere = any_of(Own, [&](Span Each) { return touchesCondition(In.Scan, Each); });
     auto Size = static_cast<uint32_t>(In.file().Text.size());
     for (const CompiledText &Taken : Facts.within<CompiledText>({In.id(), 0, Size + 1}))
-      if (!Units.count(Taken.Unit) && (Anywhere || any_of(Own, [&](Span Each) {
-                                         return Each.Begin <= Taken.Where.End &&
-                                                Taken.Where.Begin <= Each.End;
-                                       })))
-        Units.insert(Taken.Unit);
+      if (!Units.count({Taken.Unit, Taken.Variant}) && (Anywhere || any_of(Own, [&](Span Each) {
+                                                          return Each.Begin <= Taken.Where.End &&
+                                                                 Taken.Where.Begin <= Each.End;
+                                                        })))
+        Units.emplace(Taken.Unit, Taken.Variant);
   }
   return Units;
 }
 
 void Rechecks::keepNeeded(const Draft &Text, const FactSet &Facts, std::vector<ParseJob> &Jobs) {
-  std::set<FileId> Affected;
+  std::set<VariantId> Affected;
   if (!Parses.empty())
-    Affected = unitsThatSee(differences(Code, Earlier, Text.Edited), Facts);
+    Affected = variantsThatSee(differences(Code, Earlier, Text.Edited), Facts);
   bool SamePaths = equal(make_first_range(Text.Generated), make_first_range(EarlierGenerated));
   std::set<StringRef> Regenerated;
   for (const auto &[Path, Content] : Text.Generated)
@@ -93,23 +93,26 @@ void Rechecks::keepNeeded(const Draft &Text, const FactSet &Facts, std::vector<P
       Regenerated.insert(Path);
 
   erase_if(Jobs, [&](const ParseJob &Job) {
-    auto Found = Parses.find(Job.What.File);
+    VariantId Id{Job.What.File, Job.Variant};
+    auto Found = Parses.find({Id, Job.What.Rocm});
     if (Found == Parses.end())
       return false;
     const Latest &Last = Found->second;
-    return Last.Failed ||
-           (SamePaths && !Affected.count(Job.What.File) && Last.Lang == Job.What.Lang &&
-            Last.Standard == Job.What.Flags.Standard &&
-            (SparesSkipped || Last.Digest == Job.Digest) &&
-            none_of(Last.Generated, [&](StringRef Path) { return Regenerated.count(Path); }));
+    return SamePaths && !Affected.count(Id) && Last.Lang == Job.What.Lang &&
+           Last.Standard == Job.What.Flags.Standard &&
+           (SparesSkipped || Last.Digest == Job.Digest) &&
+           none_of(Last.Generated, [&](StringRef Path) { return Regenerated.count(Path); });
   });
   Earlier = Text.Edited;
   EarlierGenerated = Text.Generated;
 }
 
 void Rechecks::record(const ParseJob &Job, const ParseResult &Result) {
-  Parses.insert_or_assign(Job.What.File, Latest{Job.What.Lang, Job.What.Flags.Standard, Job.Digest,
-                                                Result.Generated, !Result.Failure.empty()});
+  Latest &Own = Parses[{{Job.What.File, Job.Variant}, Job.What.Rocm}];
+  Own.Lang = Job.What.Lang;
+  Own.Standard = Job.What.Flags.Standard;
+  Own.Digest = Job.Digest;
+  Own.Generated.insert(Result.Generated.begin(), Result.Generated.end());
 }
 
 } // namespace hipshift

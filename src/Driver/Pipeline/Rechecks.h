@@ -1,4 +1,4 @@
-// Decides which units must be parsed again after the draft has changed.
+// Decides which checks must be parsed again after the draft has changed.
 //
 // An edit in an arm that a unit's preprocessor skipped cannot change that unit's parse. Without
 // this, one such edit in a common header would have every unit parsed twice.
@@ -6,8 +6,7 @@
 #ifndef HIPSHIFT_DRIVER_PIPELINE_RECHECKS_H
 #define HIPSHIFT_DRIVER_PIPELINE_RECHECKS_H
 
-#include "hipshift/Project/Project.h"
-#include "hipshift/Semantic/Parser.h"
+#include "Checks.h"
 
 namespace hipshift {
 
@@ -21,19 +20,19 @@ public:
   void record(const ParseJob &Job, const ParseResult &Result);
 
 private:
+  /// The passes and GPUs of one variant and release are repeated together.
   struct Latest {
     Language Lang;
     std::string Standard;
     uint64_t Digest;
     std::set<std::string> Generated;
-    bool Failed;
   };
 
-  std::set<FileId> unitsThatSee(llvm::ArrayRef<Span> Changed, const FactSet &Facts) const;
+  std::set<VariantId> variantsThatSee(llvm::ArrayRef<Span> Changed, const FactSet &Facts) const;
 
   const Project &Code;
   bool SparesSkipped;
-  std::map<FileId, Latest> Parses;
+  std::map<std::pair<VariantId, unsigned>, Latest> Parses;
   Rewrite Earlier;
   std::map<std::string, std::string> EarlierGenerated;
 };

@@ -12,7 +12,7 @@ namespace hipshift {
 
 void addMissingReturns(const RuleContext &Context, Findings &Out) {
   for (const MissingReturn &End : Context.Facts.of<MissingReturn>()) {
-    if (Context.Code.findUnit(End.Unit)->Lang != Language::Hip)
+    if (Context.Code.variantOf(End).Lang != Language::Hip)
       continue;
     if (!Context.Facts.at<EmptyReturnIsValid>(End.Where).empty() &&
         !Context.Code[End.Where.File].InCUnit)

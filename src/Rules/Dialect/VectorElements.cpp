@@ -15,12 +15,11 @@ void allowVectorBindings(const RuleContext &Context, Findings &Out) {
 }
 
 void reportConstantElements(const RuleContext &Context, Findings &Out) {
-  if (Context.Options.Rocm < VersionTuple(7))
-    for (const ConstantElement &Element : Context.Facts.of<ConstantElement>())
-      Out.error(Rule::NeedsNewerRocm, Element.Where,
-                "a constant expression can read a vector's element only from ROCm 7 on; give the "
-                "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
-                "build on older releases");
+  for (const ConstantElement &Element : Context.Facts.of<ConstantElement>())
+    Out.error(Rule::NeedsNewerRocm, Element.Where,
+              "a constant expression can read a vector's element only from ROCm 7 on; give the "
+              "value a constant of its own, or pass --rocm-version 7.0 if the port need not "
+              "build on older releases");
 }
 
 } // namespace hipshift

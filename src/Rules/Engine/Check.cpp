@@ -5,6 +5,7 @@
 #include "hipshift/Core/Facts/Errors.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -29,34 +30,60 @@ public:
 
   void run() {
     for (const MissingInclude &Missing : Context.Facts.of<MissingInclude>())
-      reportMissing(Missing);
+      Incomplete.insert(checkOf(Missing));
+    // What stands in for a configured header is a guess.
     for (const ProjectUnit &Unit : Context.Code.Units)
       if (any_of(Unit.Closure, [&](FileId Id) { return Context.Files[Id].IsTemplate; }))
-        Incomplete.insert(Unit.File);
-    for (const CompilerError &Error : Context.Facts.of<CompilerError>())
-      if (isTrusted(Error) && !Explained.contains(lineOf(Error.Where)) &&
-          none_of(Error.Uses,
+        WithStandIns.insert(Unit.File);
+    for (const MissingInclude &Missing : Context.Facts.of<MissingInclude>())
+      reportMissing(Missing);
+    // The default build on the newest release speaks first, and the others add only what is new.
+    std::vector<const CompilerError *> Errors;
+    append_range(Errors, make_pointer_range(Context.Facts.of<CompilerError>()));
+    auto RankOf = [&](const CompilerError *Error) {
+      return std::tuple(!Context.Code.variantOf(*Error).Built, Error->OlderRocm != 0, Error);
+    };
+    llvm::sort(Errors, [&](const CompilerError *A, const CompilerError *B) {
+      return RankOf(A) < RankOf(B);
+    });
+    for (const CompilerError *Error : Errors)
+      if (isTrusted(*Error) && !Explained.contains(lineOf(Error->Where)) &&
+          none_of(Error->Uses,
                   [&](Span Use) { return Use.valid() && Explained.contains(lineOf(Use)); }))
-        report(Error);
+        report(*Error);
   }
 
 private:
+  using CheckId = std::tuple<FileId, uint16_t, uint8_t>;
+  static CheckId checkOf(const Fact &Found) { return {Found.Unit, Found.Variant, Found.OlderRocm}; }
+
   std::pair<FileId, uint32_t> lineOf(Span Where) const {
     return {Where.File, lineStart(Context.Files[Where.File].Text, Where.Begin)};
   }
 
+  static std::string releaseOf(const Fact &Found) { return "ROCm " + utostr(Found.OlderRocm); }
+  static std::string adviceFor(const Fact &Found) {
+    return "; write it another way, or pass --rocm-version " + utostr(Found.OlderRocm + 1) +
+           ".0 if the port need not build on older releases";
+  }
+
   void reportMissing(const MissingInclude &Missing) {
-    Incomplete.insert(Missing.Unit);
     const ScannedFile &Scan = Context.scan(Missing.Where.File);
     // The fact is at the end of the directive.
     Span Where = Missing.Where;
-    const ProjectUnit &Unit = *Context.Code.findUnit(Missing.Unit);
+    const UnitVariant &Unit = Context.Code.variantOf(Missing);
     for (const Include &Line : Scan.Includes)
       if (Line.Where.Begin <= Missing.Where.Begin + 1 &&
           Missing.Where.Begin < Scan.Directives[Line.Directive].Lines.End)
         Where = Line.Where;
     if (Explained.contains(lineOf(Where)) || !Unit.Built)
       return;
+    if (Missing.OlderRocm) {
+      if (!Incomplete.contains({Missing.Unit, Missing.Variant, 0}))
+        Out.error(Rule::NeedsNewerRocm, Where,
+                  releaseOf(Missing) + " has no '" + Missing.Header + "'" + adviceFor(Missing));
+      return;
+    }
     const HeaderRow *Row = Context.Tables.findHeader(Missing.Header);
     if (Row && !is_contained(Row->targetsFor(Missing.Header), Missing.Header))
       Out.error(Rule::CompileError, Where,
@@ -76,11 +103,11 @@ private:
 
   /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
   bool isTrusted(const CompilerError &Error) const {
-    const ProjectUnit &Unit = *Context.Code.findUnit(Error.Unit);
-    if (!Unit.Built)
+    const UnitVariant &Unit = Context.Code.variantOf(Error);
+    if (!Unit.Built && Unit.Settings.empty())
       return false;
-
-    if (Incomplete.contains(Error.Unit))
+    if (Incomplete.contains(checkOf(Error)) ||
+        (WithStandIns.contains(Error.Unit) && !Unit.Flags.Observed))
       return Error.Kind == ErrorKind::WrongExecutionSpace;
     return Unit.Lang == Language::Hip || Error.Kind == ErrorKind::UndeclaredName ||
            Error.NamesHip || Edited.contains(lineOf(Error.Where));
@@ -89,10 +116,27 @@ private:
   void report(const CompilerError &Error) {
     if (!Reported.insert(lineOf(Error.Where)).second)
       return;
-    Diagnostic &Made = Out.error(Rule::CompileError, Error.Where,
-                                 "HIP's compiler rejects the ported code: " + Error.Message);
+    if (const UnitVariant &Unit = Context.Code.variantOf(Error); !Unit.Built)
+      return reportUnder(Unit.Settings.front(), Error);
+    Diagnostic &Made = Error.OlderRocm
+                           ? Out.error(Rule::NeedsNewerRocm, Error.Where,
+                                       "only " + releaseOf(Error) + " rejects this (" +
+                                           Error.Message + ")" + adviceFor(Error))
+                           : Out.error(Rule::CompileError, Error.Where,
+                                       "HIP's compiler rejects the ported code: " + Error.Message);
     if (!Error.Uses.empty() && Error.Uses.front().valid())
       Made.note(Error.Uses.front(), "reached from here");
+  }
+
+  /// One warning stands for all the errors of a setting, and has the first few others as notes.
+  void reportUnder(StringRef Setting, const CompilerError &Error) {
+    constexpr size_t MostNotes = 3;
+    auto [Known, IsNew] = BySetting.try_emplace(Setting, Out.Diagnostics.size());
+    if (IsNew)
+      Out.warning(Rule::CompileError, Error.Where,
+                  "with " + Setting + ", HIP's compiler rejects the ported code: " + Error.Message);
+    else if (Diagnostic &First = Out.Diagnostics[Known->second]; First.Notes.size() < MostNotes)
+      First.note(Error.Where, Error.Message);
   }
 
   const RuleContext &Context;
@@ -100,7 +144,9 @@ private:
   DenseSet<std::pair<FileId, uint32_t>> Explained;
   DenseSet<std::pair<FileId, uint32_t>> Edited;
   DenseSet<std::pair<FileId, uint32_t>> Reported;
-  DenseSet<FileId> Incomplete;
+  DenseSet<CheckId> Incomplete;
+  DenseSet<FileId> WithStandIns;
+  std::map<StringRef, size_t> BySetting; ///< The index of its warning.
 };
 
 } // namespace

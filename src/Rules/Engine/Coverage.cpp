@@ -36,7 +36,7 @@ Coverage::Coverage(const Mappings &Tables, const Project &Code, const FactSet &F
   for (const CompiledText &Taken : Facts.of<CompiledText>()) {
     ParsedUnits.insert(Taken.Unit);
     Parsed.append(Taken.Where);
-    if (Code.findUnit(Taken.Unit)->Built)
+    if (Code.variantOf(Taken).Built)
       Built.append(Taken.Where);
   }
   for (const ProjectUnit &Unit : Code.Units)

@@ -102,6 +102,7 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   reportCompilerErrors(Context, Out);
   Result.ArmFallbacks = findArmFallbacks(Context, Out);
   reportArmFallbacks(Context, Out);
+  reportToolkitNames(Context, Out);
   softenUnbuilt(Context, Out);
   if (Data->Options.KeepCuda) {
     useHipNames(Context, Out);

@@ -14,6 +14,9 @@ void reportCompilerErrors(const RuleContext &Context, Findings &Out);
 FactSet findArmFallbacks(const RuleContext &Context, const Findings &Found);
 void reportArmFallbacks(const RuleContext &Context, Findings &Out);
 
+/// Reports what a toolkit declares and the tables lack.
+void reportToolkitNames(const RuleContext &Context, Findings &Out);
+
 /// Drops the changes and diagnostics in text that is not to be ported.
 void keepToSharedText(const RuleContext &Context, Findings &Out);
 /// Leaves as errors only those that stop the build as it is configured.

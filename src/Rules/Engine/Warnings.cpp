@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace hipshift {
 
-static void quiet(const CompilerWarning &Warning, const ProjectUnit &Unit, Findings &Out) {
+static void quiet(const CompilerWarning &Warning, const UnitVariant &Unit, Findings &Out) {
   const auto *Row =
       find_if(toleratedWarnings(), [&](const WarningRow &W) { return W.Name == Warning.Flag; });
   bool Listed = Row != toleratedWarnings().end();
@@ -26,7 +26,8 @@ static void quiet(const CompilerWarning &Warning, const ProjectUnit &Unit, Findi
 
 void quietWarnings(const RuleContext &Context, Findings &Out) {
   for (const CompilerWarning &Warning : Context.Facts.of<CompilerWarning>())
-    if (const ProjectUnit &Unit = *Context.Code.findUnit(Warning.Unit); Unit.Built)
+    if (const UnitVariant &Unit = Context.Code.variantOf(Warning);
+        Unit.Built || !Unit.Settings.empty())
       quiet(Warning, Unit, Out);
   // hipError_t is nodiscard, and which flag reports that depends on the compiler's version.
   if (Out.HipFlags.count("-Wno-unused-value") || Out.HipFlags.count("-Wno-unused-result") ||

@@ -22,7 +22,7 @@ public:
       // A stand-in for a system's declaration is under a condition that the parse may have misread.
       bool MayStandIn =
           !Taken.ByHip && Context.scan(Taken.Where.File).conditionAt(Taken.Where.Begin) != None;
-      if (MayStandIn || (Row && Row->Target != Name) || !Context.Code.findUnit(Taken.Unit)->Built)
+      if (MayStandIn || (Row && Row->Target != Name) || !Context.Code.variantOf(Taken).Built)
         continue;
       if (Taken.BothTypedefs)
         Typedefs[Name].insert(Taken.Where.File);

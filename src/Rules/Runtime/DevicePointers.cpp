@@ -77,7 +77,7 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
   for (const PointerAsInteger &Use : Context.Facts.of<PointerAsInteger>()) {
     auto Found = InUse.find(Use.Handle);
     // g++ computes with `void *` as nvcc does.
-    if (Found == InUse.end() && Context.Code.findUnit(Use.Unit)->Lang != Language::Hip)
+    if (Found == InUse.end() && Context.Code.variantOf(Use).Lang != Language::Hip)
       continue;
     const Casts &With = Found == InUse.end() ? OfVoid : Found->second;
     bool HasOperator = Use.Operator && Use.Operator->File == Use.Where.File;

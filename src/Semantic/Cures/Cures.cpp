@@ -8,6 +8,7 @@
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Cuda.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
@@ -75,6 +76,7 @@ public:
       return ErrorKind::Other;
     default:
       examineDependentName();
+      examineVectorUnion();
       findHandleCures(Unit, Own, Notes);
       if (Unit.isHip()) {
         examineLeniency();
@@ -127,6 +129,22 @@ private:
     if (IsHips || Own.Id != diag::err_ovl_diff_return_type)
       Unit.add<TakenName>(
           place(), /*BothTypedefs=*/Own.Id == diag::err_redefinition_different_typedef, IsHips);
+  }
+
+  /// Before ROCm 7, a vector's elements are in a union.
+  void examineVectorUnion() {
+    if (Own.Id == diag::err_decomp_decl_anon_union_member && isHips(Own.declaration(0)))
+      Unit.add<VectorBinding>(Unit.used(Own.Where));
+    for (const ClangReport &Note : Notes)
+      if (Note.Id == diag::note_constexpr_access_inactive_union_member &&
+          isHips(Note.declaration(1)))
+        Unit.add<ConstantElement>(Unit.used(Own.Where));
+  }
+
+  bool isHips(const Decl *Declared) const {
+    const SourceManager &Sources = Unit.sources();
+    return Declared &&
+           isHipHeader(Sources.getFilename(Sources.getExpansionLoc(Declared->getLocation())));
   }
 
   void examineDependentName() {

@@ -16,19 +16,6 @@ static std::string digest(StringRef Bytes) {
   return utohexstr(xxh3_64bits(Bytes), /*LowerCase=*/true, DigestSize);
 }
 
-FileStamp FileStamp::of(StringRef Path) {
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status))
-    return {Path.str()};
-  return {Path.str(), Status.getUniqueID().getFile(), Status.getSize(),
-          Status.getLastModificationTime().time_since_epoch().count()};
-}
-
-bool FileStamp::isCurrent() const {
-  FileStamp Now = of(Path);
-  return std::tie(Inode, Size, Modified) == std::tie(Now.Inode, Now.Size, Now.Modified);
-}
-
 Cache::Cache(std::string Wanted) {
   if (!Wanted.empty() && !sys::fs::create_directories(Wanted))
     Folder = std::move(Wanted);

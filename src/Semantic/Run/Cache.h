@@ -4,24 +4,12 @@
 #ifndef HIPSHIFT_SEMANTIC_CACHE_H
 #define HIPSHIFT_SEMANTIC_CACHE_H
 
-#include "Wire.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 #include <optional>
 #include <string>
 
 namespace hipshift {
-
-/// A file outside the project as it was when a result was made from it.
-struct FileStamp {
-  std::string Path;
-  uint64_t Inode = 0;
-  uint64_t Size = 0;
-  int64_t Modified = 0;
-
-  static FileStamp of(llvm::StringRef Path);
-  bool isCurrent() const;
-  void transfer(Wire &Bytes) { Bytes(Path, Inode, Size, Modified); }
-};
 
 class Cache {
 public:

@@ -1,14 +1,14 @@
 #include "FrontEnd.h"
 #include "Audit.h"
 #include "Overlay.h"
+#include "ReleaseAudit.h"
 #include "Semantic/Collect/Collectors.h"
-#include "hipshift/Core/Facts/Coverage.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -41,10 +41,12 @@ private:
 
 class Collect : public ASTFrontendAction {
 public:
-  Collect(CollectContext &Unit, Audit *Auditor) : Unit(Unit), Auditor(Auditor) {}
+  Collect(CollectContext &Unit, Audit *Auditor, ReleaseAudit &Releases)
+      : Unit(Unit), Auditor(Auditor), Releases(Releases) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler, StringRef) override {
     Compiler.getPreprocessor().addPPCallbacks(watchPreprocessor(Unit));
+    Compiler.getPreprocessor().addPPCallbacks(Releases.watchPreprocessor());
     if (Auditor)
       Compiler.getPreprocessor().addPPCallbacks(Auditor->watchPreprocessor());
     return std::make_unique<ASTConsumer>();
@@ -53,8 +55,10 @@ public:
   void EndSourceFileAction() override {
     if (Auditor)
       Auditor->checkAst();
-    if (!Auditor || Auditor->sound())
+    if (!Auditor || Auditor->sound()) {
       collectFromAst(Unit);
+      Releases.checkAst();
+    }
     Finished = true;
   }
 
@@ -63,35 +67,22 @@ public:
 private:
   CollectContext &Unit;
   Audit *Auditor;
+  ReleaseAudit &Releases;
 };
-
-void recordInputs(const Overlay &Files, const Draft &Text, PassResult &Result) {
-  for (const auto &[Path, Id] : Files.opened()) {
-    if (auto Made = Text.Generated.find(Path); Made != Text.Generated.end())
-      Result.Generated.push_back({Path, llvm::xxh3_64bits(Made->second)});
-    else if (Id == NoFile)
-      Result.Outside.push_back(FileStamp::of(Path));
-    else
-      Result.Inputs.push_back({Id, llvm::xxh3_64bits(Text.Edited.textOf(Text.Files[Id]))});
-  }
-  // A header that is missing today may be installed tomorrow.
-  if (!Result.Facts.of<MissingInclude>().empty())
-    for (const std::string &Path : Files.absent())
-      Result.Outside.push_back(FileStamp::of(Path));
-}
 
 } // namespace
 
-std::shared_ptr<CompilerInvocation>
-makeInvocation(ArrayRef<std::string> Arguments, IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
+std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Arguments,
+                                                   Overlay &Files) {
   std::vector<const char *> Words;
   for (const std::string &Each : Arguments)
     Words.push_back(Each.c_str());
   DiagnosticOptions Quiet;
   CreateInvocationOptions Options;
-  Options.Diags = CompilerInstance::createDiagnostics(*Files, Quiet, new IgnoringDiagConsumer);
-  Options.VFS = std::move(Files);
+  Options.Diags = CompilerInstance::createDiagnostics(Files, Quiet, new IgnoringDiagConsumer);
+  Options.VFS = &Files;
   std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Words, std::move(Options));
+  Files.forgetAll();
   if (Invocation) {
     // The worker ends with the parse, and Clang must not print its count of errors.
     Invocation->getFrontendOpts().DisableFree = true;
@@ -100,51 +91,76 @@ makeInvocation(ArrayRef<std::string> Arguments, IntrusiveRefCntPtr<llvm::vfs::Fi
   return Invocation;
 }
 
+std::string findSystemFolders(const Toolchain &Tools, const Draft &Text) {
+  std::vector<std::string> Arguments = Tools.sharedArguments(
+      {NoFile, Language::Cxx, {}, {}, Tools.Releases.front().Major, Side::Host});
+  Arguments.emplace_back("/hipshift-probe.cpp");
+  auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);
+  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, *Files);
+  std::string Folders;
+  if (Invocation && Files->trouble().empty())
+    for (const HeaderSearchOptions::Entry &Folder : Invocation->getHeaderSearchOpts().UserEntries)
+      if (!StringRef(Folder.Path).starts_with(Tools.Releases.front().Root + "/include"))
+        Folders += Folder.Path + "\n";
+  return Folders;
+}
+
 void usePrecompiled(CompilerInvocation &Invocation, const std::string &Path) {
   Invocation.getPreprocessorOpts().ImplicitPCHInclude = Path;
-  // The preamble's stamps and the audit do that job.
+  // The cache's observations and the audit do that job.
   Invocation.getPreprocessorOpts().DisablePCHOrModuleValidation =
       DisableValidationForModuleKind::PCH;
 }
 
-PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
-                   ArrayRef<const Preamble *> Layers) {
-  std::vector<std::string> Arguments = Tools.sharedArguments(Run);
-  llvm::append_range(Arguments, Tools.ownArguments(Run));
-  Arguments.push_back(Text.Files.absolutePath(Text.Files[Run.Job->What.File].Path));
+static PassResult failure(const Overlay &Files, const std::string &Cause) {
   PassResult Result;
-  std::shared_ptr<CompilerInvocation> Invocation =
-      makeInvocation(Arguments, llvm::vfs::getRealFileSystem());
-  if (!Invocation) {
-    Result.Failure = "Clang rejects its flags: " + llvm::join(Arguments, " ");
-    return Result;
-  }
+  Result.MachineFailed = !Files.trouble().empty();
+  Result.Failure = Result.MachineFailed ? "Clang could not read " + Files.trouble() : Cause;
+  return Result;
+}
+
+PassResult runPass(const Toolchain &Tools, const Draft &Text, const ParseJob &Job,
+                   ArrayRef<const Preamble *> Layers, ArrayRef<ReleaseGap> Gaps) {
+  std::vector<std::string> Arguments = Tools.sharedArguments(Job.What);
+  llvm::append_range(Arguments, Tools.ownArguments(Job));
+  Arguments.push_back(Text.Files.absolutePath(Text.Files[Job.What.File].Path));
+  auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);
+  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, *Files);
+  if (!Invocation)
+    return failure(*Files, "Clang rejects its flags: " + llvm::join(Arguments, " "));
   const Preamble *Shared = Layers.empty() ? nullptr : Layers.back();
   if (Shared)
     usePrecompiled(*Invocation, Shared->Compiled.Path);
 
-  auto Files = llvm::makeIntrusiveRefCnt<Overlay>(Text);
   CompilerInstance Compiler(std::move(Invocation));
   Compiler.setVirtualFileSystem(Files);
-  CollectContext Unit(Compiler, *Files, *Run.Job, Run.OnDevice);
+  CollectContext Unit(Compiler, *Files, Job, Job.What.Pass == Side::Device);
   std::unique_ptr<Audit> Auditor = Shared ? std::make_unique<Audit>(Unit, *Shared) : nullptr;
   std::unique_ptr<DiagnosticConsumer> Recorder = watchDiagnostics(Unit);
   AuditedDiagnostics Diagnostics(*Recorder, Auditor.get());
   Compiler.createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
-  Collect Action(Unit, Auditor.get());
+  ReleaseAudit Releases(Unit, *Files, Gaps);
+  Collect Action(Unit, Auditor.get(), Releases);
   Compiler.ExecuteAction(Action);
   Recorder->finish();
 
   if (Auditor && (!Action.Finished || Diagnostics.Fatal))
-    return runPass(Tools, Text, Run, {});
+    return runPass(Tools, Text, Job, {}, Gaps);
   if (Auditor && !Auditor->sound())
-    return runPass(Tools, Text, Run,
-                   Layers.take_while([&](const Preamble *Each) { return Auditor->allows(*Each); }));
-  if (!Action.Finished)
-    Result.Failure = "Clang could not read it";
+    return runPass(
+        Tools, Text, Job,
+        Layers.take_while([&](const Preamble *Layer) { return Auditor->allows(*Layer); }), Gaps);
+  if (!Action.Finished || !Files->trouble().empty())
+    return failure(*Files, "Clang could not read it");
 
+  PassResult Result;
   Result.Facts = std::move(Unit.Facts);
-  recordInputs(*Files, Text, Result);
+  Result.OlderRocmMayDiffer = Releases.mayDiffer();
+  for (const Preamble *Layer : Layers)
+    Files->forget(Layer->Compiled.Path);
+  Result.Seen = Files->observations();
+  if (Shared)
+    Result.Sources = Shared->Sources;
   return Result;
 }
 

@@ -4,8 +4,8 @@
 #define HIPSHIFT_SEMANTIC_FRONTEND_H
 
 #include "Preamble.h"
+#include "ReleaseGap.h"
 #include "Toolchain.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang {
 class CompilerInvocation;
@@ -15,37 +15,34 @@ namespace hipshift {
 
 /// The facts of one pass, at places in the draft, and what they were made from.
 struct PassResult {
-  struct Input {
-    FileId File = NoFile;
-    uint64_t Digest = 0;
-    void transfer(Wire &Bytes) { Bytes(File, Digest); }
-  };
-  struct GeneratedInput {
-    std::string Path;
-    uint64_t Digest = 0;
-    void transfer(Wire &Bytes) { Bytes(Path, Digest); }
-  };
-
   FactSet Facts;
-  std::vector<Input> Inputs;
-  std::vector<GeneratedInput> Generated;
-  std::vector<FileStamp> Outside;
+  std::vector<Observation> Seen;
+  /// The cache's keys of what its precompiled headers were made from.
+  std::vector<std::string> Sources;
+  bool OlderRocmMayDiffer = false;
   std::string Failure;
+  bool MachineFailed = false;
 
-  void transfer(Wire &Bytes) { Bytes(Facts, Inputs, Generated, Outside, Failure); }
+  void transfer(Wire &Bytes) {
+    Bytes(Facts, Seen, Sources, OlderRocmMayDiffer, Failure, MachineFailed);
+  }
 };
 
-/// Null if Clang's driver rejects the arguments.
-std::shared_ptr<clang::CompilerInvocation>
-makeInvocation(llvm::ArrayRef<std::string> Arguments,
-               llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files);
+/// Null if Clang's driver rejects the arguments. What the driver looks at is not among the
+/// observations of Files, but a failure to read is its trouble.
+std::shared_ptr<clang::CompilerInvocation> makeInvocation(llvm::ArrayRef<std::string> Arguments,
+                                                          Overlay &Files);
+
+/// The folders in which Clang's driver looks for the system's headers. Empty if it cannot tell.
+std::string findSystemFolders(const Toolchain &Tools, const Draft &Text);
 
 /// An empty path stands for no precompiled header.
 void usePrecompiled(clang::CompilerInvocation &Invocation, const std::string &Path);
 
-/// Uses the last of the layers, or the highest under it that the audit allows.
-PassResult runPass(const Toolchain &Tools, const Draft &Text, const Pass &Run,
-                   llvm::ArrayRef<const Preamble *> Layers);
+/// Uses the last of the layers, or the highest under it that the audit allows. Gaps are those to
+/// the older releases that are to be asked about.
+PassResult runPass(const Toolchain &Tools, const Draft &Text, const ParseJob &Job,
+                   llvm::ArrayRef<const Preamble *> Layers, llvm::ArrayRef<ReleaseGap> Gaps);
 
 } // namespace hipshift
 

@@ -52,7 +52,7 @@ private:
     auto [Entry, IsNew] =
         Indices.try_emplace(Header.getUniqueID().getFile(), Result.Headers.size());
     if (IsNew) {
-      Result.Headers.push_back(FileStamp::of(Header.getName()));
+      Result.Headers.push_back({Header.getName().str(), Header.getUniqueID().getFile()});
       Result.Includes.emplace_back();
     }
     return Entry->second;
@@ -70,6 +70,17 @@ class NothingDeferred : public SemaConsumer {
   void HandleTranslationUnit(ASTContext &) override { Own->DeclsToCheckForDeferredDiags.clear(); }
 
   Sema *Own = nullptr;
+};
+
+/// An error with no place in the text is about the output, or about the machine.
+class ErrorWatcher : public DiagnosticConsumer {
+public:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    InText |= Level >= DiagnosticsEngine::Error && Info.getLocation().isValid();
+  }
+
+  bool InText = false;
 };
 
 class Precompile : public GeneratePCHAction {
@@ -106,30 +117,38 @@ private:
 
 } // namespace
 
-Preamble buildPreamble(std::vector<std::string> Arguments, StringRef Text, Preamble Below,
-                       const std::string &Output) {
+std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, StringRef Text,
+                                      Preamble Below, const std::string &Output,
+                                      IntrusiveRefCntPtr<Overlay> Files) {
   Preamble Result = std::move(Below);
   Result.Below = std::exchange(Result.Compiled, {}).Path;
   std::string Name = "/hipshift-preamble-" + llvm::utostr(Result.Headers.size()) + ".h";
   Arguments.push_back(Name);
-  auto Disk = llvm::vfs::getRealFileSystem();
-  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, Disk);
+  std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, *Files);
   if (!Invocation)
-    return Result;
+    return std::nullopt;
   usePrecompiled(*Invocation, Result.Below);
   Invocation->getFrontendOpts().ProgramAction = frontend::GeneratePCH;
   Invocation->getFrontendOpts().OutputFile = Output;
+  // With no times in it, it also serves for the same headers on another machine.
+  Invocation->getFrontendOpts().IncludeTimestamps = false;
   Invocation->getLangOpts().PCHInstantiateTemplates = true;
   Invocation->getPreprocessorOpts().addRemappedFile(
       Name, llvm::MemoryBuffer::getMemBufferCopy(Text).release());
 
   CompilerInstance Compiler(std::move(Invocation));
-  Compiler.setVirtualFileSystem(Disk);
-  DiagnosticConsumer Counter;
-  Compiler.createDiagnostics(&Counter, /*ShouldOwnClient=*/false);
+  Compiler.setVirtualFileSystem(Files);
+  ErrorWatcher Errors;
+  Compiler.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
   Precompile Action(Result);
-  if (Compiler.ExecuteAction(Action))
-    Result.Compiled = FileStamp::of(Output);
+  bool Succeeded = Compiler.ExecuteAction(Action);
+  Files->forget(Result.Below);
+  if (Succeeded) {
+    Result.Compiled = Files->observe(Output, /*WithText=*/true);
+    Succeeded = Result.Compiled.Found == Observation::Text;
+  }
+  if (!Files->trouble().empty() || (!Succeeded && !Errors.InText))
+    return std::nullopt;
   return Result;
 }
 

@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_SEMANTIC_PREAMBLES_H
 #define HIPSHIFT_SEMANTIC_PREAMBLES_H
 
+#include "Freshness.h"
 #include "Preamble.h"
 #include "Toolchain.h"
 #include "Workers.h"
@@ -23,12 +24,13 @@ public:
   Preambles(const Toolchain &Tools, const Cache &Store) : Tools(Tools), Store(Store) {}
 
   /// The top layer for a pass, which may be empty. Adds a task for each that is not yet built.
-  const Layer &request(const Pass &Run, std::vector<Task> &Tasks);
+  const Layer &request(const ParseJob &Job, Freshness &Fresh, std::vector<Task> &Tasks);
   bool builtAny() const { return BuiltAny; }
 
 private:
   const Layer &stack(const Layer &Below, llvm::ArrayRef<std::string> Arguments,
-                     const std::string &Text, const std::string &Key, std::vector<Task> &Tasks);
+                     const std::string &Text, const std::string &Key, Freshness &Fresh,
+                     std::vector<Task> &Tasks);
 
   const Toolchain &Tools;
   const Cache &Store;

@@ -1,6 +1,9 @@
 #include "Toolchain.h"
+#include "hipshift/Mappings/Architectures.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -20,34 +23,60 @@ static std::string realPath(const std::string &Path) {
   return sys::fs::real_path(Path, Real) ? Path : std::string(Real);
 }
 
+static Error addRelease(const std::string &Root, std::vector<Release> &Releases) {
+  std::string Version = Root + "/include/hip/hip_version.h";
+  auto Buffer = MemoryBuffer::getFile(Version);
+  if (!Buffer)
+    return createFileError(Version, Buffer.getError());
+  StringRef Text = (*Buffer)->getBuffer();
+  Releases.push_back(
+      {Root, numberAfter(Text, "HIP_VERSION_MAJOR"), numberAfter(Text, "HIP_VERSION_MINOR")});
+  return Error::success();
+}
+
+/// Wanted is a major number, or 0 for all. The newest release stands for any that is later.
+static Error addBundled(const std::string &Bundle, unsigned Wanted,
+                        std::vector<Release> &Releases) {
+  std::error_code Failed;
+  for (sys::fs::directory_iterator Entry(Bundle, Failed), End; !Failed && Entry != End;
+       Entry.increment(Failed))
+    if (sys::path::filename(Entry->path()).starts_with("rocm-"))
+      if (Error Bad =
+              addRelease(joinPaths(realPath(Entry->path() + "/include/hip"), "../.."), Releases))
+        return Bad;
+  if (Failed)
+    return createFileError(Bundle, Failed);
+  if (Releases.empty())
+    return createStringError(Bundle +
+                             ": ROCm's headers are missing; reinstall hipshift, or pass --lexical");
+  llvm::sort(Releases, [](const Release &A, const Release &B) { return A.Major > B.Major; });
+  if (Wanted) {
+    auto Named = find_if(Releases, [&](const Release &Other) { return Other.Major <= Wanted; });
+    Releases = {Named == Releases.end() ? Releases.back() : *Named};
+  }
+  return Error::success();
+}
+
 Expected<Toolchain> Toolchain::find(const ParserOptions &Options) {
   Toolchain Found;
-  Found.Executable = sys::fs::getMainExecutable("hipshift", nullptr);
-  std::string Bundle = joinPaths(sys::path::parent_path(Found.Executable), "../lib/hipshift");
+  std::string Executable = sys::fs::getMainExecutable("hipshift", nullptr);
+  auto Image = object::ObjectFile::createObjectFile(Executable);
+  if (!Image)
+    return createFileError(Executable, Image.takeError());
+  Found.Program = toHex(object::getBuildID(Image->getBinary()));
+  std::string Bundle = joinPaths(sys::path::parent_path(Executable), "../lib/hipshift");
   if (!sys::fs::exists(Bundle + "/clang/include/stddef.h"))
     return createStringError(Bundle + "/clang: Clang's headers are missing; reinstall hipshift, "
                                       "or pass --lexical");
   // With links resolved, every build tree of hipshift shares its precompiled headers.
   Found.ResourceFolder = joinPaths(realPath(Bundle + "/clang/include"), "..");
-  Found.Rocm = Options.RocmPath.empty() ? joinPaths(realPath(Bundle + "/rocm/include/hip"), "../..")
-                                        : realPath(Options.RocmPath);
-  Found.Architecture = Options.Architecture;
-  std::string Version = Found.versionHeader();
-  auto Buffer = MemoryBuffer::getFile(Version);
-  if (!Buffer)
-    return createFileError(Version, Buffer.getError());
-  Found.RocmMajor = numberAfter((*Buffer)->getBuffer(), "HIP_VERSION_MAJOR");
-  Found.RocmMinor = numberAfter((*Buffer)->getBuffer(), "HIP_VERSION_MINOR");
+  if (Error Bad = Options.RocmPath.empty() ? addBundled(Bundle, Options.Rocm, Found.Releases)
+                                           : addRelease(realPath(Options.RocmPath), Found.Releases))
+    return Bad;
   return Found;
 }
 
-/// Macros of these families configure system headers. Any other that does is noticed later.
-static bool configuresSystem(StringRef Define) {
-  return Define == "NDEBUG" || any_of(ArrayRef<StringRef>{"_GLIBCXX", "__HIP", "HIP_", "THRUST_"},
-                                      [&](StringRef Family) { return Define.starts_with(Family); });
-}
-
-static std::string standardOf(const Unit &What) {
+static std::string standardOf(const Check &What) {
   StringRef Asked = What.Flags.Standard;
   if (What.Lang == Language::C)
     return Asked.empty() || Asked.contains("++") ? "gnu17" : Asked.str();
@@ -55,30 +84,46 @@ static std::string standardOf(const Unit &What) {
   return Year.empty() ? "gnu++17" : "gnu++" + Year.str();
 }
 
-std::vector<std::string> Toolchain::sharedArguments(const Pass &Run) const {
-  const Unit &What = Run.Job->What;
-  std::vector<std::string> Words = {
-      "clang",    "-fsyntax-only",   "-resource-dir=" + ResourceFolder, "-std=" + standardOf(What),
-      "-isystem", Rocm + "/include", "-D__HIP_PLATFORM_AMD__",          "-fno-spell-checking"};
+/// The Clang of ROCm 6 defines the width of a wavefront, and its headers need that.
+static std::string wavefrontMacro(const Check &What) {
+  std::vector<Architecture> Gpus = findArchitectures(What.Gpu);
+  bool Narrow = What.Pass == Side::Device && !Gpus.empty() && Gpus.front().Major >= 10;
+  return std::string("-D__AMDGCN_WAVEFRONT_SIZE=") + (Narrow ? "32" : "64");
+}
+
+std::vector<std::string> Toolchain::sharedArguments(const Check &What) const {
+  const Release &Rocm =
+      *find_if(Releases, [&](const Release &Known) { return Known.Major == What.Rocm; });
+  std::vector<std::string> Words = {"clang",
+                                    "--no-default-config",
+                                    "-fsyntax-only",
+                                    "-resource-dir=" + ResourceFolder,
+                                    "-std=" + standardOf(What),
+                                    "-isystem",
+                                    Rocm.Root + "/include",
+                                    "-D__HIP_PLATFORM_AMD__",
+                                    "-fno-spell-checking"};
   if (What.Lang == Language::Hip) {
-    append_range(Words, ArrayRef<std::string>{
-                            "--driver-mode=g++", "-xhip", "-nogpulib", "--rocm-path=" + Rocm,
-                            "--offload-arch=" + Architecture,
-                            Run.OnDevice ? "--cuda-device-only" : "--cuda-host-only",
-                            "--hip-version=" + utostr(RocmMajor) + "." + utostr(RocmMinor) + ".0"});
-    if (RocmMajor < 7)
-      Words.emplace_back("-D__AMDGCN_WAVEFRONT_SIZE=64");
+    append_range(Words,
+                 ArrayRef<std::string>{
+                     "--driver-mode=g++", "-xhip", "-nogpulib", "--rocm-path=" + Rocm.Root,
+                     "--offload-arch=" + What.Gpu,
+                     What.Pass == Side::Device ? "--cuda-device-only" : "--cuda-host-only",
+                     "--hip-version=" + utostr(Rocm.Major) + "." + utostr(Rocm.Minor) + ".0"});
+    if (Rocm.Major < 7)
+      Words.push_back(wavefrontMacro(What));
   } else {
     Words.emplace_back(What.Lang == Language::C ? "-xc" : "-xc++");
   }
+  // If any other macro matters to those headers, the audit notices.
   for (const std::string &Define : What.Flags.Defines)
-    if (configuresSystem(Define))
+    if (configuresSystemHeaders(Define))
       Words.push_back("-D" + Define);
   return Words;
 }
 
-std::vector<std::string> Toolchain::ownArguments(const Pass &Run) const {
-  const CompileFlags &Flags = Run.Job->What.Flags;
+std::vector<std::string> Toolchain::ownArguments(const ParseJob &Job) {
+  const CompileFlags &Flags = Job.What.Flags;
   std::vector<std::string> Words = {"-ferror-limit=0"};
   if (Flags.WarningsAreErrors)
     append_range(Words, ArrayRef<std::string>{"-Wall", "-Wextra"});
@@ -88,11 +133,11 @@ std::vector<std::string> Toolchain::ownArguments(const Pass &Run) const {
   Words.emplace_back(
       "-Wvla-cxx-extension"); // It is off in the GNU dialects, unless -Wall is given.
   for (const std::string &Define : Flags.Defines)
-    if (!configuresSystem(Define))
+    if (!configuresSystemHeaders(Define))
       Words.push_back("-D" + Define);
   for (const std::string &Folder : Flags.IncludeFolders)
     Words.push_back("-I" + Folder);
-  for (const std::string &Folder : Run.Job->LateFolders)
+  for (const std::string &Folder : Job.LateFolders)
     append_range(Words, ArrayRef<std::string>{"-idirafter", Folder});
   for (const std::string &Header : Flags.ForcedIncludes)
     append_range(Words, ArrayRef<std::string>{"-include", Header});

@@ -7,28 +7,27 @@
 
 namespace hipshift {
 
-/// One run of Clang's front end.
-struct Pass {
-  const ParseJob *Job = nullptr;
-  bool OnDevice = false;
+/// The headers of one ROCm.
+struct Release {
+  std::string Root;
+  unsigned Major = 0;
+  unsigned Minor = 0;
 };
 
 struct Toolchain {
-  std::string Executable;
+  std::string Program; ///< Tells this build of hipshift from any other, wherever it is installed.
   std::string ResourceFolder;
-  std::string Rocm;
-  unsigned RocmMajor = 0;
-  unsigned RocmMinor = 0;
-  std::string Architecture;
+  std::vector<Release> Releases; ///< The newest first.
+  /// Where Clang's driver finds the C and C++ libraries' headers. Only the cache needs it.
+  std::string SystemFolders;
 
   static llvm::Expected<Toolchain> find(const ParserOptions &Options);
 
-  std::string versionHeader() const { return Rocm + "/include/hip/hip_version.h"; }
   /// The arguments that decide what system headers mean. Units that share them can share a
   /// precompiled header.
-  std::vector<std::string> sharedArguments(const Pass &Run) const;
+  std::vector<std::string> sharedArguments(const Check &What) const;
   /// The others, but not the file's name.
-  std::vector<std::string> ownArguments(const Pass &Run) const;
+  static std::vector<std::string> ownArguments(const ParseJob &Job);
 };
 
 } // namespace hipshift

@@ -2,12 +2,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
+#include <new>
 #include <poll.h>
 #include <set>
 #include <sys/prctl.h>
@@ -21,6 +24,8 @@ using namespace llvm;
 namespace hipshift {
 namespace {
 
+constexpr int OutOfMemory = 12;
+
 struct Worker {
   size_t Task;
   pid_t Process;
@@ -28,8 +33,15 @@ struct Worker {
   std::string Output;
 };
 
+Error machineError(const Twine &What) {
+  return make_error<MachineError>(What, inconvertibleErrorCode());
+}
+
 [[noreturn]] void serve(int Pipe, unsigned Seconds, function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  clearenv();
+  std::set_new_handler([] { _exit(OutOfMemory); });
+  install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
   for (int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGALRM, SIGPROF, SIGINT, SIGTERM})
     std::signal(Signal, SIG_DFL);
   // The limit counts processor time, so that a busy machine gives the same port. The clock only
@@ -44,19 +56,24 @@ struct Worker {
   _exit(Out.has_error() ? 1 : 0);
 }
 
-Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string()> Work) {
+Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string()> Work,
+                       ArrayRef<Worker> Others) {
   std::array<int, 2> Ends{};
   if (pipe2(Ends.data(), O_CLOEXEC) != 0)
-    return errorCodeToError(errnoAsErrorCode());
+    return machineError("Clang could not be started (" + sys::StrError() + ")");
   pid_t Process = fork();
-  if (Process == 0)
+  if (Process == 0) {
+    close(Ends[0]);
+    for (const Worker &Other : Others)
+      close(Other.Pipe);
     serve(Ends[1], Seconds, Work);
-  std::error_code Cause = errnoAsErrorCode();
+  }
+  std::string Cause = sys::StrError();
   close(Ends[1]);
   if (Process > 0)
     return Worker{Task, Process, Ends[0], {}};
   close(Ends[0]);
-  return errorCodeToError(Cause);
+  return machineError("Clang could not be started (" + Cause + ")");
 }
 
 /// Returns false once the worker has closed its end.
@@ -72,7 +89,12 @@ Expected<std::string> finish(Worker &Each, unsigned Seconds) {
   close(Each.Pipe);
   int Status = 0;
   if (sys::RetryAfterSignal(-1, ::waitpid, Each.Process, &Status, 0) < 0)
-    return errorCodeToError(errnoAsErrorCode());
+    return machineError("Clang's worker was lost (" + sys::StrError() + ")");
+  if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemory)
+    return machineError("Clang ran out of memory");
+  if (WIFSIGNALED(Status) && is_contained({SIGKILL, SIGTERM, SIGXFSZ, SIGXCPU}, WTERMSIG(Status)))
+    return machineError(Twine("Clang was ended from outside (") + strsignal(WTERMSIG(Status)) +
+                        ")");
   if (WIFSIGNALED(Status) && (WTERMSIG(Status) == SIGALRM || WTERMSIG(Status) == SIGPROF))
     return createStringError("Clang did not finish in " + Twine(Seconds) + " s");
   if (WIFSIGNALED(Status))
@@ -103,10 +125,16 @@ void runInWorkers(ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds) {
   while (!Ready.empty() || !Running.empty()) {
     if (!Ready.empty() && Running.size() < Limit) {
       size_t Next = Ready.extract(Ready.begin()).value();
-      if (Expected<Worker> New = start(Next, Seconds, Tasks[Next].Work))
+      if (Expected<Worker> New = start(Next, Seconds, Tasks[Next].Work, Running)) {
         Running.push_back(std::move(*New));
-      else
+      } else if (Running.empty()) {
         Conclude(Next, New.takeError());
+      } else {
+        // The machine has room for no more at once, so this one waits for its turn.
+        consumeError(New.takeError());
+        Limit = Running.size();
+        Ready.insert(Next);
+      }
       continue;
     }
     std::vector<pollfd> Pipes;

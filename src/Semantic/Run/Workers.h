@@ -1,4 +1,6 @@
 // Runs tasks in forked processes, which see the parent's memory as it is at that moment.
+//
+// A worker has no environment: CPATH, HIP_PATH and their relatives must not change a port.
 
 #ifndef HIPSHIFT_SEMANTIC_WORKERS_H
 #define HIPSHIFT_SEMANTIC_WORKERS_H
@@ -10,6 +12,13 @@
 #include <string>
 
 namespace hipshift {
+
+/// A worker failed for a reason that is not in its input, such as a lack of memory or descriptors.
+class MachineError : public llvm::ErrorInfo<MachineError, llvm::StringError> {
+public:
+  static inline char ID = 0; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+  using ErrorInfo::ErrorInfo;
+};
 
 struct Task {
   /// Runs in a process of its own.

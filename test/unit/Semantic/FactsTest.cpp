@@ -70,11 +70,11 @@ TEST(Facts, ANewParseReplacesOnlyWhatDescribedTheLastOne) {
     Fleeting Taken;
     Taken.Where = {0, 0, 9};
     Found.add(Taken);
-    Found.setOrigin(Unit, /*OnDevice=*/false);
+    Found.setOrigin({{}, Unit});
     All.merge(std::move(Found));
   }
   ASSERT_EQ(All.of<Fleeting>().size(), 2U);
-  All.forgetParses({0});
+  All.forgetParses([](const Fact &Old) { return Old.Unit == 0; });
   ASSERT_EQ(All.of<Fleeting>().size(), 1U);
   EXPECT_EQ(All.of<Fleeting>()[0].Unit, 1U);
   ASSERT_EQ(All.byPlace<Sample>().size(), 2U);

@@ -22,7 +22,7 @@ struct VectorList : Fact {
 /// A structured binding takes a vector apart here.
 struct VectorBinding : Fact {};
 
-/// This element of a vector is read in a constant expression.
+/// Clang rejects this constant expression, because it reads an element of a vector.
 struct ConstantElement : Fact {};
 
 HIPSHIFT_ENUM(IndexType, Uint3, Dim3)

@@ -67,13 +67,16 @@ public:
       Each.Complete &= !State.exhausted();
     Out.Reached = std::move(State.Reached);
     Out.Choices = std::move(State.Choices);
+    Out.Options = std::move(State.Options);
   }
 
 private:
   Folder &here() { return Out.Folders[Current]; }
 
-  void enter(const std::string &Source, const std::string &Binary) {
+  void enter(const std::string &Source, const std::string &Binary, bool Excluded = false) {
     Properties Inherited = Out.Folders.empty() ? Properties() : here().Props;
+    if (Excluded)
+      Inherited["EXCLUDE_FROM_ALL"] = {"ON"};
     SaveAndRestore Inside(Current, Out.Folders.size());
     Out.Folders.push_back({Source, Binary, std::move(Inherited)});
     State.enterFolder(Source, Binary, [&] {
@@ -149,8 +152,28 @@ private:
     }
   }
 
+  /// Notes what may bring a target that is excluded into the default build after all.
+  void noteDependencies(StringRef Name, Values Args) {
+    if (DeclaredTarget *Dependent = Name == "add_dependencies" ? Out.target(Args[0]) : nullptr)
+      return append_range(Dependent->Props["MANUALLY_ADDED_DEPENDENCIES"], Args.drop_front());
+    if (Name == "add_custom_target" && !is_contained(Args, "ALL"))
+      Out.IdleTargets.insert(Args[0]);
+    if (Out.IdleTargets.count(Args[0]))
+      return;
+    SmallVector<StringRef> Words;
+    for (const std::string &Arg : Args)
+      SplitString(Arg, Words, "$<>:,; ");
+    for (StringRef Word : Words)
+      Out.CustomWords.insert(Word.str());
+  }
+
   bool handleStructure(const Command &Call, Values Args) {
     StringRef Name = Call.Name;
+    if (Name == "add_dependencies" || Name.starts_with("add_custom_"))
+      noteDependencies(Name, Args);
+    if (Name == "set_property" && Args.size() > 4 && Args[0] == "CACHE" && Args[3] == "STRINGS")
+      for (const std::string &Value : splitList(joinList(Args.drop_front(4))))
+        State.Options.push_back({Args[1], Value == State.get(Args[1]) ? "" : Value, Call.Where});
     if (Name == "project")
       declareProject(Args);
     else if (Name == "enable_language")
@@ -163,7 +186,8 @@ private:
       enter(State.absolute(Args[0]),
             joinPaths(here().Binary, Args.size() > 1 && !StringRef(Args[1]).contains("EXCLUDE_")
                                          ? Args[1]
-                                         : pathFrom(here().Source, State.absolute(Args[0]))));
+                                         : pathFrom(here().Source, State.absolute(Args[0]))),
+            is_contained(Args, "EXCLUDE_FROM_ALL"));
     else if (Name == "configure_file" && Args.size() > 1)
       configureFile(Args);
     else if (Name == "add_custom_command" || Name == "add_custom_target")

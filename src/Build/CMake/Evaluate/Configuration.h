@@ -45,6 +45,10 @@ struct Configuration {
 
   std::set<FileId> Reached;
   std::vector<Setting> Choices;
+  std::vector<Setting> Options;
+  /// The custom targets that are not in the default build, and the words of the other custom steps.
+  std::set<std::string> IdleTargets;
+  std::set<std::string> CustomWords;
   /// The commands that look for the toolkit before C or C++ is enabled.
   std::set<Span> EarlySearches;
   bool UsesCuda = false;

@@ -87,8 +87,10 @@ private:
                        Home,
                        {},
                        !State.MissedVariable});
-    for (const char *Name : {"COMPILE_OPTIONS", "LINK_LIBRARIES"})
+    for (const char *Name : {"COMPILE_OPTIONS", "LINK_LIBRARIES", "EXCLUDE_FROM_ALL"})
       New.Props[Name] = here().Props[Name];
+    if (is_contained(Args, "EXCLUDE_FROM_ALL"))
+      New.Props["EXCLUDE_FROM_ALL"] = {"ON"};
     for (std::string Name : {"CXX_STANDARD", "CUDA_STANDARD", "HIP_STANDARD",
                              "CUDA_SEPARABLE_COMPILATION", "COMPILE_WARNING_AS_ERROR"})
       New.Props[Name] = splitList(State.get("CMAKE_" + Name));

@@ -46,6 +46,7 @@ public:
     for (const DeclaredTarget &Each : Declared.Targets)
       if (Each.Kind)
         Indices[&Each] = Next++;
+    findBuilt();
     for (const DeclaredTarget &Each : Declared.Targets)
       if (Each.Kind)
         describe(Each);
@@ -53,7 +54,7 @@ public:
       CompileCommand Call = readCompileCommand(Words, FlagDialect::Nvcc, BuildRoot, Tables);
       for (const CompileCommand::Input &Input : Call.Inputs)
         if (const File *Source = fileAt(Input.Path); Source && Input.Lang)
-          addUnit(*Source, *Input.Lang, Call.Flags);
+          addUnit(*Source, *Input.Lang, Call.Flags, "");
     }
   }
 
@@ -63,6 +64,25 @@ private:
   const DeclaredTarget *target(StringRef Name) const {
     auto Found = Declared.TargetsByName.find(Name);
     return Found == Declared.TargetsByName.end() ? nullptr : &Declared.Targets[Found->second];
+  }
+
+  /// The targets of the default build: those that are not excluded, and all that they need.
+  void findBuilt() {
+    for (const DeclaredTarget &Made : Declared.Targets)
+      if ((Made.Kind && isOff(valueOf(Made.Props, "EXCLUDE_FROM_ALL"))) ||
+          Declared.CustomWords.count(Made.Name))
+        Built.insert(&Made);
+    if (Built.size() == Declared.Targets.size())
+      return;
+    for (size_t Next = 0; Next < Built.size(); ++Next)
+      for (const char *Property : {"LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", "SOURCES",
+                                   "INTERFACE_SOURCES", "MANUALLY_ADDED_DEPENDENCIES"})
+        for (const std::string &Item : evaluated(valuesOf(Built[Next]->Props, Property), "CXX")) {
+          StringRef Name = Item;
+          Name.consume_front("objects:");
+          if (const DeclaredTarget *Needed = target(Name))
+            Built.insert(Needed);
+        }
   }
 
   const File *fileAt(const std::string &Path) const {
@@ -188,14 +208,16 @@ private:
     return std::nullopt;
   }
 
-  void addUnit(const File &Source, Language Lang, CompileFlags Flags) {
+  void addUnit(const File &Source, Language Lang, CompileFlags Flags, const std::string &Setting) {
     for (List *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes}) {
       erase_if(*Paths, [](StringRef Path) { return Path.starts_with(BuildRoot); });
       for (std::string &Path : *Paths)
         Path = Files.relativePath(Path).value_or(Path);
     }
-    if (Seen.emplace(Source.Id, Lang, Flags.Defines, Flags.IncludeFolders).second)
-      raiseStandard(Model.Units.emplace_back(Unit{Source.Id, Lang, std::move(Flags)}));
+    if (Seen.emplace(Source.Id, Lang, Flags.Defines, Flags.IncludeFolders, Flags.ForcedIncludes,
+                     Flags.Standard, Setting)
+            .second)
+      raiseStandard(Model.Units.emplace_back(Unit{Source.Id, Lang, std::move(Flags), Setting}));
   }
 
   void addSource(const DeclaredTarget &Of, const Targets &Used, const List &Foreign,
@@ -224,7 +246,8 @@ private:
     Call.Flags.WarningsAreErrors |= !isOff(valueOf(Of.Props, "COMPILE_WARNING_AS_ERROR"));
     Out.AsksForRdc |= Call.Rdc || (Device && separable(Of));
     Out.Sources.push_back(Source->Id);
-    addUnit(*Source, *Lang, std::move(Call.Flags));
+    addUnit(*Source, *Lang, std::move(Call.Flags),
+            Built.contains(&Of) ? "" : "the target '" + Of.Name + "'");
   }
 
   static bool separable(const DeclaredTarget &Of) {
@@ -257,7 +280,8 @@ private:
   const Mappings &Tables;
   BuildModel &Model;
   std::map<const DeclaredTarget *, size_t> Indices;
-  std::set<std::tuple<FileId, Language, List, List>> Seen;
+  Targets Built;
+  std::set<std::tuple<FileId, Language, List, List, List, std::string, std::string>> Seen;
   std::set<std::pair<const DeclaredTarget *, FileId>> Listed;
   std::map<StringRef, std::optional<List>> Wrappers; ///< By the C++ compiler's path.
 };

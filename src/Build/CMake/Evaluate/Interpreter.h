@@ -72,6 +72,8 @@ public:
   std::set<FileId> Reached;
   /// Options, and the values that conditions looked for and did not find.
   std::vector<Setting> Choices;
+  /// The cache variables that a user may set. A switch has the value that it lacks now.
+  std::vector<Setting> Options;
   /// Some argument of the command that is being handled named a variable with no value.
   bool MissedVariable = false;
   bool inFunction() const { return FunctionDepth > 0; }

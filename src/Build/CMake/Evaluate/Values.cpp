@@ -109,6 +109,13 @@ void Interpreter::assign(const Command &Call, Values Args) {
       Cache.erase(Name);
     else if (!Cache.contains(Name) || Rest.back() == "FORCE" || is_contained(Rest, "INTERNAL"))
       setCache(Name, joinList(Rest.take_front(At)));
+    if (Call.Name != "unset" && Rest.back() != "FORCE" && At + 1 < Rest.size() &&
+        is_contained({"BOOL", "STRING"}, Rest[At + 1]))
+      Options.push_back({Name,
+                         Rest[At + 1] != "BOOL" ? ""
+                         : isOff(get(Name))     ? "ON"
+                                                : "OFF",
+                         Call.Where});
     if (At == 1 && Call.text(2) == "CACHE")
       Choices.push_back(
           {Name, is_contained(Rest, "BOOL") ? "ON" : "", Call.Where, Call.Args[1].Where});
@@ -127,6 +134,7 @@ void Interpreter::assign(const Command &Call, Values Args) {
 void Interpreter::declareOption(const Command &Call, Values Args) {
   if (!lookup(Args[0]))
     setCache(Args[0], Args.size() > 2 ? Args[2] : "OFF");
+  Options.push_back({Args[0], isOff(get(Args[0])) ? "ON" : "OFF", Call.Where});
   Choices.push_back(
       {Args[0], "ON", Call.Where, Call.Args.size() > 2 ? Call.Args[2].Where : Span()});
 }

@@ -36,6 +36,8 @@ struct Session {
   const Mappings &Tables;
   Evaluation &Result;
   std::set<std::string> Started;
+  /// For each Makefile and folder, the settings with which all its targets are visited.
+  std::map<std::string, Settings> Explored;
   std::map<std::string, std::vector<size_t>> Makers;  ///< By the path that they write.
   std::map<std::string, std::vector<size_t>> Linkers; ///< By that path's stem, as `libNAME`.
 };
@@ -90,11 +92,14 @@ public:
       Data.SearchPaths.emplace_back("%", Each);
   }
 
-  void buildAll() {
+  void buildGoals() {
     std::string Default = StringRef(Vars.valueOf(".DEFAULT_GOAL")).trim().str();
     for (const std::string &Goal :
          Asked.Goals.empty() ? Names{Default.empty() ? Data.FirstTarget : Default} : Asked.Goals)
       build(Goal);
+  }
+
+  void buildOtherTargets() {
     InDefaultGoal = false;
     for (const auto &[Target, Rules] : Explicit)
       if (!StringRef(Target).starts_with(".") || StringRef(Target).contains('/'))
@@ -341,12 +346,14 @@ void start(Session &Shared, const Request &Asked) {
       Entry = Shared.Project.find(Tree::resolve(Asked.Folder, Name = Each));
   if (!Entry || Asked.Depth > MaxDepth || Shared.Started.size() > MostSubMakes)
     return;
-  std::string Key = join_items('\n', Entry->Path, Asked.Folder, join(Asked.Given, " "));
-  // Every start visits all targets, so other goals matter only on the way to the default one.
-  bool IsNew = Shared.Started.insert(Key).second;
-  if (Asked.InDefaultGoal)
-    IsNew = Shared.Started.insert(Key + "\n" + join(Asked.Goals, " ")).second;
-  if (!IsNew)
+  // Only the first start visits every target. If each did, the targets that run make again with
+  // other settings would multiply at each level.
+  std::string Place = join_items('\n', Entry->Path, Asked.Folder);
+  auto [Explored, IsFirst] = Shared.Explored.try_emplace(Place, Asked.Given);
+  std::string Key = join_items('\n', Place, join(Asked.Given, " "), join(Asked.Goals, " "),
+                               Asked.InDefaultGoal ? "default" : "");
+  if (!Shared.Started.insert(Key).second ||
+      (!IsFirst && !Asked.InDefaultGoal && Explored->second == Asked.Given))
     return;
   Database Data(Shared.Project, Asked.Folder, Shared.Result);
   for (const auto &[Exported, Value] : Asked.Environment)
@@ -356,7 +363,10 @@ void start(Session &Shared, const Request &Asked) {
   Data.Vars.assign("MAKECMDGOALS", "=", join(Asked.Goals, " "), Origin::Default);
   Data.read(Entry->Id, Name);
   Data.notePossibleValues();
-  Planner(Shared, Asked, Entry->Id, Data).buildAll();
+  Planner Plan(Shared, Asked, Entry->Id, Data);
+  Plan.buildGoals();
+  if (IsFirst)
+    Plan.buildOtherTargets();
 }
 
 } // namespace
@@ -366,7 +376,7 @@ Evaluation evaluate(const Tree &Project, const Mappings &Tables, FileId Entry, S
   Result.Entry = Entry;
   Result.Given = std::move(Given);
   StringRef Path = Project.files()[Entry].Path;
-  Session Shared{Project, Tables, Result, {}, {}, {}};
+  Session Shared{Project, Tables, Result, {}, {}, {}, {}};
   start(
       Shared,
       {sys::path::parent_path(Path).str(), sys::path::filename(Path).str(), Result.Given, {}, {}});

@@ -136,6 +136,7 @@ static void addPort(CLI::App &Program, Request &Asked) {
   Add.flag("--diff", Asked.Diff, "Print a patch for 'git apply', and write nothing");
   Add.flag("--check", Asked.Check, "Write nothing, and exit 4 if the port is out of date");
   Add.flag("--force", Asked.Force, "Update OUT even if it is the port of another project");
+  Add.flag("--verify", Asked.Verify, "Build the port, and port again with the real flags");
   addTreeOptions(Port, Asked);
   Port.footer("Example:\n  hipshift port my-project -o my-project-hip --offload-arch=gfx90a");
 }

@@ -81,6 +81,7 @@ Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Scr
   Options.RocmPath = Chosen.RocmPath;
   Options.CudaPath = Chosen.CudaPath;
   Options.CompileCommands = Chosen.CompileCommands;
+  Options.Observed = {Chosen.BuiltIn, Chosen.BuiltCommands};
   Options.MappingFiles = Chosen.Mappings;
   Options.Lexical = Chosen.Lexical.value_or(false);
   Options.Jobs = Chosen.Jobs.value_or(Options.Jobs);

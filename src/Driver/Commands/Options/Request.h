@@ -37,6 +37,9 @@ struct Settings {
   std::string RocmPath;
   std::string CudaPath;
   std::string CompileCommands;
+  /// Under `port --verify`: where the port was built, and a list of that build's commands.
+  std::string BuiltIn;
+  std::string BuiltCommands;
   std::string Switch;
   std::optional<bool> KeepCuda;
   std::optional<bool> Lexical;
@@ -63,6 +66,7 @@ struct Request {
   bool InPlace = false;
   bool Diff = false;
   bool Check = false;
+  bool Verify = false;
   bool Force = false;
   std::vector<std::string> Only;
 
@@ -82,6 +86,7 @@ struct Request {
   std::string Colour = "auto";
   bool Quiet = false;
   bool Verbose = false;
+  bool Silent = false; ///< Not even diagnostics. For a run that is one step of another.
 };
 
 /// Gives an exit code if it has answered by itself, with help or with a complaint.

@@ -216,6 +216,8 @@ static Expected<Exit> portToPatch(const Request &Asked, const Console &Screen) {
 Expected<Exit> runPort(const Request &Asked) {
   if (Error Bad = checkMode(Asked))
     return Bad;
+  if (Asked.Verify)
+    return runVerifiedPort(Asked);
   Console Screen(Asked);
   if (Asked.Diff)
     return portToPatch(Asked, Screen);

@@ -105,7 +105,7 @@ void summarise(const PortedTree &Tree, const std::string &Folder, const Update &
     Out << "In " << printable(Folder) << ": " << describeUpdate(Done) << ".\n";
   Out << describeLeftOut(Tree);
   if (std::string Unchecked = describeUnchecked(Made); !Unchecked.empty())
-    Out << Unchecked << '\n';
+    Out << printable(Unchecked) << '\n';
   Out << describeSilenced(Made, Tree.Chosen);
   Out << describeRemainder(Made, Sum, Screen.style()) << '\n';
   if (!Folder.empty() && !Made.BuildCommands.empty() && !Tree.IsHalfPorted)

@@ -1,7 +1,8 @@
-// `verify`: the one command that runs the user's build.
+// `verify`: runs the user's build, and says what is wrong with it.
 
 #include "Binaries.h"
 #include "BuildLog.h"
+#include "BuildPlan.h"
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
@@ -19,20 +20,6 @@
 using namespace llvm;
 
 namespace hipshift {
-namespace {
-
-struct BuildPlan {
-  std::string Shown; ///< The port, as the user named it.
-  std::string Root;
-  Commands Steps;
-  /// Where the programs will be, besides the port itself.
-  std::vector<std::string> BuildFolders;
-  std::vector<std::string> Architectures;
-  std::string Environment; ///< Shell commands that set it up.
-};
-
-} // namespace
-
 static Commands detectBuild(const std::string &Root) {
   if (sys::fs::exists(Root + "/CMakeLists.txt"))
     return {{"cmake", "-S", ".", "-B", "build"}, {"cmake", "--build", "build"}};
@@ -70,7 +57,7 @@ static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
     Step.push_back((IsCMake ? "-D" : "") + Setting);
 }
 
-static Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded) {
+Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded) {
   BuildPlan Plan;
   Plan.Shown = Asked.Inputs.front();
   std::string BuildFolder;
@@ -102,9 +89,8 @@ static Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Re
   return Plan;
 }
 
-/// Returns whether every step succeeded. All that they print goes to Log.
-static Expected<bool> runBuild(const BuildPlan &Plan, const std::string &Log,
-                               const Console &Screen) {
+Expected<bool> runBuild(const BuildPlan &Plan, const Console &Screen) {
+  std::string Log = Plan.log();
   if (Error Bad = writeFile(Log, ""))
     return Bad;
   for (std::vector<std::string> Step : Plan.Steps) {
@@ -236,6 +222,11 @@ static Expected<Exit> checkPrograms(const BuildPlan &Plan, const Manifest &Store
   return Faults.empty() ? Exit::Done : Exit::Failed;
 }
 
+Expected<Exit> judgeBuild(const BuildPlan &Plan, bool Succeeded, const Manifest &Stored,
+                          const Console &Screen) {
+  return Succeeded ? checkPrograms(Plan, Stored, Screen) : explainFailure(Plan, Plan.log(), Screen);
+}
+
 Expected<Exit> runVerify(const Request &Asked) {
   Console Screen(Asked);
   const std::string &Folder = Asked.Inputs.front();
@@ -248,12 +239,10 @@ Expected<Exit> runVerify(const Request &Asked) {
   Expected<BuildPlan> Plan = planBuild(Asked, Stored->Data.Build);
   if (!Plan)
     return Plan.takeError();
-  std::string Log = Folder + "/" + StateFolder.str() + "/verify.log";
-  Expected<bool> Succeeded = runBuild(*Plan, Log, Screen);
+  Expected<bool> Succeeded = runBuild(*Plan, Screen);
   if (!Succeeded)
     return Succeeded.takeError();
-  return *Succeeded ? checkPrograms(*Plan, Stored->Data, Screen)
-                    : explainFailure(*Plan, Log, Screen);
+  return judgeBuild(*Plan, *Succeeded, Stored->Data, Screen);
 }
 
 } // namespace hipshift
