@@ -1,6 +1,7 @@
 // Hands a tree to the reader and editor of each build system.
 
 #include "Build/CMake/CMake.h"
+#include "EarlierSettings.h"
 #include "OtherBuilds.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/BuildSystem.h"
@@ -141,6 +142,8 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
     System.port(Context, Out);
     append_range(All, make_pointer_range(BySystem.emplace_back(System.buildSteps())));
   }
+  if (!Options.KeepCuda)
+    keepEarlierSettings(Context.Files, Out);
   setAsideOtherBuilds(Context, All, Out);
   if (Commands Chosen = chooseCommands(BySystem); !Chosen.empty())
     return Chosen;

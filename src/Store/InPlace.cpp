@@ -2,6 +2,7 @@
 // finishing it after a kill and undoing it are then one operation, in one direction or the other.
 
 #include "Tree.h"
+#include "hipshift/Core/Findings.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Store/Merge.h"
 #include "hipshift/Store/Origins.h"
@@ -135,8 +136,11 @@ public:
         return Bad;
     if (Error Bad = Stored.text(Last).moveInto(Base))
       return Bad;
-    // A fresh clone of an in-place port has no state, but such a file says whose it is.
-    if (!Text || (!Base && !saysItIsGenerated(*Text))) {
+    // A fresh clone of an in-place port has no state. There a header is ours if it says so, and the
+    // build logic is, since its parts must fit each other.
+    StringRef Path = Output.Path;
+    bool IsBuildLogic = Path.split('/').first == SupportFolder && !Path.ends_with(".h");
+    if (!Text || (!Base && !IsBuildLogic && !saysItIsGenerated(*Text))) {
       Folder.reportForeign(Output.Path);
       return Error::success();
     }

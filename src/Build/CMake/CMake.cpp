@@ -63,8 +63,7 @@ public:
       reportSettings(Each);
       Included |= includeModuleIn(Each, Job.MendsHip);
     }
-    // A full port of a port has nothing to add to its module.
-    if (Included && (Context.Options.KeepCuda || !Edited.empty() || !Files.find(EntryModule)))
+    if (Included)
       addModule(Context, Needs, Out);
     return builds();
   }
@@ -170,10 +169,8 @@ private:
           Needs.Aliases.insert(Next.Aliases.begin(), Next.Aliases.end());
           UsesModule.insert(Each->Source->Id);
         }
-      if (Out.Changes.size() > Before) {
-        Edited.insert(Each->Source->Id);
+      if (Out.Changes.size() > Before)
         UsesModule.insert(Each->Source->Id);
-      }
     }
     for (const std::string &Name : Job.Known.Pinned)
       if (!findVariable(Name)->Value.empty())
@@ -243,7 +240,7 @@ private:
       return false;
     bool UsesHip = anySourceUnder(Top, [](const SourceNeeds &Source) { return Source.UsesHip; });
     bool WorksAlready = Each.Declared.UsesHip && !Each.Declared.UsesCuda && !MendsHip &&
-                        !Context.UsesSupportHeaders;
+                        !Context.UsesSupportHeaders && !StringRef(Top.Text).contains(EntryModule);
     if (!needsModule(Top, Each.Declared.Reached) && !MendsHip && (WorksAlready || !UsesHip))
       return false;
     bool Device = compilesDeviceCode(Each);
@@ -325,7 +322,6 @@ private:
   std::set<FileId> Reached;
   std::set<StringRef> OwnHipBuilds; ///< Their folders.
   ModuleNeeds Needs;
-  std::set<FileId> Edited;
   std::set<FileId> UsesModule;
   std::set<FileId> Including;
 };

@@ -59,21 +59,22 @@ static CompileFlags withUnitsFolders(CompileFlags Flags, const FileSet &Files,
   return Flags;
 }
 
-/// Adds the support headers that the changes need, and those that ported files already include.
-static void addNeededHeaders(const Project &Code, Findings &Found) {
+/// Adds the support headers that the changes need, and those that ported files include but lack.
+static void addNeededHeaders(const PortInputs &In, Findings &Found) {
   std::set<std::string> Headers;
   for (const Change &Made : Found.Changes)
     Headers.insert(Made.Headers.begin(), Made.Headers.end());
-  for (const Source &Read : Code.Sources)
+  for (const Source &Read : In.Code.Sources)
     for (const Include &Line : Read.Scan.Includes)
-      if (isSupportHeader(Line.Name))
-        Headers.insert(joinPaths(SupportFolder, sys::path::filename(Line.Name)));
+      if (std::string Path = joinPaths(SupportFolder, sys::path::filename(Line.Name));
+          isSupportHeader(Line.Name) && !In.Files.find(Path))
+        Headers.insert(Path);
   addSupportHeaders(Headers, Found);
 }
 
 static std::vector<OutputFile> assemble(const PortInputs &In, Findings &Found) {
   const FileSet &Files = In.Files;
-  addNeededHeaders(In.Code, Found);
+  addNeededHeaders(In, Found);
   Rewrite Edited = applyChanges(Files, Found.Changes);
   append_range(Found.Diagnostics, Edited.Conflicts);
   std::vector<OutputFile> Outputs;

@@ -217,9 +217,7 @@ std::vector<PortedBuild> make::portMake(const BuildContext &Context, const Tree 
            (StringRef(Each.Text).contains(SupportMakefile) ||
             StringRef(Each.Text).contains("hipshift/hip-cc"));
   });
-  // Ported sources no longer show all that their CUDA needed, so a finished port keeps its
-  // settings.
-  if (Edited || (IsCalled && (Context.Options.KeepCuda || !Context.Files.find(SupportMakefile))))
+  if (Edited || IsCalled)
     addSupportFiles(Context, Out);
   return Makefiles.builds();
 }
