@@ -7,6 +7,13 @@
 # it ends up in. Those get their options directly: usage requirements travel neither with
 # $<TARGET_OBJECTS> nor, under old policies, across a private dependency.
 
+# The link generates the device code, so it needs the port's flags for that step.
+function(_hipshift_code_generation_flags result target)
+  _hipshift_variable(flags ${target} HIPSHIFT_HIP_FLAGS)
+  list(FILTER flags INCLUDE REGEX "^-mllvm=")
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.23)
   foreach(_hipshift_name IN ITEMS HIPSHIFT_SEPARABLE_COMPILATION HIPSHIFT_RESOLVE_DEVICE_SYMBOLS)
     define_property(TARGET PROPERTY ${_hipshift_name} INITIALIZE_FROM_VARIABLE ${_hipshift_name})
@@ -40,7 +47,8 @@ function(_hipshift_prelink target)
   list(TRANSFORM architectures PREPEND --offload-arch=)
   # Only the target's own folder could add a POST_BUILD step, so the step wraps the archiver.
   set(script "${folder}/CMakeFiles/${target}.dir/prelink.cmake")
-  set(link "${compiler}" ${rocm_flags} ${architectures} -fgpu-rdc --hip-link -r -no-hip-rt)
+  _hipshift_code_generation_flags(generation ${target})
+  set(link "${compiler}" ${rocm_flags} ${architectures} ${generation} -fgpu-rdc --hip-link -r -no-hip-rt)
   file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [==[
 set(link [=[@link@]=])
 set(command "")
@@ -111,7 +119,8 @@ function(_hipshift_link_device_code target)
     endforeach()
   endforeach()
   set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE HIP)
-  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS -fgpu-rdc --hip-link)
+  _hipshift_code_generation_flags(generation ${target})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS -fgpu-rdc --hip-link ${generation})
   _hipshift_variable(cxx ${target} CMAKE_CXX_COMPILER_ID)
   _hipshift_variable(cxx_flags ${target} CMAKE_CXX_FLAGS)
   if(cxx STREQUAL "GNU" AND cxx_flags MATCHES "-fopenmp")

@@ -4,6 +4,7 @@
 #define HIPSHIFT_HALF_CAST_H
 #include "convert.h"
 #include "narrow_float.h"
+#include "narrowing.h"
 #ifdef __cplusplus
 
 namespace hipshift {
@@ -22,7 +23,7 @@ using SortOf =
 
 template <class To, Sort ToSort, Sort FromSort> struct Caster {
   template <class From> static HIPSHIFT_PORTABLE_INLINE To cast(const From &Value) {
-    return (To)Value;
+    return narrowCast<To>(Value);
   }
 };
 template <class To> struct Caster<To, Sort::Integer, Sort::Narrow> {
@@ -61,6 +62,18 @@ template <class To, class From> HIPSHIFT_PORTABLE_INLINE To halfCast(const From 
 }
 
 #endif
+
+namespace numeric {
+template <class From> struct HalfSource {
+  From Value;
+  template <class To> HIPSHIFT_PORTABLE_INLINE operator To() const { return halfCast<To>(Value); }
+};
+} // namespace numeric
+
+/// A value that is converted implicitly, to a type that is not written beside it.
+template <class From> HIPSHIFT_PORTABLE_INLINE numeric::HalfSource<From> halfValue(From Value) {
+  return {Value};
+}
 
 } // namespace hipshift
 

@@ -1,6 +1,6 @@
 // Code that relies on CUDA's numbers or on the order of members is reported, and no other.
 // RUN: sed 's|//.*||' %s > %t.cu
-// RUN: %hipshift convert -v --lexical %t.cu -o %t.out.cu 2>&1 | grep -E '\[re(numbered|ordered)' \
+// RUN: %exits 3 %hipshift convert -v --lexical %t.cu -o %t.out.cu 2>&1 | grep -E '\[re(numbered|ordered)' \
 // RUN:   | FileCheck %s --implicit-check-not='[re'
 #include <cublas_v2.h>
 
@@ -13,7 +13,7 @@ void casts(int flag, int saved, void *raw) {
   cublasOperation_t a = (cublasOperation_t)flag;
   // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
   auto b = static_cast<cublasFillMode_t>(flag + 1);
-  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} [renumbered-cast]
   auto c = cublasSideMode_t(0);
   // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
   auto d = (enum cudaDeviceAttr)(75);

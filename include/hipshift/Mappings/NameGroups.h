@@ -10,22 +10,30 @@ namespace hipshift {
 
 /// In the order of the table's rows.
 enum class NameGroup : uint8_t {
+  Accessor,
   BarrierWait,
   BarrierWaitFunction,
   CompiledKernelSuffix,
   DeviceLibrarySymbol,
   ErrorCode,
   ErrorText,
+  Fraction,
+  Greater,
   HalfPair,
   HalfScalar,
   LastErrorRead,
+  Lesser,
   LibraryLoad,
   LinearFilterMode,
+  MayFail,
   MinMax,
   NarrowInteger,
-  RuntimeWait,
+  Rounding,
+  Stateful,
   SymbolLookup,
   TextureFunction,
+  UnalignedInC,
+  UnalignedInCxx,
   VectorStem,
 };
 

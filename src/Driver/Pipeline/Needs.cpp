@@ -103,6 +103,9 @@ void describeFlags(const BuildContext &Needs, const FinalSources &Sources, Port 
   if (any_of(Needs.Sources, [](const auto &Each) { return Each.second.NeedsRdc; })) {
     Result.HipFlags.emplace_back("-fgpu-rdc");
     append_range(Result.LinkFlags, ArrayRef<std::string>{"-fgpu-rdc", "--hip-link"});
+    // That link generates the device code.
+    copy_if(Needs.HipFlags, std::back_inserter(Result.LinkFlags),
+            [](StringRef Flag) { return Flag.starts_with("-mllvm="); });
   }
 }
 

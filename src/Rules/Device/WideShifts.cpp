@@ -1,12 +1,13 @@
-// Gives a shift by the operand's whole width the result that it has on NVIDIA's GPUs.
+// Gives a shift by the operand's width or more the result that it has on NVIDIA's GPUs.
 //
 // Where no parse shows the operand's width, the form of the count decides. The calls are plain
 // shifts for a smaller count, so they are right for every type.
 
+#include "Rules/Meaning/CallSites.h"
 #include "Rules/Text/MacroText.h"
 #include "Rules/Text/Sight.h"
 #include "Rules/Text/Statements.h"
-#include "hipshift/Core/Facts/Device.h"
+#include "hipshift/Core/Facts/Meaning.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -15,17 +16,15 @@ namespace hipshift {
 namespace {
 
 void callInstead(const ScannedFile &Scan, Span Shift, Span Operator, bool Left, Findings &Out) {
-  uint32_t LeftEnd = Scan.Tokens[Scan.tokenAt(Operator.Begin) - 1].End;
-  if (StringRef(Scan.Source->Text).slice(LeftEnd, Operator.Begin).trim(' ').empty())
-    Operator.Begin = LeftEnd;
+  const bool Assigns = Scan.text(Scan.tokenAt(Operator.Begin)).ends_with("=");
   Out.change(Rule::WideShift, ChangeKind::Portable,
-             {Edit::before(Shift, Left ? "hipshift::shiftLeft(" : "hipshift::shiftRight("),
-              Edit::replace(Operator, ","), Edit::after(Shift, ")")})
+             {Edit::before(Shift, Twine("hipshift::shift") + (Left ? "Left" : "Right") +
+                                      (Assigns ? "InPlace(" : "(")),
+              Edit::replace(withSpaceBefore(Scan, Operator), ","), Edit::after(Shift, ")")})
       .needs("hipshift/shift.h");
 }
 
-/// Finds in one file's tokens the shifts that Semantic/Collect/Device/WideShifts.cpp finds in the
-/// AST.
+/// Finds in one file's tokens the shifts whose count is built to reach the width.
 class UntypedShifts {
 public:
   UntypedShifts(const ScannedFile &Scan, const MacroText &Macros) : Scan(Scan), Macros(Macros) {}
@@ -165,12 +164,13 @@ void portUntypedShifts(const RuleContext &Context, Findings &Out) {
 
 void portWideShifts(const RuleContext &Context, Findings &Out) {
   for (const WideShift &Shift : Context.Facts.of<WideShift>())
-    if (Shift.Where.contains(Shift.Operator))
+    if (Shift.Where.contains(Shift.Operator) && Shift.Where != Shift.Operator &&
+        mayHoldCall(Context, Shift.Where))
       callInstead(Context.scan(Shift.Where.File), Shift.Where, Shift.Operator, Shift.Left, Out);
-    else
-      Out.warning(Rule::WideShift, Shift.Where,
-                  "a shift by the whole width gives 0 on NVIDIA's GPUs and the operand on AMD's; "
-                  "make sure that this count stays below the width");
+    else if (Shift.ByDesign)
+      Out.error(Rule::WideShift, Shift.Where,
+                "a shift by the whole width gives 0 on NVIDIA's GPUs and the operand on AMD's, "
+                "and this one cannot be rewritten; test for that count before shifting");
   portUntypedShifts(Context, Out);
 }
 

@@ -46,9 +46,7 @@ static void portConversion(const ScannedFile &Scan, ArrayRef<HalfConversion> Use
   if (NamesType)
     Edits = {Edit::before(First.Where, Opening + *First.To + ">("), Edit::after(First.Where, ")")};
   if (Edits.empty())
-    return void(Out.warning(Rule::HalfConversion, First.Where,
-                            "HIP converts this 16-bit floating-point value otherwise than CUDA, "
-                            "whose result saturates; write the conversion as a static_cast"));
+    Edits = {Edit::before(First.Where, "hipshift::halfValue("), Edit::after(First.Where, ")")};
   Out.change(Rule::HalfConversion,
              NamesType && namesHip(*First.To) ? ChangeKind::HipOnly : ChangeKind::Portable, Edits)
       .needs("hipshift/half_cast.h");

@@ -89,10 +89,11 @@ private:
       ByCall[Argument.Where].insert(*Number);
       ByValue[Argument.Value].insert(*Number);
     } else if (!ByCall.count(Argument.Where)) {
-      Out.warning(Id, Argument.Where,
-                  "the overloads of '" + Argument.Function.Name +
-                      "' take one type under HIP, and which of them "
-                      "this call meant is not known; it now reaches the first");
+      Out.error(
+          Id, Argument.Where,
+          "the overloads of '" + Argument.Function.Name +
+              "' take one type under HIP, and which of them "
+              "this call meant is not known; cast the argument to its CUDA type and port again");
     }
   }
 

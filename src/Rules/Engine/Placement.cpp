@@ -116,7 +116,7 @@ void placeHeaders(const RuleContext &Context, Findings &Out) {
   std::map<std::pair<FileId, std::string>, std::set<int32_t>> Wanted;
   for (const Change &Made : Out.Changes)
     for (const std::string &Header : Made.Headers) {
-      if (Made.Id == Rule::Include)
+      if (Made.Id == Rule::Include || Made.Id == Rule::HostLayout)
         continue;
       Span Where = Made.Edits.front().Where;
       Wanted[{Where.File, Header}].insert(

@@ -48,9 +48,11 @@ static void checkCast(const RuleContext &Context, const NameUse &Use, Findings &
   bool IsLiteral = Scan.Tokens[Operand->First].Kind == TokenKind::Number;
   if (isStatus(*Use.Row) && (!IsLiteral || Scan.is(Operand->First, "0")))
     return;
-  Out.warning(Rule::RenumberedCast, Use.span(),
-              "a number becomes a '" + Use.Row->Name + "' here, and '" + Use.Row->Target +
-                  "' numbers its values differently; choose the value by name");
+  // A variable may hold a value that came from the same enumeration.
+  Out.error(Rule::RenumberedCast, Use.span(),
+            "a number becomes a '" + Use.Row->Name + "' here, and '" + Use.Row->Target +
+                "' numbers its values differently; choose the value by name")
+      .Level = IsLiteral && Operand->size() == 1 ? Severity::Error : Severity::Warning;
 }
 
 /// The `{` of `T x = {`, `T x[2]{`, `T{` or `(T){`, and how many array bounds come before it.

@@ -1,30 +1,49 @@
-// Before ROCm 7, every runtime call that succeeds clears the last error.
+// Before ROCm 7, every runtime call that succeeds clears the last error. The port keeps such an
+// error itself, and every read of the last error then looks there too.
 
 #include "Rules/Engine/Rule.h"
 #include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace hipshift {
 
-/// Such checks tend to repeat through a file, so each file gets one warning, with a note for each
-/// later check.
-void reportLateLaunchChecks(const RuleContext &Context, Findings &Out) {
+constexpr StringLiteral Header = "hipshift/last_error.h";
+
+static std::string supportName(const Source &In, const Twine &Function) {
+  return ((In.InCUnit ? "hipshift_" : "hipshift::") + Function).str();
+}
+
+static SmallVector<Edit> keep(const RuleContext &Context, const ClearedError &Lost) {
+  const Source &In = Context.Code[Lost.Where.File];
+  if (!Lost.OfLaunch)
+    return {Edit::before(Lost.Where, supportName(In, "keepError(")), Edit::after(Lost.Where, ")")};
+  // `hipLaunchKernelGGL` is a statement.
+  if (Context.Options.LaunchByMacro)
+    return {Edit::before(Lost.Where, "({ "),
+            Edit::after(Lost.Where, "; }), " + supportName(In, "keepLastError()"))};
+  return {Edit::after(Lost.Where, ", " + supportName(In, "keepLastError()"))};
+}
+
+void keepLastErrors(const RuleContext &Context, Findings &Out) {
   if (Context.Options.Rocm >= VersionTuple(7))
     return;
-  std::map<FileId, std::map<Span, Span>> CallsBeforeChecks;
-  for (const LateLaunchCheck &Check : Context.Facts.of<LateLaunchCheck>())
-    if (Context.isShared(Check.Where))
-      CallsBeforeChecks[Check.Where.File].emplace(Check.Where, Check.Between);
-  for (const auto &[Id, Checks] : CallsBeforeChecks) {
-    Diagnostic &Made = Out.warning(Rule::LastError, Checks.begin()->first,
-                                   "before ROCm 7 this check misses a launch that failed, because "
-                                   "a later call clears the error; "
-                                   "check right after the launch, or pass --rocm-version 7");
-    Made.note(Checks.begin()->second, "this call clears it");
-    for (const auto &Later : drop_begin(Checks))
-      Made.note(Later.first, "this check has the same fault");
+  bool KeepsAny = false;
+  for (const ClearedError &Lost : Context.Facts.of<ClearedError>())
+    if (Context.isShared(Lost.Where)) {
+      Out.change(Rule::LastError, ChangeKind::Portable, keep(Context, Lost)).needs(Header);
+      KeepsAny = true;
+    }
+  for (const NameUse &Use : Context.Names) {
+    StringRef Read = Use.Row->Target;
+    if (KeepsAny && isIn(NameGroup::LastErrorRead, Read) && Read.consume_front("hip"))
+      Out.change(Rule::LastError, ChangeKind::Portable,
+                 {Edit::replace(Use.span(), supportName(*Use.In, Twine(toLower(Read.front())) +
+                                                                     Read.drop_front()))})
+          .needs(Header);
   }
 }
 

@@ -12,10 +12,10 @@ namespace hipshift {
 
 void reportWideLaunches(const RuleContext &Context, Findings &Out) {
   for (const WideLaunch &Launch : Context.Facts.of<WideLaunch>())
-    Out.warning(Rule::LaunchSize, Launch.Where,
-                "this launch has " + Twine(Launch.Threads) + " threads along " +
-                    Twine("xyz"[Launch.Axis]) +
-                    ", and HIP refuses 2^32 or more; use fewer blocks, and let each thread loop");
+    Out.error(Rule::LaunchSize, Launch.Where,
+              "this launch has " + Twine(Launch.Threads) + " threads along " +
+                  Twine("xyz"[Launch.Axis]) +
+                  ", and HIP refuses 2^32 or more; use fewer blocks, and let each thread loop");
 }
 
 void reportSharedMemory(const RuleContext &Context, Findings &Out) {

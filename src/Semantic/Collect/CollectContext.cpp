@@ -66,6 +66,16 @@ static bool inOneRun(const SourceManager &Sources, SourceLocation Begin, SourceL
   return Begin == End || DirectiveAt(First) == DirectiveAt(Sources.getFileOffset(End));
 }
 
+/// Do two tokens come from different arguments of a macro, which may be used inside another's?
+static bool spansArguments(const SourceManager &Sources, SourceLocation Begin, SourceLocation End) {
+  if (!Sources.isMacroArgExpansion(Begin) || !Sources.isMacroArgExpansion(End))
+    return false;
+  return Sources.getImmediateExpansionRange(Begin).getBegin() !=
+             Sources.getImmediateExpansionRange(End).getBegin() ||
+         spansArguments(Sources, Sources.getImmediateSpellingLoc(Begin),
+                        Sources.getImmediateSpellingLoc(End));
+}
+
 Span CollectContext::spelled(SourceRange Tokens) const {
   if (Tokens.isInvalid())
     return {};
@@ -77,12 +87,8 @@ Span CollectContext::spelled(SourceRange Tokens) const {
       if (!Found.valid() || !inOneRun(sources(), Begin, Last))
         continue;
       // Two arguments of a macro are in one run of text, but what is between them is not theirs.
-      if (Begin != Last && Tokens.getBegin().isMacroID() && Tokens.getEnd().isMacroID() &&
-          sources().isMacroArgExpansion(Tokens.getBegin()) &&
-          sources().isMacroArgExpansion(Tokens.getEnd()) &&
-          Begin == sources().getSpellingLoc(Tokens.getBegin()) &&
-          sources().getImmediateExpansionRange(Tokens.getBegin()).getBegin() !=
-              sources().getImmediateExpansionRange(Tokens.getEnd()).getBegin())
+      if (Begin != Last && Begin == sources().getSpellingLoc(Tokens.getBegin()) &&
+          spansArguments(sources(), Tokens.getBegin(), Tokens.getEnd()))
         continue;
       Found.End += Lexer::MeasureTokenLength(Last, sources(), Language);
       return Found;

@@ -160,7 +160,7 @@ TEST(Names, OneTextThatIsTwoNamesIsAnError) {
 TEST(NameGroups, AreInTheOrderOfTheirTable) {
   EXPECT_TRUE(isIn(NameGroup::BarrierWait, "wait"));
   EXPECT_TRUE(isIn(NameGroup::MinMax, "max"));
-  EXPECT_TRUE(isIn(NameGroup::RuntimeWait, "hipDeviceSynchronize"));
+  EXPECT_TRUE(isIn(NameGroup::MayFail, "hipMallocManaged"));
   EXPECT_TRUE(isIn(NameGroup::VectorStem, "uchar"));
   EXPECT_FALSE(isIn(NameGroup::ErrorCode, "cudaSuccess"));
 }

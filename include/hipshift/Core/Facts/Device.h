@@ -26,13 +26,6 @@ struct WidenedCall : Fact {
 /// This is the name in a call of `atomicAdd` on a float or a double.
 struct RealAtomicAdd : Fact {};
 
-/// This shift in device code may be by its operand's whole width.
-struct WideShift : Fact {
-  bool Left = false;
-  Span Operator;
-  HIPSHIFT_MEMBERS(Left, Operator)
-};
-
 /// This is the keyword of an asm statement in device code.
 struct DeviceAsm : Fact {
   std::string Template;

@@ -52,8 +52,14 @@ struct DeviceErrorText : Fact {};
 /// This is the last bracket of a function whose end can be reached with no return.
 struct MissingReturn : Fact {};
 
-/// `return {};` is valid before the bracket of this MissingReturn.
-struct EmptyReturnIsValid : Fact {};
+/// `{}`; the object of a method that returns a reference to its class; or another reference.
+HIPSHIFT_ENUM(StandInResult, Empty, Self, Reference)
+
+/// This can be returned before the bracket of this MissingReturn.
+struct ValidReturn : Fact {
+  StandInResult Value = StandInResult::Empty;
+  HIPSHIFT_MEMBERS(Value)
+};
 
 /// A `return` with no value ends here, in a function that has a result.
 struct BareReturn : Fact {};

@@ -41,10 +41,10 @@ struct CapabilityTest : Fact {
   HIPSHIFT_MEMBERS(Formula, OnlyRefuses)
 };
 
-/// This reads the last error after a launch, but another runtime call comes between.
-struct LateLaunchCheck : Fact {
-  Span Between;
-  HIPSHIFT_MEMBERS(Between)
+/// The error of this launch or call is read only after another runtime call.
+struct ClearedError : Fact {
+  bool OfLaunch = false;
+  HIPSHIFT_MEMBERS(OfLaunch)
 };
 
 /// This launch has 2^32 threads or more along one axis.

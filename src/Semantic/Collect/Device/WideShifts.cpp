@@ -1,97 +1,69 @@
-// Finds the shifts in device code whose count is built to reach the operand's width, as in
-// `votes << (32 - lane)`. NVIDIA's GPUs then shift every bit out, and AMD's shift by nothing.
+// Finds the shifts in device code whose count may reach the operand's width, as in `(1 << n) - 1`.
+// NVIDIA's GPUs then shift every bit out, and AMD's use only the low bits of the count.
 
-#include "Semantic/Collect/CollectContext.h"
-#include "hipshift/Core/Facts/Device.h"
+#include "Semantic/Collect/Meaning/Bounds.h"
+#include "hipshift/Core/Facts/Meaning.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Attr.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
 
 namespace hipshift {
 namespace {
 
-class Collector : public ProjectVisitor {
+class Collector {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  Collector(CollectContext &Unit, const DeviceCode &Code)
+      : Unit(Unit), Values(Unit.context(), Code) {}
 
   /// An operator is visited before its operands.
-  bool VisitBinaryOperator(BinaryOperator *E) override {
-    const auto *Device = Function ? Function->getAttr<CUDADeviceAttr>() : nullptr;
-    bool OnDevice =
-        Function && (Function->hasAttr<CUDAGlobalAttr>() || (Device && !Device->isImplicit()));
-    if (!OnDevice || E->isInstantiationDependent())
-      return true;
+  void visit(const Stmt &S) {
+    const auto *E = dyn_cast<BinaryOperator>(&S);
+    if (!E || E->isInstantiationDependent() || !E->getType()->isIntegerType())
+      return;
     if (E->getOpcode() == BO_Or)
-      excuseRotation(operation(E->getLHS()), operation(E->getRHS()));
-    if (E->isShiftOp() && E->getType()->isIntegerType() && !Rotating.contains(E) &&
-        mayReach(E->getRHS(), Unit.context().getTypeSize(E->getType())))
-      add(*E);
-    return true;
+      excuseRotation(*E);
+    if ((!E->isShiftOp() && !E->isShiftAssignOp()) || Rotating.contains(E))
+      return;
+    const double Width = widthOf(*E);
+    const Interval Count = Values.of(*E->getRHS());
+    if (Count.within({0, Width - 1}) || Values.of(*E->getLHS()).within({0, 0}))
+      return;
+    const Span Whole = Unit.spelled(E->getSourceRange());
+    const bool Editable = Whole.valid() && !(E->isShiftAssignOp() && E->refersToBitField());
+    Unit.add<WideShift>(Editable ? Whole : Unit.used(E->getOperatorLoc()),
+                        /*Left=*/E->getOpcode() == BO_Shl || E->getOpcode() == BO_ShlAssign,
+                        Editable ? Unit.spelled(E->getOperatorLoc()) : Span(),
+                        /*ByDesign=*/Count.Least >= 0 && Count.Most == Width);
   }
 
 private:
-  /// Looks through casts, and through a variable to its first value.
-  static const BinaryOperator *operation(const Expr *E, bool ThroughVariable = false) {
-    E = E->IgnoreParenCasts();
-    const auto *Use = ThroughVariable ? dyn_cast<DeclRefExpr>(E) : nullptr;
-    const auto *Variable = Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
-    if (Variable && Variable->isLocalVarDecl() && Variable->getInit())
-      E = Variable->getInit()->IgnoreParenCasts();
-    return dyn_cast<BinaryOperator>(E);
+  double widthOf(const BinaryOperator &Shift) const {
+    const auto *Assignment = dyn_cast<CompoundAssignOperator>(&Shift);
+    return Unit.context().getIntWidth(Assignment ? Assignment->getComputationResultType()
+                                                 : Shift.getType());
   }
 
-  std::optional<int64_t> constant(const Expr *E) const {
-    Expr::EvalResult Result;
-    if (E->isValueDependent() || !E->EvaluateAsInt(Result, Unit.context()))
-      return std::nullopt;
-    return Result.Val.getInt().tryExtValue();
-  }
-
-  /// `x << n | x >> (32 - n)` is x on both kinds of GPU when n is 0.
-  void excuseRotation(const BinaryOperator *A, const BinaryOperator *B) {
-    if (!A || !B || !A->isShiftOp() || !B->isShiftOp() || A->getOpcode() == B->getOpcode())
-      return;
-    llvm::FoldingSetNodeID Left, Right;
-    A->getLHS()->IgnoreParenCasts()->Profile(Left, Unit.context(), /*Canonical=*/true);
-    B->getLHS()->IgnoreParenCasts()->Profile(Right, Unit.context(), /*Canonical=*/true);
-    if (Left == Right)
+  /// `x << n | x >> (32 - n)` is x on both kinds of GPU when n is 0 or 32.
+  void excuseRotation(const BinaryOperator &Or) {
+    const auto *A = dyn_cast<BinaryOperator>(Or.getLHS()->IgnoreParenCasts());
+    const auto *B = dyn_cast<BinaryOperator>(Or.getRHS()->IgnoreParenCasts());
+    if (A && B && A->isShiftOp() && B->isShiftOp() && A->getOpcode() != B->getOpcode() &&
+        isSameExpression(Unit.context(), *A->getLHS(), *B->getLHS()))
       Rotating.insert_range(std::array{A, B});
   }
 
-  /// Is it `i % 32` or `i & 31`, as the number of a lane is?
-  bool countsUpTo(const Expr *E, int64_t Last) const {
-    const BinaryOperator *Made = operation(E, /*ThroughVariable=*/true);
-    return Made && ((Made->getOpcode() == BO_Rem && constant(Made->getRHS()) == Last + 1) ||
-                    (Made->getOpcode() == BO_And && constant(Made->getRHS()) == Last));
-  }
-
-  bool mayReach(const Expr *Count, int64_t Width) const {
-    if (std::optional<int64_t> Known = constant(Count))
-      return *Known >= Width;
-    const BinaryOperator *Made = operation(Count, /*ThroughVariable=*/true);
-    if (!Made || !Made->isAdditiveOp())
-      return false;
-    if (Made->getOpcode() == BO_Sub)
-      return constant(Made->getLHS()) == Width;
-    return (constant(Made->getRHS()) == 1 && countsUpTo(Made->getLHS(), Width - 1)) ||
-           (constant(Made->getLHS()) == 1 && countsUpTo(Made->getRHS(), Width - 1));
-  }
-
-  void add(const BinaryOperator &Shift) {
-    Unit.add<WideShift>(Unit.spelled(Shift.getSourceRange()), /*Left=*/Shift.getOpcode() == BO_Shl,
-                        Unit.spelled(Shift.getOperatorLoc()));
-  }
-
+  CollectContext &Unit;
+  Bounds Values;
   llvm::DenseSet<const Expr *> Rotating;
 };
 
 } // namespace
 
 void collectWideShifts(CollectContext &Unit) {
-  if (Unit.OnDevice)
-    Collector(Unit).run();
+  const DeviceCode Code(Unit);
+  Collector Shifts(Unit, Code);
+  for (const FunctionDecl *Function : Code.functions())
+    forEachEvaluated(*Function, [&](const Stmt &S) { Shifts.visit(S); });
 }
 
 } // namespace hipshift

@@ -10,12 +10,18 @@ using namespace clang;
 namespace hipshift {
 namespace {
 
-bool hasEmptyValue(const FunctionDecl &F) {
+std::optional<StandInResult> standInFor(const FunctionDecl &F) {
   QualType Type = F.getReturnType();
-  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
-  return !Type->isReferenceType() && !F.getDeclaredReturnType()->getContainedAutoType() &&
-         (!Class || !Class->hasDefinition() || Class->isAggregate() ||
-          Class->hasDefaultConstructor());
+  const CXXRecordDecl *Class = Type.getNonReferenceType()->getAsCXXRecordDecl();
+  if (F.getDeclaredReturnType()->getContainedAutoType() || Type->isRValueReferenceType())
+    return std::nullopt;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&F); Type->isReferenceType())
+    return Method && Method->isInstance() && !Method->isConst() && Method->getParent() == Class
+               ? StandInResult::Self
+               : StandInResult::Reference;
+  if (!Class || !Class->hasDefinition() || Class->isAggregate() || Class->hasDefaultConstructor())
+    return StandInResult::Empty;
+  return std::nullopt;
 }
 
 class Collector : public ProjectVisitor {
@@ -23,11 +29,12 @@ public:
   using ProjectVisitor::ProjectVisitor;
 
   bool VisitFunctionDecl(FunctionDecl *F) override {
-    if (!F->doesThisDeclarationHaveABody() || !F->getBody() || !hasEmptyValue(*F))
+    if (!F->doesThisDeclarationHaveABody() || !F->getBody())
       return true;
     Span Last = Unit.spelled(F->getBody()->getEndLoc());
-    if (!Unit.Facts.at<MissingReturn>(Last).empty())
-      Unit.add<EmptyReturnIsValid>(Last);
+    if (const std::optional<StandInResult> Value = standInFor(*F);
+        Value && !Unit.Facts.at<MissingReturn>(Last).empty())
+      Unit.add<ValidReturn>(Last, *Value);
     return true;
   }
 

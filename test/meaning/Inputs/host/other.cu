@@ -1,0 +1,3 @@
+#include "steps.h"
+int nextElsewhere() { return next(); }
+int pairElsewhere() { return DRAW_PAIR; }
