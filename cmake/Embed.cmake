@@ -24,6 +24,12 @@ function(hipshift_embed target)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/Embedded.cpp")
   configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Embedded.cpp.in" "${source}" @ONLY)
   list(TRANSFORM paths PREPEND "${PROJECT_SOURCE_DIR}/")
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}")
+  # A compiler cache does not see the files that the assembler includes, but it sees their hashes.
+  set(hashes "${CMAKE_CURRENT_BINARY_DIR}/EmbeddedHashes.h")
+  add_custom_command(OUTPUT "${hashes}" DEPENDS ${paths} VERBATIM
+    COMMAND "${CMAKE_COMMAND}" -E echo "R\"hashes(" > "${hashes}"
+    COMMAND "${CMAKE_COMMAND}" -E sha256sum ${paths} >> "${hashes}"
+    COMMAND "${CMAKE_COMMAND}" -E echo ")hashes\"" >> "${hashes}")
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${hashes}")
   target_sources(${target} PRIVATE "${source}")
 endfunction()
