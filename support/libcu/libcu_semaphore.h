@@ -1,8 +1,7 @@
 // <cuda/semaphore> and <cuda/std/semaphore>.
 //
-// A lane that has acquired a semaphore goes on only when the other lanes of its wavefront have left
-// acquire() too. If they need its release for that, the wavefront hangs; try_acquire() in a loop
-// that also holds the release does not.
+// The lanes of a wavefront leave acquire() together, so where they contend the port makes them take
+// turns: see turns.h.
 #ifndef HIPSHIFT_LIBCU_SEMAPHORE_H
 #define HIPSHIFT_LIBCU_SEMAPHORE_H
 

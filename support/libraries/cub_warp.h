@@ -5,6 +5,8 @@
 #ifndef HIPSHIFT_CUB_WARP_H
 #define HIPSHIFT_CUB_WARP_H
 
+#include "cub_reduce.h"
+#include "spread.h"
 #include "warp.h"
 
 #if defined(__HIP__)
@@ -31,9 +33,6 @@ template <int Width> struct CubWidth {
 } // namespace wavefront
 
 // The unnamed parameter is the architecture, which CUB took until release 3 and did not use.
-
-template <class Type, int Width = 32, int = 0>
-using WarpReduce = ::hipcub::WarpReduce<Type, wavefront::CubWidth<Width>::Value>;
 
 template <class Type, int Width = 32, int = 0>
 using WarpScan = ::hipcub::WarpScan<Type, wavefront::CubWidth<Width>::Value>;
@@ -106,7 +105,6 @@ using ::cub::WarpExchange;
 using ::cub::WarpLoad;
 using ::cub::WarpMask;
 using ::cub::WarpMergeSort;
-using ::cub::WarpReduce;
 using ::cub::WarpScan;
 using ::cub::WarpStore;
 
@@ -115,9 +113,7 @@ using ::cub::WarpStore;
 #if defined(__HIP__) || defined(__CUDACC__)
 
 /// The caller's warp within its block.
-__device__ __forceinline__ unsigned WarpId() {
-  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) / 32;
-}
+__device__ __forceinline__ unsigned WarpId() { return spread::rank() / 32; }
 
 #endif
 

@@ -5,6 +5,7 @@
 #if defined(__HIP__)
 
 #include "ptx.h"
+#include "spread.h"
 #include "warp.h"
 
 namespace hipshift {
@@ -51,9 +52,7 @@ HIPSHIFT_PTX_FUNCTION uint32_t elect(uint32_t Mask) {
   return static_cast<uint32_t>(__builtin_ctz(Mask & activemask()));
 }
 
-HIPSHIFT_PTX_FUNCTION uint32_t warpid() {
-  return ((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) / 32;
-}
+HIPSHIFT_PTX_FUNCTION uint32_t warpid() { return spread::rank() / 32; }
 
 /// Nanoseconds. The constant clock runs at 25 MHz up to gfx90a, and at 100 MHz on later GPUs.
 HIPSHIFT_PTX_FUNCTION uint64_t globaltimer() {

@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_GROUPS_BLOCK_H
 #define HIPSHIFT_GROUPS_BLOCK_H
 
+#include "spread.h"
 #include "warp.h"
 
 namespace hipshift {
@@ -41,21 +42,13 @@ public:
   __device__ __forceinline__ arrival_token barrier_arrive() const { return {}; }
   __device__ __forceinline__ void barrier_wait(arrival_token &&) const { sync(); }
 
-  __device__ __forceinline__ static unsigned thread_rank() {
-    return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  }
-  __device__ __forceinline__ static unsigned num_threads() {
-    return blockDim.x * blockDim.y * blockDim.z;
-  }
+  __device__ __forceinline__ static unsigned thread_rank() { return spread::rank(); }
+  __device__ __forceinline__ static unsigned num_threads() { return spread::count(); }
   __device__ __forceinline__ static dim3 group_index() {
     return dim3(blockIdx.x, blockIdx.y, blockIdx.z);
   }
-  __device__ __forceinline__ static dim3 thread_index() {
-    return dim3(threadIdx.x, threadIdx.y, threadIdx.z);
-  }
-  __device__ __forceinline__ static dim3 dim_threads() {
-    return dim3(blockDim.x, blockDim.y, blockDim.z);
-  }
+  __device__ __forceinline__ static dim3 thread_index() { return spread::position(); }
+  __device__ __forceinline__ static dim3 dim_threads() { return spread::shape(); }
   __device__ __forceinline__ static unsigned size() { return num_threads(); }
   __device__ __forceinline__ static dim3 group_dim() { return dim_threads(); }
 
@@ -102,11 +95,13 @@ public:
     return dim3(gridDim.x, gridDim.y, gridDim.z);
   }
   __device__ __forceinline__ static dim3 thread_index() {
-    return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
-                blockIdx.z * blockDim.z + threadIdx.z);
+    const dim3 Block = spread::shape(), Own = spread::position();
+    return dim3(blockIdx.x * Block.x + Own.x, blockIdx.y * Block.y + Own.y,
+                blockIdx.z * Block.z + Own.z);
   }
   __device__ __forceinline__ static dim3 dim_threads() {
-    return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
+    const dim3 Block = spread::shape();
+    return dim3(gridDim.x * Block.x, gridDim.y * Block.y, gridDim.z * Block.z);
   }
   __device__ __forceinline__ static unsigned long long size() { return num_threads(); }
   __device__ __forceinline__ static dim3 group_dim() { return dim_blocks(); }

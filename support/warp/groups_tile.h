@@ -94,7 +94,7 @@ public:
   __device__ __forceinline__ static void sync() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
     syncwarp();
-    if (Size > 64 || !wavefront::holdsTwoWarps())
+    if (Size > 64 || !wavefront::holdsTwoWarps() || spread::isSpread())
       arriveAndWait();
     syncwarp();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");

@@ -41,6 +41,11 @@ __device__ __forceinline__ Mask ballot(bool Vote) { return __builtin_amdgcn_ball
 
 __device__ __forceinline__ unsigned warpBallot(bool Vote) { return warpPart(ballot(Vote)); }
 
+/// The lowest of the lanes. There must be one.
+__device__ __forceinline__ unsigned firstOf(Mask Lanes) {
+  return static_cast<unsigned>(__builtin_ctzll(Lanes));
+}
+
 /// Value as lane Source has it, moved word by word. An inactive lane gives zeros.
 template <class Type>
 __device__ __forceinline__ Type read(HIPSHIFT_MAYBE_UNSET Type Value, unsigned Source) {

@@ -12,10 +12,12 @@ extern "C" {
 }
 #endif
 
+#include "block_barriers.h"
 #include "groups_memcpy.h"
 #include "groups_reduce.h"
 #include "groups_scan.h"
 #include "lockstep.h"
+#include "turns.h"
 #include "warp.h"
 
 #ifdef __HIP__
@@ -48,6 +50,9 @@ __global__ void use(float *Cells, int *Words) {
   Cells[0] = first(cg::reduce(Wide, Cells[1], cg::plus<float>()));
   Words[0] = cg::exclusive_scan(cg::labeled_partition(cg::coalesced_threads(), Words[1]), 1);
   cg::this_multi_grid().sync();
+  Words[2] = hipshift::inTurns([&]() -> int & { return Words[hipshift::spread::threadIdx.y]; });
+  Words[3] = hipshift::syncthreads_count(hipshift::fenced(Words[4]));
+  hipshift::barrier_sync_count(1, hipshift::spread::blockDim.x);
   cooperative_groups::this_thread_block().sync();
 }
 #endif

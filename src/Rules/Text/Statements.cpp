@@ -66,17 +66,58 @@ TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
   return Whole;
 }
 
+static StringRef indentAt(StringRef Text, uint32_t Offset) {
+  return Text.substr(lineStart(Text, Offset)).take_while([](char C) {
+    return C == ' ' || C == '\t';
+  });
+}
+
+/// Whether the token is the first of its line, and in no macro's definition.
+static bool startsLine(const ScannedFile &Scan, uint32_t Index) {
+  const StringRef Text = Scan.Source->Text;
+  const uint32_t Begin = Scan.Tokens[Index].Begin;
+  return !Scan.macroAt(Index) && Text.slice(lineStart(Text, Begin), Begin).trim().empty();
+}
+
+/// What separates new text from other text that is laid out like this token.
+static std::string spaceBefore(const ScannedFile &Scan, uint32_t Index) {
+  if (!startsLine(Scan, Index))
+    return " ";
+  return (Scan.Source->lineEnd() + indentAt(Scan.Source->Text, Scan.Tokens[Index].Begin)).str();
+}
+
 Edit lastStatement(const ScannedFile &Scan, Span Bracket, StringRef Statement) {
   StringRef Text = Scan.Source->Text;
   uint32_t Index = Scan.tokenAt(Bracket.Begin);
   uint32_t Line = lineStart(Text, Bracket.Begin);
-  if (!Text.slice(Line, Bracket.Begin).trim().empty() || Scan.macroAt(Index) ||
-      Scan.partner(Index) == None)
+  if (!startsLine(Scan, Index) || Scan.partner(Index) == None)
     return Edit::insert(Bracket.File, Bracket.Begin, Statement + " ");
   uint32_t First = Scan.Tokens[Scan.next(Scan.partner(Index))].Begin;
-  StringRef Indent =
-      Text.substr(lineStart(Text, First)).take_while([](char C) { return C == ' ' || C == '\t'; });
-  return Edit::insert(Bracket.File, Line, Indent + Statement + Scan.Source->lineEnd());
+  return Edit::insert(Bracket.File, Line,
+                      indentAt(Text, First) + Statement + Scan.Source->lineEnd());
+}
+
+Edit firstStatement(const ScannedFile &Scan, Span Brace, StringRef Statement, int Rank) {
+  const uint32_t Open = Scan.tokenAt(Brace.Begin);
+  const uint32_t First = Scan.macroAt(Open) ? None : Scan.next(Open);
+  Edit Added = Edit::after(Brace, (First == None ? " " : spaceBefore(Scan, First)) + Statement);
+  Added.Order += Rank;
+  return Added;
+}
+
+SmallVector<Edit> encloseStatements(const ScannedFile &Scan, Span Statements, StringRef Opening,
+                                    StringRef Closing) {
+  const TokenRange Tokens = Scan.tokensIn(Statements);
+  const std::string Space = spaceBefore(Scan, Tokens.First);
+  const StringRef Last = Scan.text(Tokens.End - 1);
+  const bool IsEnded = Last == ";" || Last == "}";
+  // The semicolon of the last statement, which may follow a macro's use, then ends the whole.
+  const Macro *Around = Scan.macroAt(Tokens.First);
+  const bool Borrows = Last != ";" && (Scan.is(Tokens.End, ";") ||
+                                       (Around && Around->Body.End == Tokens.End && !IsEnded));
+  return {Edit::before(Statements, Opening + Space),
+          Edit::after(Statements,
+                      (Borrows || !IsEnded ? ";" : "") + Space + Closing + (Borrows ? "" : ";"))};
 }
 
 } // namespace hipshift

@@ -30,6 +30,14 @@ TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index);
 /// indented like the block's first statement.
 Edit lastStatement(const ScannedFile &Scan, Span Bracket, llvm::StringRef Statement);
 
+/// Adds Statement after an opening brace, in the same way. Of several, the lowest Rank is first.
+Edit firstStatement(const ScannedFile &Scan, Span Brace, llvm::StringRef Statement, int Rank);
+
+/// Makes whole statements part of one that starts with Opening and ends with Closing and a
+/// semicolon. Those get lines of their own if the statements have theirs.
+llvm::SmallVector<Edit> encloseStatements(const ScannedFile &Scan, Span Statements,
+                                          llvm::StringRef Opening, llvm::StringRef Closing);
+
 } // namespace hipshift
 
 #endif

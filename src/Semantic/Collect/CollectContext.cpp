@@ -1,7 +1,8 @@
 #include "CollectContext.h"
 #include "Semantic/Run/Overlay.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -116,6 +117,16 @@ bool ProjectVisitor::TraverseDecl(Decl *D) {
   const auto *Own = dyn_cast<FunctionDecl>(D);
   llvm::SaveAndRestore Around(Function, Own ? Own : Function);
   return DynamicRecursiveASTVisitor::TraverseDecl(D);
+}
+
+/// Clang's visitor leaves out the instantiations of a generic lambda.
+bool ProjectVisitor::TraverseLambdaExpr(LambdaExpr *Lambda) {
+  if (!DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda))
+    return false;
+  const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator();
+  return !Generic || llvm::all_of(Generic->specializations(), [&](FunctionDecl *Made) {
+    return TraverseStmt(Made->getBody());
+  });
 }
 
 } // namespace hipshift

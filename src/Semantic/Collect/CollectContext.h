@@ -68,6 +68,7 @@ public:
   explicit ProjectVisitor(CollectContext &Unit);
   void run();
   bool TraverseDecl(clang::Decl *D) override;
+  bool TraverseLambdaExpr(clang::LambdaExpr *Lambda) override;
 
 protected:
   CollectContext &Unit;

@@ -94,7 +94,7 @@ TEST(PtxTranslate, NamesWhatItCannotPort) {
        "'wgmma.fence.sync.aligned' cannot be ported: AMD's matrix"},
       {"cp.async.bulk.tensor.2d.global.shared::cta [%0, {%0, %0}], [%0];",
        "tensor memory accelerator"},
-      {"bar.sync 1, 64;", "'bar.sync' cannot be ported: AMD GPUs have one barrier"},
+      {"bar.red.popc.u32 %0, 1, 64, 1;", "only a barrier for the whole block"},
       {"add.u32.novel %0, %0, 1;", "'add.u32.novel' cannot be ported: it is not among"},
       {"add.u32 %0, %0;", "form of its operands"},
       {"vadd4.u32.u32.u32 %0.b0, %0, %0, %0;", "form of its operands"},

@@ -1,5 +1,4 @@
 #include "Accesses.h"
-#include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -21,6 +20,7 @@ std::optional<AccessKind> kindOfAtomic(llvm::StringRef Operation) {
       .StartsWith("exch", AccessKind::Swap)
       .StartsWith("or", AccessKind::Swap)
       .StartsWith("test_and_set", AccessKind::Swap)
+      .Case("wait", AccessKind::Await)
       .StartsWith("load", AccessKind::Poll)
       .StartsWith("test", AccessKind::Poll)
       .StartsWith("store", AccessKind::Store)
@@ -48,14 +48,14 @@ std::optional<Access> atomicAccess(Values &Sources, llvm::StringRef Operation, V
                   Expr::isSameComparisonOperand(Operand, Operands[1]);
   if ((Zero && Adds) || PutsBack)
     Kind = AccessKind::Poll;
-  return Access{*Kind, At, At.with(Address), Operand};
+  return Access{*Kind, At, At.with(Address), Operand, Operands.size() > 1 ? Operands[1] : nullptr};
 }
 
-bool isAtomicObject(const Expr *Object) {
+bool isObjectOf(const Expr *Object, llvm::StringRef PartOfName) {
   QualType Type = bare(Object)->getType();
   const CXXRecordDecl *Class =
       Type->isPointerType() ? Type->getPointeeCXXRecordDecl() : Type->getAsCXXRecordDecl();
-  return Class && Class->getName().contains_insensitive("atomic");
+  return Class && Class->getName().contains_insensitive(PartOfName);
 }
 
 std::optional<Access> callAccess(Values &Sources, const CallExpr &Call, const Frame *In) {
@@ -63,7 +63,14 @@ std::optional<Access> callAccess(Values &Sources, const CallExpr &Call, const Fr
   llvm::StringRef Name = calleeName(Call);
   llvm::ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
   if (const Expr *Object = objectOf(Call)) {
-    if (!isAtomicObject(Object))
+    if (isObjectOf(Object, "semaphore") && Call.getDirectCallee() &&
+        isSupportCode(*Call.getDirectCallee())) {
+      if (Name == "release")
+        return Access{AccessKind::Store, At, At.with(Object)};
+      return Access{Name == "acquire" ? AccessKind::Acquire : AccessKind::Swap, At,
+                    At.with(Object)};
+    }
+    if (!isObjectOf(Object, "atomic"))
       return std::nullopt;
     if (isa_and_nonnull<CXXConversionDecl>(Call.getDirectCallee()))
       return Access{AccessKind::Poll, At, At.with(Object)};
@@ -89,15 +96,6 @@ std::optional<Access> builtinAccess(Values &Sources, const AtomicExpr &Atomic, c
   if (!Name.starts_with("load"))
     Operands.push_back(Atomic.getVal1());
   return atomicAccess(Sources, Name, {&Atomic, In}, Atomic.getPtr(), Operands);
-}
-
-/// The target of an assignment or a step.
-const Expr *assignedBy(const Stmt *Node) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(Node); Binary && Binary->isAssignmentOp())
-    return Binary->getLHS();
-  if (const auto *Unary = dyn_cast<UnaryOperator>(Node); Unary && Unary->isIncrementDecrementOp())
-    return Unary->getSubExpr();
-  return nullptr;
 }
 
 /// The expression that holds or points to what Node does.
@@ -177,26 +175,12 @@ bool writesTo(Values &Sources, llvm::ArrayRef<Access> Accesses, const Decl *Name
   });
 }
 
-bool isBlockBarrier(const Stmt *Node) {
-  const auto *Call = dyn_cast<CallExpr>(Node);
-  if (!Call)
-    return false;
-  llvm::StringRef Name = calleeName(*Call);
-  if (Name != "sync")
-    return Name.starts_with("syncthreads");
-  const Expr *Group = Call->getNumArgs() == 1 ? Call->getArg(0) : objectOf(*Call);
-  const CXXRecordDecl *Class = Group ? bare(Group)->getType()->getAsCXXRecordDecl() : nullptr;
-  return Class && (Class->getName() == "thread_block" || Class->getName() == "grid_group");
-}
-
-bool isBarrierWait(const Values &Sources, const Stmt *Node) {
-  const auto *Call = dyn_cast<CallExpr>(Node);
-  if (!Call || !isIn(objectOf(*Call) ? NameGroup::BarrierWait : NameGroup::BarrierWaitFunction,
-                     calleeName(*Call)))
-    return false;
-  // A thread's own pipeline has nothing to wait for, and its methods are empty.
-  const FunctionDecl &Callee = *Call->getDirectCallee();
-  return !Sources.isProjectCode(Callee) && !Callee.hasTrivialBody();
+const Expr *assignedBy(const Stmt *Node) {
+  if (const auto *Binary = dyn_cast<BinaryOperator>(Node); Binary && Binary->isAssignmentOp())
+    return Binary->getLHS();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(Node); Unary && Unary->isIncrementDecrementOp())
+    return Unary->getSubExpr();
+  return nullptr;
 }
 
 } // namespace hipshift::warp

@@ -14,6 +14,8 @@ enum class AccessKind : uint8_t {
   Compare, ///< A compare-and-swap.
   Count,   ///< An atomic that moves a counter on.
   Store,
+  Acquire, ///< Waits for a semaphore.
+  Await,   ///< Waits for an atomic object to change.
 };
 
 struct Access {
@@ -22,8 +24,9 @@ struct Access {
   Value Address;
   /// What a swap sets, or what a compare-and-swap expects, if it is written out.
   const clang::Expr *Operand = nullptr;
+  const clang::Expr *Desired = nullptr; ///< What a compare-and-swap sets.
 
-  bool writes() const { return Kind != AccessKind::Poll; }
+  bool writes() const { return Kind != AccessKind::Poll && Kind != AccessKind::Await; }
 };
 
 /// The variable or field that an address lies in.
@@ -39,10 +42,8 @@ std::vector<Access> accessesIn(Values &Sources, const clang::Stmt *Root, const F
 Place placeOf(Values &Sources, Value Address);
 bool writesTo(Values &Sources, llvm::ArrayRef<Access> Accesses, const clang::Decl *Name);
 
-/// Whether Node is a barrier for the whole block.
-bool isBlockBarrier(const clang::Stmt *Node);
-/// Whether Node waits for other threads on one of libcu++'s barriers, latches or pipelines.
-bool isBarrierWait(const Values &Sources, const clang::Stmt *Node);
+/// The target of an assignment or a step.
+const clang::Expr *assignedBy(const clang::Stmt *Node);
 
 } // namespace hipshift::warp
 

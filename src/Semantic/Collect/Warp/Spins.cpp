@@ -1,4 +1,5 @@
 #include "Spins.h"
+#include "Meetings.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -18,15 +19,6 @@ void collectJumps(const Stmt *Root, bool Breaks, bool Continues, std::vector<con
       collectJumps(Child, false, Continues && isa<SwitchStmt>(Node), Jumps);
     return false;
   });
-}
-
-/// Whether the value is a broadcast or a vote, which the lanes of a warp or a tile all get.
-bool isAgreed(Values &Sources, Value Start) {
-  const auto *Call = dyn_cast<CallExpr>(Sources.resolve(Start).Node);
-  llvm::StringRef Name = Call ? calleeName(*Call) : "";
-  Name.consume_back("_sync");
-  return llvm::is_contained({"shfl", "any", "all", "ballot"}, Name) &&
-         !Sources.isProjectCode(*Call->getDirectCallee());
 }
 
 /// The expressions that decide when a loop ends.
@@ -145,16 +137,17 @@ bool isFixed(Values &Sources, const Exits &Ways, const Access &Attempt, const Fr
   return accessesIn(Sources, Source.Node, Source.In).empty();
 }
 
-/// `while (serving != ticket)`, where an atomic counter gave the ticket.
-bool waitsForTicket(Values &Sources, const Exits &Ways, const Frame *In) {
-  return llvm::any_of(Ways.expressions(), [&](const Expr *Node) {
-    const auto *Test = dyn_cast<BinaryOperator>(bare(Node));
-    return Test && Test->isEqualityOp() && llvm::any_of(Test->children(), [&](const Stmt *Side) {
-             Value Source = Sources.resolve({cast<Expr>(Side), In});
-             std::optional<Access> Draw = accessOf(Sources, Source.Node, Source.In);
-             return Draw && Draw->Kind == AccessKind::Count;
-           });
-  });
+/// The draw, in `while (serving != ticket)` where an atomic counter gave the ticket.
+const Expr *ticketOf(Values &Sources, const Exits &Ways, const Frame *In) {
+  for (const Expr *Node : Ways.expressions())
+    if (const auto *Test = dyn_cast<BinaryOperator>(bare(Node)); Test && Test->isEqualityOp())
+      for (const Expr *Side : {Test->getLHS(), Test->getRHS()}) {
+        const Value Source = Sources.resolve({Side, In});
+        const std::optional<Access> Draw = accessOf(Sources, Source.Node, Source.In);
+        if (Draw && Draw->Kind == AccessKind::Count)
+          return Source.Node;
+      }
+  return nullptr;
 }
 
 /// The access that the loop waits on: an attempt on a lock, or else a poll.
@@ -220,7 +213,10 @@ std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *
   });
   Spin Result;
   Result.Watched = placeOf(Sources, Watch->Address);
-  Result.Exclusive = Watch->writes() || waitsForTicket(Sources, Ways, In);
+  Result.Address = Watch->Address;
+  Result.Ticket = ticketOf(Sources, Ways, In);
+  Result.Exclusive = Watch->writes() || Result.Ticket;
+  Result.StoresData = Watch->Desired && !Sources.constant(Watch->Operation.with(Watch->Desired));
   Result.Releases = writesTo(Sources, Others, Result.Watched.Name);
   bool ChangesExit = llvm::any_of(Others, [&](const Access &Other) {
     return Other.writes() && Ways.read(placeOf(Sources, Other.Address).Name);
@@ -230,8 +226,7 @@ std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *
   if (ChangesExit && (TestsDirectly || !Result.Releases))
     return std::nullopt;
   for (const Expr *Node : Ways.expressions()) {
-    Result.ByThread |= Sources.mentions({Node, In}, "threadIdx");
-    Result.ByBlock |= Sources.mentions({Node, In}, "blockIdx");
+    Result.Conditions.push_back({Node, In});
     Result.AsWarp |= anyNode(Node, [&](const Stmt *Part) {
       const auto *Call = dyn_cast<CallExpr>(Part);
       return Call && isAgreed(Sources, {Call, In});

@@ -25,13 +25,15 @@ std::vector<const clang::Stmt *> jumpsOf(const Loop &Around);
 
 struct Spin {
   Place Watched;
+  Value Address = {};
+  std::vector<Value> Conditions; ///< The expressions that decide when it ends.
   /// The threads take turns: it acquires a lock, or waits for its ticket.
   bool Exclusive = false;
+  const clang::Expr *Ticket = nullptr; ///< The atomic that draws the ticket.
   /// It writes what it watches before it ends, as when a critical section is inside the loop.
   bool Releases = false;
-  bool ByThread = false; ///< What it waits for is computed from threadIdx.
-  bool ByBlock = false;  ///< What it waits for is computed from blockIdx.
-  bool AsWarp = false;   ///< The lanes of a warp agree on when to leave.
+  bool StoresData = false; ///< What it swaps in is no constant.
+  bool AsWarp = false;     ///< The lanes of a warp agree on when to leave.
 };
 
 std::optional<Spin> asSpin(Values &Sources, const Loop &Candidate, const Frame *In);

@@ -1,7 +1,7 @@
 #include "Summaries.h"
+#include "Meetings.h"
 #include "Spins.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
@@ -17,17 +17,6 @@ bool readsRow(const Stmt *Node) {
 
 } // namespace
 
-llvm::StringRef meetingOf(const Stmt *Node) {
-  if (isBlockBarrier(Node))
-    return "syncthreads";
-  const auto *Call = dyn_cast<CallExpr>(Node);
-  llvm::StringRef Name = Call && !objectOf(*Call) ? calleeName(*Call) : "";
-  if (Name != "syncwarp" && !Name.ends_with("_sync"))
-    return "";
-  const auto *Space = dyn_cast<NamespaceDecl>(Call->getDirectCallee()->getDeclContext());
-  return Space && Space->getName() == "hipshift" && Call->getNumArgs() != 0 ? Name : "";
-}
-
 const Summary &Summaries::of(const FunctionDecl &Function) {
   // A recursive call finds the empty entry.
   auto [Entry, New] = Known.try_emplace(&Function);
@@ -40,52 +29,28 @@ const Summary &Summaries::of(const FunctionDecl &Function) {
 Summary Summaries::of(const Stmt *Root, const Frame *In) {
   Summary Result;
   bool Loops = false;
-  std::vector<const IfStmt *> Branches;
   forEachNode(Root, [&](const Stmt *Node) {
-    if (llvm::StringRef Meeting = meetingOf(Node); !Meeting.empty())
-      Result.Meetings.insert(Meeting);
-    if (std::optional<Access> Own = accessOf(Sources, Node, In))
+    Result.Meets |= meetingOf(Sources, Node).has_value();
+    if (std::optional<Access> Own = accessOf(Sources, Node, In)) {
       Result.Watches |= Own->Kind != AccessKind::Store && Own->Kind != AccessKind::Count;
-    if (const auto *Branch = dyn_cast<IfStmt>(Node); Branch && Branch->getElse())
-      Branches.push_back(Branch);
+      Result.Spins |= Own->Kind == AccessKind::Acquire || Own->Kind == AccessKind::Await;
+    }
     Loops = Loops || asLoop(Node);
+    const auto *Use = dyn_cast<DeclRefExpr>(Node);
+    Result.UsesShared |= Use && Use->getDecl()->hasAttr<CUDASharedAttr>();
     Result.UsesRows |= readsRow(Node);
-    Result.Suspect |= foreignCallee(Node) != nullptr || isBarrierWait(Sources, Node);
-    const auto *Call = dyn_cast<CallExpr>(Node);
-    if (const FunctionDecl *Callee = Call ? Sources.definitionOf(*Call) : nullptr) {
+    Result.CallsOut |= foreignCallee(Node) != nullptr;
+    const auto *Site = dyn_cast<Expr>(Node);
+    if (const FunctionDecl *Callee = Site ? Sources.definitionOf(*Site) : nullptr) {
       const Summary &Inner = of(*Callee);
-      Result.Meetings.insert(Inner.Meetings.begin(), Inner.Meetings.end());
-      Result.Watches |= Inner.Watches;
-      Result.UsesRows |= Inner.UsesRows;
-      Result.Suspect |= Inner.Suspect;
+      for (bool Summary::*Trait : {&Summary::Meets, &Summary::Watches, &Summary::Spins,
+                                   &Summary::UsesShared, &Summary::UsesRows, &Summary::CallsOut})
+        Result.*Trait |= Inner.*Trait;
     }
     return true;
   });
-  Result.Suspect = Result.Suspect || (Loops && Result.Watches) ||
-                   (!Result.Meetings.empty() && llvm::any_of(Branches, [&](const IfStmt *Branch) {
-                     return !inBothArms(*Branch).empty();
-                   }));
+  Result.Spins |= Loops && Result.Watches;
   return Result;
-}
-
-std::set<llvm::StringRef> Summaries::meetingsIn(const Stmt *Root) {
-  std::set<llvm::StringRef> Meetings;
-  forEachNode(Root, [&](const Stmt *Node) {
-    if (llvm::StringRef Meeting = meetingOf(Node); !Meeting.empty())
-      Meetings.insert(Meeting);
-    const auto *Call = dyn_cast<CallExpr>(Node);
-    if (const FunctionDecl *Callee = Call ? Sources.definitionOf(*Call) : nullptr)
-      Meetings.insert(of(*Callee).Meetings.begin(), of(*Callee).Meetings.end());
-    return true;
-  });
-  return Meetings;
-}
-
-std::set<llvm::StringRef> Summaries::inBothArms(const IfStmt &Branch) {
-  if (!Branch.getElse() || Branch.isConstexpr())
-    return {};
-  std::set<llvm::StringRef> First = meetingsIn(Branch.getThen());
-  return First.empty() ? First : llvm::set_intersection(First, meetingsIn(Branch.getElse()));
 }
 
 const FunctionDecl *Summaries::foreignCallee(const Stmt *Node) const {

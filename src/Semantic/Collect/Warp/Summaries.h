@@ -4,20 +4,19 @@
 #define HIPSHIFT_SEMANTIC_WARP_SUMMARIES_H
 
 #include "Values.h"
-#include <set>
 
 namespace hipshift::warp {
 
-/// The name of the meeting that Node is: a warp function that takes a mask, or `syncthreads`.
-llvm::StringRef meetingOf(const clang::Stmt *Node);
-
 struct Summary {
-  std::set<llvm::StringRef> Meetings;
-  bool Watches = false;  ///< It reads memory afresh, or swaps.
-  bool UsesRows = false; ///< It reads threadIdx.y or threadIdx.z.
-  /// It has a loop that watches, a meeting in both arms of a branch, a wait on a barrier, or a call
-  /// to another unit.
-  bool Suspect = false;
+  bool Meets = false;      ///< It has a barrier or a warp function.
+  bool Watches = false;    ///< It reads memory afresh, or swaps.
+  bool Spins = false;      ///< It may do so in a loop.
+  bool UsesShared = false; ///< It names a `__shared__` variable.
+  bool UsesRows = false;   ///< It reads threadIdx.y or threadIdx.z.
+  bool CallsOut = false;   ///< It calls a device function of another unit.
+
+  /// Whether its threads may depend on each other.
+  bool isSuspect() const { return Meets || Spins || UsesShared || CallsOut; }
 };
 
 class Summaries {
@@ -26,14 +25,10 @@ public:
 
   const Summary &of(const clang::FunctionDecl &Function);
   Summary of(const clang::Stmt *Root, const Frame *In);
-  /// The meetings that both arms of the branch have.
-  std::set<llvm::StringRef> inBothArms(const clang::IfStmt &Branch);
   /// The device function that Node calls, if another unit defines it.
   const clang::FunctionDecl *foreignCallee(const clang::Stmt *Node) const;
 
 private:
-  std::set<llvm::StringRef> meetingsIn(const clang::Stmt *Root);
-
   Values &Sources;
   std::map<const clang::FunctionDecl *, Summary> Known;
 };

@@ -1,5 +1,6 @@
 #include "Threads.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -32,6 +33,10 @@ std::optional<int64_t> apply(BinaryOperatorKind Operator, int64_t Left, int64_t 
     return A | B;
   case BO_Xor:
     return A ^ B;
+  case BO_LAnd:
+    return Left != 0 && Right != 0;
+  case BO_LOr:
+    return Left != 0 || Right != 0;
   case BO_EQ:
     return Left == Right;
   case BO_NE:
@@ -68,11 +73,15 @@ unsigned groupSize(QualType Type) {
 
 std::optional<BlockShape> shapeOf(Values &Sources, Value Size) {
   Size = Sources.resolve(Size);
+  // A launch that an earlier draft has spread still asks for the same block.
+  if (const auto *Call = dyn_cast<CallExpr>(Size.Node);
+      Call && calleeName(*Call) == "block" && isSupportCode(*Call->getDirectCallee()))
+    return shapeOf(Sources, Size.with(Call->getArg(0)));
   const auto *Built = dyn_cast<CXXConstructExpr>(Size.Node);
-  if (Built && Built->getNumArgs() == 1 && Built->getConstructor()->isCopyOrMoveConstructor()) {
-    Size = Sources.resolve(Size.with(Built->getArg(0)));
-    Built = dyn_cast<CXXConstructExpr>(Size.Node);
-  }
+  if (Built && Built->getNumArgs() == 1 && Built->getConstructor()->isCopyOrMoveConstructor() &&
+      !isa<DeclRefExpr>(Sources.resolve(Size.with(Built->getArg(0))).Node) &&
+      Sources.resolve(Size.with(Built->getArg(0))).Node != Built)
+    return shapeOf(Sources, Size.with(Built->getArg(0)));
   BlockShape Shape{1, 1, 1};
   if (Built && Built->getNumArgs() != Shape.size())
     return std::nullopt;
@@ -85,24 +94,24 @@ std::optional<BlockShape> shapeOf(Values &Sources, Value Size) {
   return threadsOf(Shape) <= MaxThreads ? std::optional(Shape) : std::nullopt;
 }
 
-bool anyTogether(const llvm::BitVector &Threads, unsigned Width) {
-  return llvm::any_of(Threads.set_bits(), [&](unsigned Thread) {
-    int Next = Threads.find_next(Thread);
-    return Next >= 0 && Next / Width == Thread / Width;
-  });
-}
-
-bool anyTogether(const llvm::BitVector &First, const llvm::BitVector &Second, unsigned Width) {
-  return llvm::any_of(First.set_bits(), [&](unsigned Thread) {
-    unsigned Start = Thread / Width * Width;
-    return Second.find_first_in(Start, std::min<unsigned>(Start + Width, Second.size())) >= 0;
-  });
-}
-
 llvm::BitVector Block::passing(const Guard *Innermost) {
+  if (!Innermost)
+    return llvm::BitVector(threadsOf(Shape), true);
+  if (auto Known = Passing.find(Innermost); Known != Passing.end())
+    return Known->second;
+  llvm::BitVector Threads = passing(Innermost->Outer);
+  Threads &= passing(*Innermost);
+  return Passing[Innermost] = Threads;
+}
+
+llvm::BitVector Block::passing(const Guard &Own) {
+  if (!isa<SwitchStmt>(Own.Branch))
+    return passing(Own.Condition, Own.Holds, 0);
   llvm::BitVector Threads(threadsOf(Shape), true);
-  for (const Guard *Current = Innermost; Current; Current = Current->Outer)
-    Threads &= passing(Current->Condition, Current->Holds, 0);
+  const Column Results = compute(Own.Condition, 0);
+  if (Results && !llvm::all_equal(*Results))
+    for (auto [Thread, Result] : llvm::enumerate(*Results))
+      Threads[Thread] = llvm::is_contained(Own.Cases, Result) == Own.Holds;
   return Threads;
 }
 
@@ -147,8 +156,26 @@ Block::Column Block::compute(Value Start, unsigned Depth) {
   if (const auto *Binary = dyn_cast<BinaryOperator>(At.Node))
     return computeBinary(*Binary, At, Depth);
   if (const auto *Call = dyn_cast<CallExpr>(At.Node))
-    return computeCall(*Call);
+    return computeCall(*Call, At, Depth);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(At.Node))
+    return computeChoice(*Choice, At, Depth);
+  if (Assumed == Unknowns::AreOne && localVariable(At.Node)) {
+    llvm::SaveAndRestore Exactly(Assumed, Unknowns::Fail);
+    if (variation(At) == Crowd::One)
+      return fill([](unsigned) { return 1; });
+  }
   return std::nullopt;
+}
+
+Block::Column Block::computeChoice(const ConditionalOperator &Choice, Value At, unsigned Depth) {
+  Column Results = compute(At.with(Choice.getCond()), Depth + 1);
+  const Column Then = Results ? compute(At.with(Choice.getTrueExpr()), Depth + 1) : std::nullopt;
+  const Column Else = Then ? compute(At.with(Choice.getFalseExpr()), Depth + 1) : std::nullopt;
+  if (!Else)
+    return std::nullopt;
+  for (auto [Thread, Result] : llvm::enumerate(*Results))
+    Result = (Result != 0 ? *Then : *Else)[Thread];
+  return Results;
 }
 
 Block::Column Block::computeBinary(const BinaryOperator &Binary, Value At, unsigned Depth) {
@@ -182,7 +209,14 @@ Block::Column Block::computeBuiltin(const MSPropertyRefExpr &Member) {
   });
 }
 
-Block::Column Block::computeCall(const CallExpr &Call) {
+Block::Column Block::computeCall(const CallExpr &Call, Value At, unsigned Depth) {
+  // Kernels broadcast their warp's number, so that the compiler knows the lanes to agree on it.
+  if (calleeName(Call) == "shfl_sync" && Call.getNumArgs() > 2) {
+    const Column Own = compute(At.with(Call.getArg(1)), Depth + 1);
+    if (!Own || Sources.constant(At.with(Call.getArg(2))) != 0)
+      return std::nullopt;
+    return fill([&](unsigned Thread) { return (*Own)[Thread - Thread % WarpLanes]; });
+  }
   const Expr *Object = objectOf(Call);
   if (!Object && Call.getNumArgs() == 1)
     Object = Call.getArg(0);
@@ -204,6 +238,42 @@ Block::Column Block::computeCall(const CallExpr &Call) {
   if (Name == "metagrouprank")
     return fill([&](unsigned Thread) { return Thread / Size; });
   return std::nullopt;
+}
+
+Block::Column Block::offsets(Value Address, Unknowns Treatment) {
+  llvm::SaveAndRestore Treating(Assumed, Treatment);
+  return offsetsAt(Address, 0);
+}
+
+Block::Column Block::offsetsAt(Value Address, unsigned Depth) {
+  if (Depth == MaxExpressionDepth)
+    return std::nullopt;
+  const Value At = Sources.resolve(Address);
+  if (const auto *Use = dyn_cast<DeclRefExpr>(At.Node)) {
+    const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
+    return Variable && Sources.definitions(*Variable).empty() ? fill([](unsigned) { return 0; })
+                                                              : std::nullopt;
+  }
+  // Places tell members apart, so a member may lie where its object does.
+  if (const auto *Member = dyn_cast<MemberExpr>(At.Node))
+    return offsetsAt(At.with(Member->getBase()), Depth + 1);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(At.Node))
+    return Unary->isIncrementDecrementOp() ? std::nullopt
+                                           : offsetsAt(At.with(Unary->getSubExpr()), Depth + 1);
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(At.Node);
+  const auto *Sum = dyn_cast<BinaryOperator>(At.Node);
+  if (!Element && !(Sum && Sum->isAdditiveOp()))
+    return std::nullopt;
+  const Expr *Base = Element ? Element->getBase() : Sum->getLHS();
+  const std::optional<int64_t> Size = Sources.sizeOfPointee(Base->getType());
+  Column Results = Size ? offsetsAt(At.with(Base), Depth + 1) : std::nullopt;
+  const Column Indices =
+      Results ? compute(At.with(Element ? Element->getIdx() : Sum->getRHS()), 0) : std::nullopt;
+  if (!Indices)
+    return std::nullopt;
+  for (auto [Result, Index] : llvm::zip_equal(*Results, *Indices))
+    Result = *apply(Sum ? Sum->getOpcode() : BO_Add, Result, *apply(BO_Mul, Index, *Size));
+  return Results;
 }
 
 } // namespace hipshift::warp

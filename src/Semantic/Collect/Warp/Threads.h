@@ -7,6 +7,7 @@
 #define HIPSHIFT_SEMANTIC_WARP_THREADS_H
 
 #include "Values.h"
+#include "hipshift/Core/Facts/Warp.h"
 #include "llvm/ADT/BitVector.h"
 #include <array>
 #include <vector>
@@ -32,34 +33,64 @@ struct Guard {
   const Guard *Outer;
   Value Condition;
   bool Holds;
-  const clang::Stmt *OtherArm = nullptr; ///< What the remaining threads run instead.
-  bool AfterExit = false; ///< The branch is over, and the remaining threads left in it.
+  const clang::Stmt *Branch;
+  /// For a switch, the condition is whether its value is one of these.
+  llvm::SmallVector<int64_t, 2> Cases;
 };
 
-/// Whether some run of Width lanes has two of the threads.
-bool anyTogether(const llvm::BitVector &Threads, unsigned Width);
-/// Whether some run of Width lanes has a thread of each set.
-bool anyTogether(const llvm::BitVector &First, const llvm::BitVector &Second, unsigned Width);
+/// The guard of the first path at which the second takes another arm. Null if there is none.
+const Guard *forkOf(const Guard *First, const Guard *Second);
+
+Crowd crowdOf(const llvm::BitVector &Threads);
+/// How near a thread of one set is to another thread of the other. With a Limit of Warps, two
+/// threads of one warp do not count.
+Crowd nearestOf(const llvm::BitVector &First, const llvm::BitVector &Second, Crowd Limit);
+/// Whether two threads of one run of Width lanes, one from each set, have the same value.
+bool anyShare(const llvm::BitVector &First, llvm::ArrayRef<int64_t> FirstValues,
+              const llvm::BitVector &Second, llvm::ArrayRef<int64_t> SecondValues, unsigned Width);
+
+/// How near two threads are of which each takes only one of two paths.
+struct Parting {
+  Crowd Nearest = Crowd::One;
+  bool Certain = false; ///< The conditions were computed. Otherwise they only may differ so.
+};
+
+/// What becomes of a value that is the same for all threads but cannot be computed.
+enum class Unknowns : uint8_t { Fail, AreOne };
 
 class Block {
 public:
-  Block(Values &Sources, BlockShape Shape) : Sources(Sources), Shape(Shape) {}
-
-  llvm::BitVector passing(const Guard *Innermost);
-
-private:
   /// A value for each thread.
   using Column = std::optional<std::vector<int64_t>>;
 
+  Block(Values &Sources, BlockShape Shape) : Sources(Sources), Shape(Shape) {}
+
+  /// The guards must outlive the block.
+  llvm::BitVector passing(const Guard *Innermost);
+  Parting parting(const Guard *First, const Guard *Second);
+  /// How near two threads may be for which the value differs.
+  Crowd variation(Value Start);
+  /// Where in its variable or array each thread's address lies, in bytes.
+  Column offsets(Value Address, Unknowns Treatment);
+
+private:
+  llvm::BitVector passing(const Guard &Own);
   llvm::BitVector passing(Value Condition, bool Holds, unsigned Depth);
+  Crowd variation(const clang::Stmt *Root, const Frame *In, llvm::DenseSet<const void *> &Seen);
+  Crowd variationOfVariable(const clang::VarDecl &Variable, const Frame *In,
+                            llvm::DenseSet<const void *> &Seen);
+  Column offsetsAt(Value Address, unsigned Depth);
   Column compute(Value Start, unsigned Depth);
   Column computeBinary(const clang::BinaryOperator &Binary, Value At, unsigned Depth);
+  Column computeChoice(const clang::ConditionalOperator &Choice, Value At, unsigned Depth);
   Column computeBuiltin(const clang::MSPropertyRefExpr &Member);
-  Column computeCall(const clang::CallExpr &Call);
+  Column computeCall(const clang::CallExpr &Call, Value At, unsigned Depth);
   Column fill(llvm::function_ref<int64_t(unsigned Thread)> Of) const;
 
   Values &Sources;
   BlockShape Shape;
+  Unknowns Assumed = Unknowns::Fail;
+  llvm::DenseMap<const Guard *, llvm::BitVector> Passing;
 };
 
 } // namespace hipshift::warp

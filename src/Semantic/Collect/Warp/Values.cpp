@@ -14,17 +14,6 @@ unsigned firstArgument(const CallExpr &Call) {
   return isa<CXXOperatorCallExpr>(Call) && objectOf(Call) ? 1 : 0;
 }
 
-std::optional<Value> argumentFor(const ParmVarDecl &Parameter, const Frame *In) {
-  while (In && In->Function != Parameter.getDeclContext())
-    In = In->Caller;
-  if (!In || !In->Call)
-    return std::nullopt;
-  unsigned Index = Parameter.getFunctionScopeIndex() + firstArgument(*In->Call);
-  if (Index >= In->Call->getNumArgs())
-    return std::nullopt;
-  return Value{In->Call->getArg(Index), In->Caller};
-}
-
 /// The variable that an assignment to Target changes, wholly or in a member.
 const VarDecl *ownerOf(const Expr *Target) {
   const auto *Member = dyn_cast<MemberExpr>(bare(Target));
@@ -134,32 +123,65 @@ llvm::StringRef builtinOf(const MSPropertyRefExpr &Member) {
   return builtinVariable(Base);
 }
 
-bool Values::isProjectCode(const Decl &Declaration) const {
-  const SourceManager &Sources = Context.getSourceManager();
-  if (Declaration.isImplicit() || Sources.isInSystemHeader(Declaration.getLocation()))
-    return false;
+bool isSupportCode(const Decl &Declaration) {
   for (const DeclContext *Scope = Declaration.getDeclContext(); Scope; Scope = Scope->getParent())
     if (const auto *Space = dyn_cast<NamespaceDecl>(Scope); Space && Space->getName() == "hipshift")
-      return false;
-  return true;
+      return true;
+  return false;
 }
 
-const FunctionDecl *Values::definitionOf(const CallExpr &Call) const {
-  const FunctionDecl *Callee = Call.getDirectCallee();
+bool Values::isProjectCode(const Decl &Declaration) const {
+  return !Declaration.isImplicit() &&
+         !Context.getSourceManager().isInSystemHeader(Declaration.getLocation()) &&
+         !isSupportCode(Declaration);
+}
+
+const FunctionDecl *Values::ownDefinition(const FunctionDecl *Function) const {
   const FunctionDecl *Defined = nullptr;
-  if (!Callee || isa<CUDAKernelCallExpr>(Call) || !isProjectCode(*Callee))
-    return nullptr;
-  return Callee->hasBody(Defined) ? Defined : nullptr;
+  return Function && isProjectCode(*Function) && Function->hasBody(Defined) ? Defined : nullptr;
 }
 
-const Frame *Values::enter(const CallExpr &Call, const Frame *From) {
-  const FunctionDecl *Callee = definitionOf(Call);
+const FunctionDecl *Values::definitionOf(const Expr &Site) const {
+  if (const auto *Built = dyn_cast<CXXConstructExpr>(&Site))
+    return ownDefinition(Built->getConstructor());
+  const auto *Call = dyn_cast<CallExpr>(&Site);
+  return Call && !isa<CUDAKernelCallExpr>(Call) ? ownDefinition(Call->getDirectCallee()) : nullptr;
+}
+
+const Frame *Values::enter(const Expr &Site, const Frame *From) {
+  return enter(definitionOf(Site), &Site, From);
+}
+
+const Frame *Values::enterDestructor(const VarDecl &Object, const Frame *From) {
+  const CXXRecordDecl *Class = Object.getType()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition()
+             ? enter(ownDefinition(Class->getDestructor()), nullptr, From)
+             : nullptr;
+}
+
+const Frame *Values::enter(const FunctionDecl *Callee, const Expr *Site, const Frame *From) {
   if (!Callee || From->Depth == MaxCallDepth)
     return nullptr;
   for (const Frame *Outer = From; Outer; Outer = Outer->Caller)
     if (Outer->Function == Callee)
       return nullptr;
-  return &Frames.emplace_back(Frame{Callee, &Call, From, From->Depth + 1});
+  return &Frames.emplace_back(Frame{Callee, Site, From, From->Depth + 1});
+}
+
+std::optional<Value> Values::argumentFor(const ParmVarDecl &Parameter, const Frame *In) {
+  while (In && In->Function != Parameter.getDeclContext())
+    In = In->Caller;
+  if (!In || !In->Site)
+    return std::nullopt;
+  llvm::ArrayRef<const Expr *> Arguments;
+  if (const auto *Call = dyn_cast<CallExpr>(In->Site))
+    Arguments =
+        llvm::ArrayRef(Call->getArgs(), Call->getNumArgs()).drop_front(firstArgument(*Call));
+  else if (const auto *Built = dyn_cast<CXXConstructExpr>(In->Site))
+    Arguments = {Built->getArgs(), Built->getNumArgs()};
+  if (Parameter.getFunctionScopeIndex() >= Arguments.size())
+    return std::nullopt;
+  return Value{Arguments[Parameter.getFunctionScopeIndex()], In->Caller};
 }
 
 llvm::ArrayRef<Definition> Values::definitions(const VarDecl &Variable) {
@@ -182,7 +204,8 @@ llvm::ArrayRef<Definition> Values::definitions(const VarDecl &Variable) {
 
 std::optional<Value> Values::step(Value Current) {
   if (isa<CXXThisExpr>(Current.Node)) {
-    const Expr *Object = Current.In->Call ? objectOf(*Current.In->Call) : nullptr;
+    const auto *Call = dyn_cast_or_null<CallExpr>(Current.In->Site);
+    const Expr *Object = Call ? objectOf(*Call) : nullptr;
     return Object ? std::optional(Value{Object, Current.In->Caller}) : std::nullopt;
   }
   if (const auto *Call = dyn_cast<CallExpr>(Current.Node)) {
@@ -222,34 +245,12 @@ std::optional<int64_t> Values::constant(Value Start) {
   return Result.Val.getInt().extOrTrunc(64).getSExtValue();
 }
 
-bool Values::mentions(Value Start, llvm::StringRef Builtin) {
-  llvm::DenseSet<const Decl *> Seen;
-  return mentions(Start.Node, Start.In, Builtin, Seen);
-}
-
-bool Values::mentions(const Stmt *Root, const Frame *In, llvm::StringRef Builtin,
-                      llvm::DenseSet<const Decl *> &Seen) {
-  return anyNode(Root, [&](const Stmt *Node) {
-    const auto *Member = dyn_cast<MSPropertyRefExpr>(Node);
-    if ((Member ? builtinOf(*Member) : builtinVariable(Node)) == Builtin)
-      return true;
-    if (const auto *Call = dyn_cast<CallExpr>(Node)) {
-      const FunctionDecl *Callee = definitionOf(*Call);
-      if (!Callee)
-        return Builtin == "threadIdx" && calleeName(*Call) == "thread_rank";
-      return Seen.insert(Callee).second && mentions(Callee->getBody(), In, Builtin, Seen);
-    }
-    const auto *Reference = dyn_cast<DeclRefExpr>(Node);
-    const auto *Variable = Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-    if (!Variable || !Seen.insert(Variable).second)
-      return false;
-    if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable))
-      if (std::optional<Value> Argument = argumentFor(*Parameter, In))
-        return mentions(Argument->Node, Argument->In, Builtin, Seen);
-    return llvm::any_of(definitions(*Variable), [&](const Definition &Set) {
-      return mentions(Set.Source, In, Builtin, Seen);
-    });
-  });
+std::optional<int64_t> Values::sizeOfPointee(QualType Pointer) const {
+  if (!Pointer->isPointerType() || Pointer->containsErrors())
+    return std::nullopt;
+  const std::optional<CharUnits> Size =
+      Context.getTypeSizeInCharsIfKnown(Pointer->getPointeeType());
+  return Size ? std::optional(Size->getQuantity()) : std::nullopt;
 }
 
 } // namespace hipshift::warp

@@ -19,7 +19,8 @@ namespace hipshift::warp {
 /// A function, and the call that led to it.
 struct Frame {
   const clang::FunctionDecl *Function;
-  const clang::CallExpr *Call = nullptr;
+  /// The call, or the construction of the object. Null for the first frame and for a destructor.
+  const clang::Expr *Site = nullptr;
   const Frame *Caller = nullptr;
   unsigned Depth = 0;
 };
@@ -49,6 +50,8 @@ llvm::StringRef calleeName(const clang::CallExpr &Call);
 const clang::Expr *objectOf(const clang::CallExpr &Call);
 /// The variable that Node names, if each thread has its own and it is no reference.
 const clang::VarDecl *localVariable(const clang::Expr *Node);
+/// Whether the declaration is one of the support headers'.
+bool isSupportCode(const clang::Decl &Declaration);
 /// Whether Node names `threadIdx`, `blockIdx`, `blockDim` or `gridDim`, and which.
 llvm::StringRef builtinVariable(const clang::Stmt *Node);
 /// The same, for the object of a member such as `threadIdx.x`.
@@ -58,25 +61,28 @@ class Values {
 public:
   explicit Values(clang::ASTContext &Context) : Context(Context) {}
 
-  /// The project's own definition of the function called, if this unit has it.
-  const clang::FunctionDecl *definitionOf(const clang::CallExpr &Call) const;
+  /// The project's own definition of the function or constructor that Site calls, if this unit has
+  /// it.
+  const clang::FunctionDecl *definitionOf(const clang::Expr &Site) const;
   bool isProjectCode(const clang::Decl &Declaration) const;
   /// Null if there is no such definition, or the call is recursive or too deep.
-  const Frame *enter(const clang::CallExpr &Call, const Frame *From);
+  const Frame *enter(const clang::Expr &Site, const Frame *From);
+  const Frame *enterDestructor(const clang::VarDecl &Object, const Frame *From);
+  /// What the caller passed, if In or a frame that led to it is of the parameter's function.
+  static std::optional<Value> argumentFor(const clang::ParmVarDecl &Parameter, const Frame *In);
 
   llvm::ArrayRef<Definition> definitions(const clang::VarDecl &Variable);
   /// Looks through parameters, variables that are set once, and functions that only return.
   Value resolve(Value Start);
   std::optional<int64_t> constant(Value Start);
-  /// Whether Start is computed from the given built-in variable.
-  bool mentions(Value Start, llvm::StringRef Builtin);
+  std::optional<int64_t> sizeOfPointee(clang::QualType Pointer) const;
 
 private:
   using DefinitionMap = llvm::DenseMap<const clang::VarDecl *, llvm::SmallVector<Definition, 1>>;
 
   std::optional<Value> step(Value Current);
-  bool mentions(const clang::Stmt *Root, const Frame *In, llvm::StringRef Builtin,
-                llvm::DenseSet<const clang::Decl *> &Seen);
+  const clang::FunctionDecl *ownDefinition(const clang::FunctionDecl *Function) const;
+  const Frame *enter(const clang::FunctionDecl *Callee, const clang::Expr *Site, const Frame *From);
 
   clang::ASTContext &Context;
   std::deque<Frame> Frames;

@@ -1,159 +1,43 @@
 // A line that must get a diagnostic ends in a comment with its severity and rule.
-#include "locks.cuh"
-#include <cuda/atomic>
+#include "waits.cuh"
+#include <cuda/barrier>
 
-#define LOCK(Word) while (atomicCAS(&(Word), 0, 1)) // error warp-lock
-#define WAIT_FOR(Test) while (!(Test))              // warning warp-spin
+#define WAIT_FOR(Test) while (!(Test)) // error warp-spin
+#define LAUNCH(Kernel) Kernel<<<1, 64>>>(nullptr)
 
-__device__ int Mutex, Next, Serving, Total;
+__device__ int Mutex, Total;
+__device__ void elsewhere();
 
-__global__ void inHeader(Latch *Latches, const int *Keys) {
+// Lanes of one warp.
+
+__global__ void votesUnderLock(Latch *Latches, const int *Keys) {
   Latch &Own = Latches[Keys[threadIdx.x]];
   Own.take();
-  ++Total;
+  Total += __ballot_sync(__activemask(), Total);
   Own.give();
 }
 
-template <class Word> __global__ void inTemplate(Word *Lock) {
-  acquire(Lock, Word(0));
-  ++Total;
-  atomicExch(Lock, Word(0));
-}
-template __global__ void inTemplate(unsigned long long *);
-
-__global__ void inMacro() {
-  LOCK(Mutex) {}
-  ++Total;
-  atomicExch(&Mutex, 0);
-}
-
-__global__ void someLanes(int Count) {
-  if (blockIdx.x * blockDim.x + threadIdx.x >= Count)
-    return;
-  for (;;) // error warp-lock
-    if (atomicCAS(&Mutex, 0, 1) == 0)
-      break;
-  ++Total;
-  atomicExch(&Mutex, 0);
-}
-
-__global__ void flagOnly(unsigned *Bits) {
-  bool Held = false;
-  while (!Held) { // error warp-lock
-    if ((atomicOr(Bits, 4u) & 4u) == 0)
-      Held = true;
-  }
-  ++Total;
-  atomicAnd(Bits, ~4u);
-}
-
-__global__ void tickets() {
-  const int Ticket = atomicAdd(&Next, 1);
-  while (atomicAdd(&Serving, 0) != Ticket) { // error warp-lock
-  }
-  ++Total;
-  atomicAdd(&Serving, 1);
-}
-
-__global__ void byReference() {
-  cuda::atomic_ref<int> Lock(Mutex);
-  int Expected = 0;
-  while (!Lock.compare_exchange_weak(Expected, 1)) // error warp-lock
-    Expected = 0;
-  Lock.store(0);
-}
-
-__device__ int loadAcquire(int *From) {
-  int Value;
-  asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(Value) : "l"(From));
-  return Value;
-}
-
-__global__ void waitInPtx(int *Ready) {
-  if (threadIdx.x < 32)
-    atomicExch(Ready, 1);
-  else
-    while (!loadAcquire(Ready)) { // warning warp-spin
-    }
-}
-
-__global__ void byGoto() {
-Again:
-  if (atomicCAS(&Mutex, 0, 1) != 0) // error warp-lock
-    goto Again;
-  atomicExch(&Mutex, 0);
-}
-
-__global__ void tangled() {
-  while (true) { // error warp-lock-loop
-    if (atomicCAS(&Mutex, 0, 1) != 0)
-      continue;
-    ++Total;
-    atomicExch(&Mutex, 0);
-    break;
-  }
-}
-
-__global__ void onePerWarp() {
-  const int Lane = threadIdx.x % warpSize;
-  if (Lane == 0) {
-    while (atomicCAS(&Mutex, 0, 1) != 0) { // warning warp-spin
-    }
-    atomicExch(&Mutex, 0);
-  }
-}
-
-__global__ void wholeWarp() {
-  bool Held = true;
-  while (Held) { // warning warp-spin
-    if (threadIdx.x % 32 == 3)
-      Held = (atomicOr(&Mutex, 4) & 4) != 0;
-    Held = __shfl_sync(~0u, Held, 3);
-  }
-  atomicAnd(&Mutex, ~4);
-}
-
-__device__ int fromLeader(int Value, int Leader) { return __shfl_sync(~0u, Value, Leader); }
-
-__global__ void wholeWarpByHelper(int Leader) {
-  int Old = 1;
-  do { // warning warp-spin
-    if (threadIdx.x % 32 == Leader)
-      Old = atomicCAS(&Mutex, 0, 1);
-    Old = fromLeader(Old, Leader);
-  } while (Old != 0);
-  atomicExch(&Mutex, 0);
-}
-
-__global__ void wholeWarpByVote() {
-  for (;;) // warning warp-spin
-    if (__any_sync(~0u, threadIdx.x % 32 == 0 && atomicExch(&Mutex, 1) == 0))
-      break;
-  atomicExch(&Mutex, 0);
-}
-
-__global__ void waitInHeader() {
+__global__ void waitForLane() {
   __shared__ int Ready;
-  if (threadIdx.x / 32 == 0)
+  if (threadIdx.x == 0)
     atomicExch(&Ready, 1);
   else
     await(&Ready);
 }
 
-template <int Producer> __global__ void waitInMacro(volatile int *Ready) {
-  if (threadIdx.x == Producer) {
-    *Ready = 1;
-  } else if (threadIdx.x == 0) {
-    WAIT_FOR(*Ready) {}
-  }
-}
-template __global__ void waitInMacro<32>(volatile int *);
-
 __global__ void waitForRow(volatile int *Solved, const int *Needs) {
-  const int Row = (blockIdx.x * blockDim.x + threadIdx.x) / 32;
-  while (!Solved[Needs[Row]]) { // warning warp-spin
-  }
+  const int Row = blockIdx.x * blockDim.x + threadIdx.x;
+  WAIT_FOR(Solved[Needs[Row]]) {}
   Solved[Row] = 1;
+}
+
+__global__ void tangled(volatile int *Solved) {
+  while (true) { // error warp-lock-loop
+    if (!Solved[threadIdx.x + 1])
+      continue;
+    Solved[threadIdx.x] = 1;
+    break;
+  }
 }
 
 __global__ void splitShuffle(int *Out) {
@@ -164,11 +48,102 @@ __global__ void splitShuffle(int *Out) {
 }
 
 __global__ void splitBarrier(int *Out) {
-  if (threadIdx.x < 32) { // error warp-split-call
+  if (threadIdx.x < 8) { // error warp-split-call
     Out[threadIdx.x] = 1;
     __syncthreads();
-  } else {
-    __syncthreads();
-    Out[threadIdx.x] = Out[0];
+    return;
   }
+  __syncthreads();
+}
+
+__global__ void rolesByLane(cuda::barrier<cuda::thread_scope_block> &Full) {
+  if (threadIdx.x % 2 != 0)
+    Full.arrive_and_wait(); // error barrier-in-branch
+  else
+    (void)Full.arrive();
+}
+
+// Warps of a kernel that cannot be spread.
+
+__global__ void tooLarge(int *Out) {
+  if (threadIdx.x < 32) // error warp-split-call
+    __syncthreads();
+  else
+    __syncthreads();
+}
+
+__global__ void byAddress(int *Out) {
+  bool Held = true;
+  while (Held) { // error warp-spin
+    if (threadIdx.x % 32 == 3)
+      Held = (atomicOr(&Mutex, 4) & 4) != 0;
+    Held = __shfl_sync(~0u, Held, 3);
+  }
+  atomicAnd(&Mutex, ~4);
+}
+
+__device__ int loadAcquire(int *From) {
+  int Value;
+  asm volatile("ld.acquire.gpu.b32 %0, [%1];" : "=r"(Value) : "l"(From));
+  return Value;
+}
+
+__global__ void sharesLaunch(int *Ready) {
+  if (threadIdx.x < 32)
+    atomicExch(Ready, 1);
+  else
+    while (!loadAcquire(Ready)) { // error warp-spin
+    }
+}
+
+__global__ void ordinary(int *) {}
+
+__global__ void callsPointer(void (*Work)()) {
+  threadIdx.x / 32 == 1 ? __syncthreads() : __syncthreads(); // error warp-split-call
+  Work();
+}
+
+__global__ void callsOut(int *) {
+  if (threadIdx.x < 96) // error warp-split-call
+    __syncthreads();
+  else
+    __syncthreads();
+  elsewhere();
+}
+
+__global__ void indexInPtx(int *) {
+  unsigned Thread;
+  asm("mov.u32 %0, %%tid.x;" : "=r"(Thread));
+  if (Thread < 32) // error warp-split-call
+    __syncthreads();
+  else
+    __syncthreads();
+}
+
+template <int Producer> __global__ void neverLaunched(volatile int *Ready) {
+  if (threadIdx.x == Producer)
+    *Ready = 1;
+  else if (threadIdx.x == 0)
+    while (!*Ready) { // error warp-spin
+    }
+}
+template __global__ void neverLaunched<32>(volatile int *);
+
+__global__ void ofAnySize(int *) {
+  if (threadIdx.x < 32)
+    __syncthreads();
+  else
+    __syncthreads();
+}
+
+void (*Kept)(int *) = byAddress;
+
+void launch(int Threads) {
+  tooLarge<<<1, 1024>>>(nullptr);
+  LAUNCH(sharesLaunch);
+  LAUNCH(ordinary);
+  callsPointer<<<1, 64>>>(nullptr);
+  callsOut<<<1, 128>>>(nullptr);
+  indexInPtx<<<1, 64>>>(nullptr);
+  ofAnySize<<<1, Threads>>>(nullptr); // warning warp-spread
 }

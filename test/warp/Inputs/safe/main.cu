@@ -112,6 +112,60 @@ __global__ void wholeWarps(int *Out, int Mode) {
     __syncthreads();
 }
 
+__global__ void claimSlot(int *Slots, int Key) {
+  while (atomicCAS(&Slots[clock() % 64], -1, Key) != -1) {
+  }
+}
+
+// A chained scan with a ticket for each block: its first warp looks back, and one lane publishes.
+__global__ void lookBack(volatile int *Status) {
+  __shared__ int Tile;
+  if (threadIdx.x == 0)
+    Tile = atomicAdd(&Arrived, 1);
+  __syncthreads();
+  if (threadIdx.x >= 32)
+    return;
+  int Seen;
+  while ((Seen = Status[max(Tile - 1 - (int)threadIdx.x, 0)]) == 0) {
+  }
+  Seen = __reduce_add_sync(~0u, Seen);
+  if (threadIdx.x == 0)
+    Status[Tile] = Seen;
+}
+
+__global__ void afterSameThread(volatile int *Flags) {
+  const int Own = blockIdx.x * blockDim.x + threadIdx.x;
+  while (blockIdx.x > 0 && !Flags[Own - (int)blockDim.x]) {
+  }
+  Flags[Own] = 1;
+}
+
+__global__ void wholeWavefronts(int *Out) {
+  if (threadIdx.x < 128) {
+    Out[threadIdx.x] = 1;
+    __syncthreads();
+  } else {
+    __syncthreads();
+    Out[threadIdx.x] = Out[0];
+  }
+}
+
+__global__ void tree(int *Out) {
+  __shared__ int Sums[256], Tile[16][17];
+  Sums[threadIdx.x] = Out[threadIdx.x];
+  Sums[threadIdx.x] += Sums[threadIdx.x] / 2;
+  Tile[threadIdx.x / 16][threadIdx.x % 16] = 1;
+  __syncthreads();
+  for (int Half = 128; Half > 0; Half /= 2) {
+    if (threadIdx.x < Half) {
+      const int Other = Sums[threadIdx.x + Half];
+      Sums[threadIdx.x] += Other;
+    }
+    __syncthreads();
+  }
+  Out[threadIdx.x] = Sums[0] + Tile[threadIdx.x % 16][threadIdx.x / 16];
+}
+
 int main() {
   const dim3 Warp(32);
   alone<<<64, 1>>>();

@@ -4,6 +4,8 @@ __device__ void lockForAll(int *Word) {
   }
 }
 
+__device__ void meet() { __barrier_sync_count(1, 64); } // error named-barrier
+
 __device__ void lockForOne(int *Word) {
   while (atomicCAS(Word, 0, 1) != 0) {
   }

@@ -10,17 +10,8 @@ struct Latch {
   __device__ void give() { atomicExch(&State, 0u); }
 };
 
-template <class Word> __device__ void acquire(Word *Lock, Word Free) {
-  Word Seen;
-  do { // error warp-lock
-    while (*static_cast<volatile Word *>(Lock) != Free) {
-    }
-    Seen = atomicCAS(Lock, Free, Word(1));
-  } while (Seen != Free);
-}
-
 __device__ inline void await(const volatile int *Flag) {
-  while (*Flag == 0) { // warning warp-spin
+  while (*Flag == 0) { // error warp-spin
   }
 }
 
