@@ -188,12 +188,19 @@ private:
       return address(Given, Spec, Found, First);
     if (Spec == "V")
       return Given.Values.size() == lengthOf(Found) ? vectorOf(Given, Wanted) : unfit();
+    if (registersOfSpec(Spec) != 0)
+      return isFragment(Given, Spec) ? vectorOf(Given, Wanted) : unfit();
     if (Given.Is == Argument::Vector && Given.Values.size() > 1)
       return Spec == "P" ? packed(Given, Wanted) : unfit(&Wanted);
     if (Given.Is == Argument::Pair || Given.Is == Argument::Address)
       return unfit(&Wanted);
     return Spec.starts_with("~") && !Only.Part.empty() ? selected(Only, Wanted)
                                                        : read(Only, Wanted);
+  }
+
+  static bool isFragment(const Argument &Given, StringRef Spec) {
+    return (Given.Is == Argument::Vector || Given.Is == Argument::Plain) &&
+           Given.Values.size() == registersOfSpec(Spec);
   }
 
   static size_t lengthOf(const Match &Found) { return is_contained(Found.Modifiers, "v2") ? 2 : 4; }
@@ -325,6 +332,9 @@ private:
     const size_t Count = Target.Values.size();
     if (Spec == "V" && Target.Is == Argument::Vector && Count == lengthOf(Found))
       return scatter(Target, First.Text, Made);
+    if (registersOfSpec(Spec) != 0)
+      return isFragment(Target, Spec) ? scatter(Target, First.Text, Made)
+                                      : std::vector{unfit().Text};
     if (Spec == "P" && Target.Is == Argument::Vector && partOf(Made, Count))
       return scatter(Target,
                      "hipshift::ptx::unpack<" + partOf(Made, Count)->Cxx.str() + ">(" + First.Text +

@@ -6,8 +6,13 @@ using namespace llvm;
 
 namespace hipshift::ptx {
 
+size_t registersOfSpec(StringRef Spec) {
+  size_t Count = 0;
+  return Spec.consumeInteger(10, Count) ? 0 : Count;
+}
+
 const Type *typeOfSpec(StringRef Spec, const Match &Found) {
-  Spec = Spec.trim("[]~");
+  Spec = registersOfSpec(Spec) != 0 ? Spec.split('x').second : Spec.trim("[]~");
   if (Spec == "imm" || Spec == "mask")
     return integerType(32);
   if (Spec.size() > 1)

@@ -13,6 +13,9 @@ namespace hipshift::ptx {
 /// The type that a word of the `operands` column stands for; of a vector, the elements' type.
 const Type *typeOfSpec(llvm::StringRef Spec, const Match &Found);
 
+/// The registers of a fragment such as `4xf32`; 0 for any other word of that column.
+size_t registersOfSpec(llvm::StringRef Spec);
+
 /// Form with the instruction's choices and types put in, and CUDA's names replaced as the mapping
 /// tables say. Only the operands are left. Adds the headers of those names to Headers.
 std::string completeForm(llvm::StringRef Form, const Match &Found, const Mappings &Names,

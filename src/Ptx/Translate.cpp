@@ -136,12 +136,19 @@ private:
     }
     const std::optional<Code> Input = Given.isInput() ? Own : tiedInput(Index);
     const bool Constant = !Given.isOutput() && Body.WrittenOperands.count(Index) == 0;
-    const Code Start = Input ? convert(*Input, *Own.Is) : Code{"0"};
+    const Code Start = !Input            ? Code{"0"}
+                       : Given.OfAnyType ? Code{anyOperand(Input->Text)}
+                                         : convert(*Input, *Own.Is);
     Before.push_back(((Constant ? "const " : "") + Own.Is->Cxx + " " + variable(Index) + " = " +
                       (Start.Implicit.empty() ? Start.Text : Start.Implicit) + ";")
                          .str());
     if (Given.isOutput())
-      After.push_back(assignment(Own, {variable(Index), Own.Is}));
+      After.push_back(Given.OfAnyType ? Own.grouped() + " = " + anyOperand(variable(Index)) + ";"
+                                      : assignment(Own, {variable(Index), Own.Is}));
+  }
+
+  static std::string anyOperand(const std::string &Value) {
+    return "hipshift::ptx::operand(" + Value + ")";
   }
 
   /// Constants stay where they are used, so that they remain constants.
@@ -193,7 +200,8 @@ static void declareLocals(const Program &Ptx, Emitted &Body) {
 
 static Expected<Emitted> emitBody(const Statement &Asm, const Program &Ptx,
                                   const InstructionTable &Table, const Mappings &Names) {
-  if (Ptx.Instructions.size() == 1 && !Ptx.Instructions.front().Guard) {
+  if (Ptx.Instructions.size() == 1 && !Ptx.Instructions.front().Guard &&
+      none_of(Asm.Operands, [](const Operand &Given) { return Given.OfAnyType; })) {
     Expected<Emitted> Direct = emit(Asm, Ptx, Frame::Expressions, Table, Names);
     if (!Direct || needsNoVariables(Asm, *Direct))
       return Direct;

@@ -28,6 +28,12 @@ static constexpr Type Types[] = {
     {"tf32", "uint32_t", Type::Unsigned, 32},
     {"e4m3x2", "uint16_t", Type::Unsigned, 16},
     {"e5m2x2", "uint16_t", Type::Unsigned, 16},
+    // These are only factors of matrices, of which a register holds several.
+    {"e4m3", "uint32_t", Type::Unsigned, 32},
+    {"e5m2", "uint32_t", Type::Unsigned, 32},
+    {"s4", "uint32_t", Type::Unsigned, 32},
+    {"u4", "uint32_t", Type::Unsigned, 32},
+    {"b1", "uint32_t", Type::Unsigned, 32},
 };
 
 const Type *findType(StringRef Name) {

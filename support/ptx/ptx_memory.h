@@ -1,13 +1,14 @@
 // PTX's addresses, loads, stores and asynchronous copies.
 //
 // PTX accesses bits, so these may alias any object. As in PTX, an address is aligned to the size
-// of the access, and a shared address is an offset into the block's shared memory.
+// of the access, and a shared address has 32 bits.
 #ifndef HIPSHIFT_PTX_MEMORY_H
 #define HIPSHIFT_PTX_MEMORY_H
 
 #if defined(__HIP__)
 
 #include "ptx.h"
+#include "shared_address.h"
 
 namespace hipshift {
 namespace ptx {
@@ -22,9 +23,7 @@ template <class T> HIPSHIFT_PTX_FUNCTION T *at(uint64_t Base, int64_t Offset = 0
 
 template <class T, class Address>
 HIPSHIFT_PTX_FUNCTION T *shared(Address Base, int64_t Offset = 0) {
-  using InShared = __attribute__((address_space(3))) char *;
-  const auto Start = reinterpret_cast<InShared>(uint64_t(Base) & 0xffffffff);
-  return reinterpret_cast<T *>((char *)(Start + Offset));
+  return reinterpret_cast<T *>(fromSharedAddress(uint32_t(uint64_t(Base)), Offset));
 }
 
 template <unsigned Size> struct Raw {

@@ -21,6 +21,8 @@ struct Operand {
   std::string Label = {}; ///< The name by which `%[NAME]` refers to it.
   /// May it be evaluated more than once, or not at all, to the same effect?
   bool Repeatable = false;
+  /// The C++ must also compile if the expression's type does not suit the constraint.
+  bool OfAnyType = false;
 
   bool isOutput() const { return Constraint.find_first_of("=+") != std::string::npos; }
   bool isInput() const { return Constraint.find('=') == std::string::npos; }

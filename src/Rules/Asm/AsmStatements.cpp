@@ -73,7 +73,8 @@ static AsmStatement readStatement(const ScannedFile &Scan, uint32_t Keyword, uin
   const SmallVector<TokenRange, 4> Sections = splitAtColons(Scan, Inside);
   AsmStatement Result{{Keyword, Inside.End + 1}, Sections.front(), {}};
   for (uint32_t Index = Keyword; Index < Inside.End; ++Index)
-    Result.Readable &= Scan.Tokens[Index].Directive == Scan.Tokens[Keyword].Directive;
+    Result.Readable &= Scan.Tokens[Index].Directive == Scan.Tokens[Keyword].Directive ||
+                       Result.Template.contains(Index);
   for (TokenRange Section : ArrayRef(Sections).drop_front().take_front(2)) {
     if (Section.empty() || !Result.Readable)
       continue;

@@ -17,7 +17,7 @@ struct AsmStatement {
   TokenRange Tokens; ///< From the keyword to the last parenthesis.
   TokenRange Template;
   std::vector<AsmOperand> Operands;
-  /// False if a directive or a macro hides where its parts are.
+  /// False if a directive or a macro hides where its operands are.
   bool Readable = true;
 };
 

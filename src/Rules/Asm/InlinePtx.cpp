@@ -1,12 +1,14 @@
 // Replaces inline PTX with C++, or says why it cannot. The host's assembly and AMD's stay.
 
+#include "AsmForms.h"
 #include "AsmLayout.h"
-#include "AsmStatements.h"
 #include "Rules/Text/Statements.h"
+#include "TensorCores.h"
 #include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Ptx/Ptx.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -15,13 +17,6 @@ namespace hipshift {
 namespace {
 
 constexpr Rule RuleId = Rule::InlinePtx;
-
-/// One reading of a statement. In a macro, each use of the macro may give another.
-struct Reading {
-  ptx::Statement Asm;
-  std::vector<Span> Places; ///< Of the operands' expressions.
-  bool Complete = true;
-};
 
 /// A register that one statement declares for later ones, until the token End.
 struct SharedRegister {
@@ -46,14 +41,6 @@ bool isInKernelBody(const ScannedFile &Scan, uint32_t Index) {
   return false;
 }
 
-bool isNumber(const MacroText::Words &Argument) {
-  return !Argument.empty() && all_of(Argument, [](const MacroText::Word &Token) {
-    const StringRef Text = Token.Text;
-    uint64_t Value = 0;
-    return !Text.getAsInteger(0, Value) || Text.find_first_not_of("()+-*") == StringRef::npos;
-  });
-}
-
 class FilePorter {
 public:
   FilePorter(const RuleContext &Context, const ScannedFile &Scan, const MacroText &Macros,
@@ -63,25 +50,28 @@ public:
   void port(const AsmStatement &Found) {
     erase_if(Shared,
              [&](const SharedRegister &Register) { return Register.End <= Found.Tokens.First; });
-    const std::vector<Reading> Readings = readingsOf(Found);
+    const Readings Read = readingsOf(Scan, Found, Macros);
     const auto AnyIs = [&](ptx::Dialect Which) {
-      return any_of(Readings,
-                    [&](const Reading &Read) { return ptx::dialectOf(Read.Asm, Table) == Which; });
+      return any_of(Read.All,
+                    [&](const Reading &One) { return ptx::dialectOf(One.Asm, Table) == Which; });
     };
-    const bool Known = all_of(Readings, [](const Reading &Read) { return Read.Complete; });
+    const bool Known = Read.Complete;
     const bool OnDevice = isInDeviceFunction(Scan, Found.Tokens.First, &Macros) ||
                           !Context.Facts.at<DeviceAsm>(keywordOf(Found)).empty();
     const bool MayBePtx = AnyIs(ptx::Dialect::Other) || (!Known && !AnyIs(ptx::Dialect::Amd));
     if (!AnyIs(ptx::Dialect::Ptx) && !(OnDevice && MayBePtx)) {
       if (Known && AnyIs(ptx::Dialect::Empty))
-        portBarrier(Found, Readings.front().Asm, OnDevice);
+        portBarrier(Found, Read.All.front().Asm, OnDevice);
     } else if (!Known) {
       refuse(Found, "the text of this PTX statement depends on macros or directives, so it cannot "
                     "be ported; spell it out, or write it in C++");
     } else {
-      translate(Found, Readings);
+      translate(Found, Read);
     }
   }
+
+  /// The ported statements that multiply matrices.
+  ArrayRef<Span> products() const { return Products; }
 
 private:
   Span keywordOf(const AsmStatement &Found) const { return Scan.span(Found.Tokens.First); }
@@ -90,89 +80,35 @@ private:
     Out.error(RuleId, keywordOf(Found), Why);
   }
 
-  Reading read(const AsmStatement &Found, const MacroText::Arguments &Given) const {
-    const MacroText::Result Template = Macros.stringOf(Scan, Found.Template, Given);
-    Reading Result{{Template.Text}, {}, Template.Complete && Found.Readable};
-    for (const AsmOperand &Operand : Found.Operands) {
-      const MacroText::Result Constraint = Macros.stringOf(Scan, Operand.Constraint, Given);
-      Result.Complete &= Constraint.Complete;
-      Result.Asm.Operands.push_back({Constraint.Text, Scan.text(Operand.Expression).str(),
-                                     Operand.Label.str(), isRepeatable(Scan, Operand.Expression)});
-      Result.Places.push_back(Scan.span(Operand.Expression));
+  Expected<ptx::Translation> translateAll(const AsmStatement &Found, const Readings &Read) const {
+    std::vector<ptx::Translation> Forms;
+    for (const Reading &One : Read.All) {
+      ptx::Statement Asm = One.Asm;
+      for (const SharedRegister &Register : Shared)
+        Asm.Outer.push_back(Register.Declared);
+      Asm.InKernel = isInKernelBody(Scan, Found.Tokens.First);
+      if (Error Failed = ptx::translate(Asm, Table, Context.Tables).moveInto(Forms.emplace_back()))
+        return Failed;
     }
-    for (const SharedRegister &Register : Shared)
-      Result.Asm.Outer.push_back(Register.Declared);
-    Result.Asm.InKernel = isInKernelBody(Scan, Found.Tokens.First);
-    return Result;
+    return joinForms(Read, Forms);
   }
 
-  /// The stringified parameters that are integers in every use, as `#bits` may be. Each becomes a
-  /// constant operand, so that one translation serves them all.
-  std::vector<uint32_t> numericParameters(const AsmStatement &Found,
-                                          ArrayRef<MacroText::Arguments> Uses) const {
-    std::vector<uint32_t> Parameters;
-    for (uint32_t Index = Found.Template.First + 1; Index < Found.Template.End; ++Index) {
-      const auto Numeric = [&](const MacroText::Arguments &Use) {
-        return isNumber(Use.lookup(Scan.text(Index)));
-      };
-      // After a letter or a dot it is part of a name, as in `"add.u" #bits`.
-      const StringRef Before = Scan.text(Index - 2).drop_back();
-      const bool InName =
-          !Before.empty() && (isAlnum(Before.back()) || StringRef("._%").contains(Before.back()));
-      if (Scan.is(Index - 1, "#") && !InName && all_of(Uses, Numeric))
-        Parameters.push_back(Index);
-    }
-    return Parameters;
-  }
-
-  std::vector<Reading> readingsOf(const AsmStatement &Found) const {
-    const Macro *Around = Scan.macroAt(Found.Tokens.First);
-    const auto UsesParameters = [&](TokenRange Range) {
-      return Around && containsAny(Scan, Range, Around->Parameters);
-    };
-    if (!UsesParameters(Found.Template) && none_of(Found.Operands, [&](const AsmOperand &Operand) {
-          return UsesParameters(Operand.Constraint);
-        }))
-      return {read(Found, {})};
-    std::optional<std::vector<MacroText::Arguments>> Uses = Macros.usesOf({&Scan, Around});
-    if (!Uses || Uses->empty()) {
-      Reading Unknown = read(Found, {});
-      Unknown.Complete = false;
-      return {Unknown};
-    }
-    const std::vector<uint32_t> Numeric = numericParameters(Found, *Uses);
-    std::vector<Reading> Readings;
-    for (MacroText::Arguments &Use : *Uses) {
-      for (auto [Number, Index] : enumerate(Numeric))
-        Use[Scan.text(Index)] = {{"%" + utostr(Found.Operands.size() + Number)}};
-      Reading &Own = Readings.emplace_back(read(Found, Use));
-      for (uint32_t Index : Numeric) {
-        Own.Asm.Operands.push_back({"n", Scan.text(Index).str()});
-        Own.Places.push_back(Scan.span(Index));
-      }
-    }
-    return Readings;
-  }
-
-  void translate(const AsmStatement &Found, ArrayRef<Reading> Readings) {
-    std::optional<ptx::Translation> Agreed;
-    for (const Reading &Read : Readings) {
-      Expected<ptx::Translation> New = ptx::translate(Read.Asm, Table, Context.Tables);
-      if (!New)
-        return refuse(Found, toString(New.takeError()));
-      if (Agreed &&
-          std::tie(Agreed->Lines, Agreed->Declarations) != std::tie(New->Lines, New->Declarations))
-        return refuse(Found, "the uses of this macro make different PTX instructions of it; give "
-                             "each a macro of its own, or write them in C++");
-      if (!Agreed)
-        Agreed = std::move(*New);
-    }
+  void translate(const AsmStatement &Found, const Readings &Read) {
+    Expected<ptx::Translation> Agreed = translateAll(Found, Read);
+    if (!Agreed)
+      return refuse(Found, toString(Agreed.takeError()));
     if (!Agreed->Declarations.empty() && !startsBlockStatement(Scan, Found.Tokens.First))
       return refuse(Found, "this PTX declares registers for later statements, but is no statement "
                            "of a block; move it into one");
-    Change &Made = Out.change(
-        RuleId, ChangeKind::HipOnly,
-        {layOut(Scan, Found, Readings.front().Asm.Template, *Agreed, Readings.front().Places)});
+    std::vector<Span> Quoted = Read.Places;
+    append_range(Quoted, Read.KeyParts);
+    SetVector<StringRef> Originals;
+    for (const Reading &One : Read.All)
+      Originals.insert(One.Asm.Template);
+    Change &Made = Out.change(RuleId, ChangeKind::HipOnly,
+                              {layOut(Scan, Found, join(Originals, "\n"), *Agreed, Quoted)});
+    if (Agreed->Headers.count("hipshift/ptx_mma.h") != 0)
+      Products.push_back(keywordOf(Found));
     for (const std::string &Header : Agreed->Headers)
       Made.needs(Header);
     for (const std::string &Warning : Agreed->Warnings)
@@ -206,6 +142,7 @@ private:
   const ptx::InstructionTable &Table;
   Findings &Out;
   std::vector<SharedRegister> Shared;
+  std::vector<Span> Products;
 };
 
 /// Clang saw device assembly that no statement accounts for, such as one that macros put together.
@@ -228,10 +165,11 @@ void reportUnseen(const RuleContext &Context, const ptx::InstructionTable &Table
 void portInlinePtx(const RuleContext &Context, Findings &Out) {
   if (none_of(Context.Code.Sources,
               [](const Source &In) { return StringRef(In.file().Text).contains("asm"); }))
-    return;
+    return reportTensorCores(Context, {}, Out);
   const MacroText Macros(Context.Code);
   const ptx::InstructionTable Table;
   std::vector<Span> Seen;
+  std::vector<Span> Products;
   for (const Source &In : Context.Code.Sources) {
     FilePorter Porter(Context, In.Scan, Macros, Table, Out);
     for (const AsmStatement &Statement : findAsmStatements(In.Scan, Macros)) {
@@ -239,8 +177,10 @@ void portInlinePtx(const RuleContext &Context, Findings &Out) {
       if (Context.isShared(Seen.back()))
         Porter.port(Statement);
     }
+    append_range(Products, Porter.products());
   }
   reportUnseen(Context, Table, Seen, Out);
+  reportTensorCores(Context, std::move(Products), Out);
 }
 
 } // namespace hipshift

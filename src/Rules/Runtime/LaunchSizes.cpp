@@ -18,30 +18,6 @@ void reportWideLaunches(const RuleContext &Context, Findings &Out) {
                   ", and HIP refuses 2^32 or more; use fewer blocks, and let each thread loop");
 }
 
-void reportSharedMemory(const RuleContext &Context, Findings &Out) {
-  const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
-  const auto Least = min_element(Targets, [](const Architecture &A, const Architecture &B) {
-    return A.SharedBytes < B.SharedBytes;
-  });
-  for (ArrayRef<SharedMemory> Uses : Context.Facts.byPlace<SharedMemory>()) {
-    // A template or a macro may ask for several sizes at one place.
-    const SharedMemory &Most = *max_element(
-        Uses, [](const SharedMemory &A, const SharedMemory &B) { return A.Bytes < B.Bytes; });
-    if (Least == Targets.end() || Most.Bytes <= Least->SharedBytes)
-      continue;
-    const bool Varies =
-        any_of(Uses, [&](const SharedMemory &Use) { return Use.Bytes != Most.Bytes; });
-    const std::string Excess =
-        ((Varies ? "up to " : "") + Twine(Most.Bytes) + " bytes of shared memory, and a block on " +
-         Least->Name + " has " + Twine(Least->SharedBytes) + "; use smaller tiles")
-            .str();
-    if (Most.Declared)
-      Out.error(Rule::SharedMemorySize, Most.Where, "this kernel declares " + Excess);
-    else
-      Out.warning(Rule::SharedMemorySize, Most.Where, "this call fails: it asks for " + Excess);
-  }
-}
-
 void reportLocalMemory(const RuleContext &Context, Findings &Out) {
   const std::vector<Architecture> Targets = findArchitectures(Context.Options.Architectures);
   const auto Least = min_element(Targets, [](const Architecture &A, const Architecture &B) {

@@ -69,6 +69,10 @@ ArrayRef<MacroText::Definition> MacroText::definitionsOf(StringRef Name) const {
   return Found->second;
 }
 
+Words MacroText::bodyOf(Definition Defined) {
+  return wordsIn(*Defined.Scan, Defined.Defined->Body);
+}
+
 std::optional<MacroText::Definition> MacroText::onlyDefinitionOf(StringRef Name) const {
   const ArrayRef<Definition> All = definitionsOf(Name);
   const auto TextOf = [](Definition Defined) {

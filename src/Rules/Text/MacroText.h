@@ -33,6 +33,7 @@ public:
   explicit MacroText(const Project &Code);
 
   llvm::ArrayRef<Definition> definitionsOf(llvm::StringRef Name) const;
+  static Words bodyOf(Definition Defined);
   /// Given is for the parameters of the macro whose body holds Range.
   Result stringOf(const ScannedFile &Scan, TokenRange Range, const Arguments &Given = {}) const;
   /// Every use of a macro in the project, also through other macros. Absent if one is unreadable.

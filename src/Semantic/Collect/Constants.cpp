@@ -61,6 +61,19 @@ std::optional<uint64_t> Constants::valueOf(const BinaryOperator &E, unsigned Dep
   }
 }
 
+/// `min` and `max` of two values, which are no constant expressions in HIP.
+std::optional<uint64_t> Constants::extremeOf(const CallExpr &E, unsigned Depth) const {
+  const FunctionDecl *Callee = E.getDirectCallee();
+  const StringRef Name = Callee && Callee->getIdentifier() ? Callee->getName() : "";
+  if ((Name != "min" && Name != "max") || E.getNumArgs() != 2)
+    return std::nullopt;
+  const std::optional<uint64_t> Left = valueOf(E.getArg(0)->IgnoreImplicit(), Depth + 1);
+  const std::optional<uint64_t> Right = valueOf(E.getArg(1)->IgnoreImplicit(), Depth + 1);
+  if (!Left || !Right)
+    return std::nullopt;
+  return Name == "min" ? std::min(Left, Right) : std::max(Left, Right);
+}
+
 std::optional<uint64_t> Constants::valueOf(const Expr *E, unsigned Depth) const {
   if (!E || E->getType().isNull() || E->isInstantiationDependent() ||
       !E->getType()->isIntegralOrEnumerationType() || Depth > Deepest)
@@ -75,6 +88,10 @@ std::optional<uint64_t> Constants::valueOf(const Expr *E, unsigned Depth) const 
     Value = valueOf(Cast->getSubExpr(), Depth);
   else if (const auto *Binary = dyn_cast<BinaryOperator>(E))
     Value = valueOf(*Binary, Depth);
+  else if (const auto *Call = dyn_cast<CallExpr>(E))
+    Value = extremeOf(*Call, Depth);
+  else if (const auto *Full = dyn_cast<FullExpr>(E))
+    Value = valueOf(Full->getSubExpr(), Depth);
   else if (const auto *Member = dyn_cast<MemberExpr>(E);
            Member && isa<FieldDecl>(Member->getMemberDecl()))
     Value = extentOf(Member->getBase(), cast<FieldDecl>(Member->getMemberDecl())->getFieldIndex(),

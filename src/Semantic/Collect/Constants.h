@@ -18,10 +18,12 @@ public:
   std::optional<uint64_t> valueOf(const clang::Expr *E, unsigned Depth = 0) const;
   /// One component of a dim3, counted from 0.
   std::optional<uint64_t> extentOf(const clang::Expr *E, unsigned Axis, unsigned Depth = 0) const;
+  /// The value that E has, if it names a variable that is never changed; otherwise null.
+  const clang::Expr *initialiserOf(const clang::Expr *E) const;
 
 private:
   void findChanges(const clang::Stmt *S);
-  const clang::Expr *initialiserOf(const clang::Expr *E) const;
+  std::optional<uint64_t> extremeOf(const clang::CallExpr &E, unsigned Depth) const;
   std::optional<uint64_t> valueOf(const clang::BinaryOperator &E, unsigned Depth) const;
 
   const clang::ASTContext &Context;

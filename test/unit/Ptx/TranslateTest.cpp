@@ -91,7 +91,7 @@ TEST(PtxTranslate, OrdersAccessesWithFences) {
 TEST(PtxTranslate, NamesWhatItCannotPort) {
   const std::pair<const char *, const char *> Cases[] = {
       {"add.u32 %0, %0, 1; wgmma.fence.sync.aligned;",
-       "'wgmma.fence.sync.aligned' cannot be ported: AMD's matrix"},
+       "'wgmma.fence.sync.aligned' cannot be ported: AMD GPUs have no matrix"},
       {"cp.async.bulk.tensor.2d.global.shared::cta [%0, {%0, %0}], [%0];",
        "tensor memory accelerator"},
       {"bar.red.popc.u32 %0, 1, 64, 1;", "only a barrier for the whole block"},

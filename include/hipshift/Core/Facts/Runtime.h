@@ -54,13 +54,6 @@ struct WideLaunch : Fact {
   HIPSHIFT_MEMBERS(Axis, Threads)
 };
 
-/// This kernel or call needs more shared memory than some GPUs have.
-struct SharedMemory : Fact {
-  uint64_t Bytes = 0;
-  bool Declared = false; ///< The memory is that of the kernel's own variables.
-  HIPSHIFT_MEMBERS(Bytes, Declared)
-};
-
 /// A kernel reaches this large variable, which each thread has.
 struct LargeLocal : Fact {
   uint64_t Bytes = 0;

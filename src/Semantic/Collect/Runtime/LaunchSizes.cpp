@@ -1,5 +1,5 @@
 // Finds the launches and kernels that ask for more than the least that any GPU has: threads along
-// one axis, shared memory, and the stack of a thread.
+// one axis, and the stack of a thread.
 
 #include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/Constants.h"
@@ -14,21 +14,13 @@ using namespace clang;
 namespace hipshift {
 namespace {
 
-constexpr uint64_t UsualSharedBytes = uint64_t(48) * 1024;
 constexpr uint64_t UsualLocalBytes = uint64_t(64) * 1024;
 
-/// Adds up the `__shared__` variables that a kernel and its callees use, and notes their large
-/// locals.
+/// Notes the large locals of a kernel and its callees.
 class KernelMemory {
 public:
   explicit KernelMemory(CollectContext &Unit) : Unit(Unit) {}
 
-  uint64_t sharedBytesOf(const FunctionDecl *Kernel) {
-    use(Kernel);
-    return Total;
-  }
-
-private:
   void use(const Decl *D) {
     if (!D || !Unit.inProject(D->getLocation()) || D->isInvalidDecl() ||
         !Seen.insert(D->getCanonicalDecl()).second)
@@ -40,14 +32,13 @@ private:
         Variable->getType()->isIncompleteType() || Variable->getType()->isReferenceType())
       return;
     const uint64_t Bytes = Unit.context().getTypeSizeInChars(Variable->getType()).getQuantity();
-    if (Variable->hasAttr<CUDASharedAttr>())
-      Total += Bytes;
     // A constant table goes to constant memory.
-    else if (Bytes > UsualLocalBytes && Variable->hasLocalStorage() &&
-             !Variable->getType().isConstant(Unit.context()))
+    if (Bytes > UsualLocalBytes && Variable->hasLocalStorage() &&
+        !Variable->getType().isConstant(Unit.context()))
       Unit.add<LargeLocal>(Unit.used(Variable->getLocation()), Bytes);
   }
 
+private:
   /// A branch that a constant rules out takes no memory.
   void walk(const Stmt *S) {
     if (!S)
@@ -71,7 +62,6 @@ private:
 
   CollectContext &Unit;
   llvm::DenseSet<const Decl *> Seen;
-  uint64_t Total = 0;
 };
 
 class Collector : public ProjectVisitor {
@@ -81,7 +71,7 @@ public:
   bool VisitFunctionDecl(FunctionDecl *D) override {
     if (Unit.OnDevice && D->hasAttr<CUDAGlobalAttr>() && D->doesThisDeclarationHaveABody() &&
         !D->isDependentContext())
-      addShared(D->getLocation(), /*Declared=*/true, KernelMemory(Unit).sharedBytesOf(D));
+      KernelMemory(Unit).use(D);
     return true;
   }
 
@@ -96,20 +86,6 @@ public:
       if (Threads > UINT32_MAX)
         Unit.add<WideLaunch>(Unit.used(E->getBeginLoc()), Axis, Threads);
     }
-    if (const uint64_t Dynamic = Known.valueOf(Config->getArg(2)).value_or(0))
-      addShared(E->getBeginLoc(), /*Declared=*/false,
-                Dynamic + KernelMemory(Unit).sharedBytesOf(E->getDirectCallee()));
-    return true;
-  }
-
-  /// `hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, bytes)`
-  bool VisitCallExpr(CallExpr *E) override {
-    const auto *Attribute =
-        E->getNumArgs() == 3 ? dyn_cast<DeclRefExpr>(E->getArg(1)->IgnoreParenCasts()) : nullptr;
-    if (!Unit.OnDevice && Attribute && Attribute->getDecl()->getIdentifier() &&
-        Attribute->getDecl()->getName() == "hipFuncAttributeMaxDynamicSharedMemorySize")
-      addShared(E->getBeginLoc(), /*Declared=*/false,
-                constants().valueOf(E->getArg(2)).value_or(0));
     return true;
   }
 
@@ -119,12 +95,6 @@ private:
       Cached.emplace(Unit.context(), Function ? Function->getBody() : nullptr);
     CachedFor = Function;
     return *Cached;
-  }
-
-  /// A size depends on a macro's arguments, so it belongs to the macro's use.
-  void addShared(SourceLocation Where, bool Declared, uint64_t Bytes) {
-    if (Bytes > UsualSharedBytes)
-      Unit.add<SharedMemory>(Unit.used(Where), Bytes, Declared);
   }
 
   std::optional<Constants> Cached;

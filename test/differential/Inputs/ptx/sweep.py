@@ -69,7 +69,7 @@ def read_rows(mappings: Path) -> list[Row]:
     rows = []
     for pattern, modifiers, operands, form, _, result, _ in read_table(mappings / "ptx.tsv"):
         results, _, sources = operands.rpartition("=")
-        if form and result not in ("varies", "legacy"):
+        if form and result not in ("varies", "legacy", "tensor"):
             rows.append(Row(pattern, [choices(slot) for slot in pattern.split(".")],
                             [word for slot in modifiers.split() for word in choices(slot)],
                             results.replace("|", " ").split(), sources.split(), result))
