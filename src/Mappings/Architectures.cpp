@@ -23,7 +23,7 @@ std::vector<Architecture> findArchitectures(ArrayRef<std::string> Names) {
     // The rows are sorted, so of those that fit, the longest comes last.
     readEmbeddedTable(
         "mappings/architectures.tsv",
-        {"name", "family", "shared-bytes", "textures", "linear-filter", "local-bytes"},
+        {"name", "family", "shared-bytes", "textures", "linear-filter", "local-bytes", "graphics"},
         [&](Cells Row) {
           StringRef Pattern = Row[0];
           if (Pattern.consume_back("*") ? !Each.Name.starts_with(Pattern) : Each.Name != Pattern)
@@ -33,6 +33,7 @@ std::vector<Architecture> findArchitectures(ArrayRef<std::string> Names) {
           Each.HasTextures = Row[3] == "yes";
           Each.FiltersLinearly = Row[4] == "yes";
           to_integer(Row[5], Each.LocalBytes);
+          Each.HasGraphics = Row[6] == "yes";
         });
     if (Each.SharedBytes == 0)
       continue;

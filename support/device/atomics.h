@@ -1,9 +1,10 @@
 // CUDA's atomic functions that HIP lacks: those of a block's scope, and some types of the others.
 //
 // Each accepts every type that CUDA's does. All are relaxed. A pair or a vector is updated
-// atomically in each element, not as a whole.
+// atomically in each element, not as a whole. They work on managed and pinned memory too.
 #ifndef HIPSHIFT_ATOMICS_H
 #define HIPSHIFT_ATOMICS_H
+#include "any_memory.h"
 #include "intrinsic.h"
 #include "narrow_float.h"
 #ifdef __cplusplus
@@ -12,7 +13,7 @@ namespace hipshift {
 
 #ifdef __HIP__
 
-namespace atomic {
+namespace rmw {
 
 /// HIP's atomicAdd, or the project's own for a type of its own.
 namespace global {
@@ -34,7 +35,7 @@ HIPSHIFT_DEVICE_INLINE Type compareAndSwap(Type *Address, Type Expected, Type Va
 template <int Scope, class Type>
 HIPSHIFT_DEVICE_INLINE numeric::EnableIf<std::is_arithmetic<Type>::value, Type> add(Type *Address,
                                                                                     Type Value) {
-  return __hip_atomic_fetch_add(Address, Value, __ATOMIC_RELAXED, Scope);
+  HIPSHIFT_ON_ANY_MEMORY { return __hip_atomic_fetch_add(Address, Value, __ATOMIC_RELAXED, Scope); }
 }
 
 /// The packed instructions are not used: they do nothing on fine-grained memory.
@@ -67,18 +68,18 @@ struct IsAddedHere : std::integral_constant<bool, numeric::Format<Type>::Lanes !
                                                       std::is_same<Type, float2>::value ||
                                                       std::is_same<Type, float4>::value> {};
 
-} // namespace atomic
+} // namespace rmw
 
 template <class Type>
-HIPSHIFT_DEVICE_INLINE numeric::EnableIf<atomic::IsAddedHere<Type>::value, Type>
+HIPSHIFT_DEVICE_INLINE numeric::EnableIf<rmw::IsAddedHere<Type>::value, Type>
 atomicAdd(Type *Address, numeric::Converted<Type> Value) {
-  return atomic::add<__HIP_MEMORY_SCOPE_AGENT>(Address, Value);
+  return rmw::add<__HIP_MEMORY_SCOPE_AGENT>(Address, Value);
 }
 
-template <class Type, class Addend, class = numeric::EnableIf<!atomic::IsAddedHere<Type>::value>>
+template <class Type, class Addend, class = numeric::EnableIf<!rmw::IsAddedHere<Type>::value>>
 HIPSHIFT_DEVICE_INLINE auto atomicAdd(Type *Address, Addend Value)
-    -> decltype(atomic::global::add(Address, Value)) {
-  return atomic::global::add(Address, Value);
+    -> decltype(rmw::global::add(Address, Value)) {
+  return rmw::global::add(Address, Value);
 }
 
 #define HIPSHIFT_ATOMIC(NAME, ...)                                                                 \
@@ -87,13 +88,12 @@ HIPSHIFT_DEVICE_INLINE auto atomicAdd(Type *Address, Addend Value)
     return __VA_ARGS__;                                                                            \
   }
 #define HIPSHIFT_FETCH(NAME, OPERATION, SCOPE)                                                     \
-  HIPSHIFT_ATOMIC(NAME, __hip_atomic_##OPERATION(Address, Value, __ATOMIC_RELAXED,                 \
-                                                 __HIP_MEMORY_SCOPE_##SCOPE))
+  HIPSHIFT_ATOMIC(NAME, rmw::OPERATION<__HIP_MEMORY_SCOPE_##SCOPE>(Address, Value))
 #define HIPSHIFT_SWAP(NAME, SCOPE)                                                                 \
   template <class Type>                                                                            \
   HIPSHIFT_DEVICE_INLINE Type NAME(Type *Address, numeric::Converted<Type> Expected,               \
                                    numeric::Converted<Type> Value) {                               \
-    return atomic::compareAndSwap<__HIP_MEMORY_SCOPE_##SCOPE>(Address, Expected, Value);           \
+    return rmw::compareAndSwap<__HIP_MEMORY_SCOPE_##SCOPE>(Address, Expected, Value);              \
   }
 
 #elif !defined(HIPSHIFT_FOR_AMD)
@@ -101,10 +101,10 @@ HIPSHIFT_DEVICE_INLINE auto atomicAdd(Type *Address, Addend Value)
 // In two steps, so that CUDA's name is looked up before hipshift's hides it, and unqualified: the
 // forms for half are declared by a header that may come later.
 #define HIPSHIFT_ATOMIC(NAME, ...)                                                                 \
-  namespace atomic {                                                                               \
+  namespace rmw {                                                                                  \
   HIPSHIFT_FORWARD_TO(NAME##OfCuda, NAME)                                                          \
   }                                                                                                \
-  HIPSHIFT_FORWARD_TO(NAME, atomic::NAME##OfCuda)
+  HIPSHIFT_FORWARD_TO(NAME, rmw::NAME##OfCuda)
 #define HIPSHIFT_FETCH(NAME, OPERATION, SCOPE) HIPSHIFT_ATOMIC(NAME, )
 #define HIPSHIFT_SWAP(NAME, SCOPE) HIPSHIFT_ATOMIC(NAME, )
 HIPSHIFT_ATOMIC(atomicAdd, )
@@ -113,29 +113,26 @@ HIPSHIFT_ATOMIC(atomicAdd, )
 
 #ifdef HIPSHIFT_ATOMIC
 
-HIPSHIFT_ATOMIC(atomicAdd_block, atomic::add<__HIP_MEMORY_SCOPE_WORKGROUP>(Address, Value))
-HIPSHIFT_ATOMIC(atomicAdd_system, atomic::add<__HIP_MEMORY_SCOPE_SYSTEM>(Address, Value))
-HIPSHIFT_ATOMIC(atomicInc_block,
-                __builtin_amdgcn_atomic_inc32(Address, Value, __ATOMIC_RELAXED, "workgroup"))
-HIPSHIFT_ATOMIC(atomicDec_block,
-                __builtin_amdgcn_atomic_dec32(Address, Value, __ATOMIC_RELAXED, "workgroup"))
-HIPSHIFT_ATOMIC(atomicInc_system,
-                __builtin_amdgcn_atomic_inc32(Address, Value, __ATOMIC_RELAXED, ""))
-HIPSHIFT_ATOMIC(atomicDec_system,
-                __builtin_amdgcn_atomic_dec32(Address, Value, __ATOMIC_RELAXED, ""))
-HIPSHIFT_FETCH(atomicSub_block, fetch_sub, WORKGROUP)
-HIPSHIFT_FETCH(atomicExch_block, exchange, WORKGROUP)
-HIPSHIFT_FETCH(atomicMin_block, fetch_min, WORKGROUP)
-HIPSHIFT_FETCH(atomicMax_block, fetch_max, WORKGROUP)
-HIPSHIFT_FETCH(atomicAnd_block, fetch_and, WORKGROUP)
-HIPSHIFT_FETCH(atomicAnd, fetch_and, AGENT)
-HIPSHIFT_FETCH(atomicAnd_system, fetch_and, SYSTEM)
-HIPSHIFT_FETCH(atomicOr_block, fetch_or, WORKGROUP)
-HIPSHIFT_FETCH(atomicOr, fetch_or, AGENT)
-HIPSHIFT_FETCH(atomicOr_system, fetch_or, SYSTEM)
-HIPSHIFT_FETCH(atomicXor_block, fetch_xor, WORKGROUP)
-HIPSHIFT_FETCH(atomicXor, fetch_xor, AGENT)
-HIPSHIFT_FETCH(atomicXor_system, fetch_xor, SYSTEM)
+HIPSHIFT_ATOMIC(atomicAdd_block, rmw::add<__HIP_MEMORY_SCOPE_WORKGROUP>(Address, Value))
+HIPSHIFT_ATOMIC(atomicAdd_system, rmw::add<__HIP_MEMORY_SCOPE_SYSTEM>(Address, Value))
+HIPSHIFT_ATOMIC(atomicSub_block, rmw::add<__HIP_MEMORY_SCOPE_WORKGROUP, Type>(Address, -Value))
+HIPSHIFT_ATOMIC(atomicExch_block, __hip_atomic_exchange(Address, Value, __ATOMIC_RELAXED,
+                                                        __HIP_MEMORY_SCOPE_WORKGROUP))
+HIPSHIFT_FETCH(atomicInc_block, fetchInc, WORKGROUP)
+HIPSHIFT_FETCH(atomicDec_block, fetchDec, WORKGROUP)
+HIPSHIFT_FETCH(atomicInc_system, fetchInc, SYSTEM)
+HIPSHIFT_FETCH(atomicDec_system, fetchDec, SYSTEM)
+HIPSHIFT_FETCH(atomicMin_block, fetchMin, WORKGROUP)
+HIPSHIFT_FETCH(atomicMax_block, fetchMax, WORKGROUP)
+HIPSHIFT_FETCH(atomicAnd_block, fetchAnd, WORKGROUP)
+HIPSHIFT_FETCH(atomicAnd, fetchAnd, AGENT)
+HIPSHIFT_FETCH(atomicAnd_system, fetchAnd, SYSTEM)
+HIPSHIFT_FETCH(atomicOr_block, fetchOr, WORKGROUP)
+HIPSHIFT_FETCH(atomicOr, fetchOr, AGENT)
+HIPSHIFT_FETCH(atomicOr_system, fetchOr, SYSTEM)
+HIPSHIFT_FETCH(atomicXor_block, fetchXor, WORKGROUP)
+HIPSHIFT_FETCH(atomicXor, fetchXor, AGENT)
+HIPSHIFT_FETCH(atomicXor_system, fetchXor, SYSTEM)
 HIPSHIFT_SWAP(atomicCAS_block, WORKGROUP)
 HIPSHIFT_SWAP(atomicCAS, AGENT)
 

@@ -8,6 +8,8 @@
 
 #ifdef __HIP__
 #define HIPSHIFT_PREFERRED __attribute__((enable_if(true, "")))
+// For the support headers' own overloads, which may meet one of the project's that is preferred.
+#define HIPSHIFT_CORRECTED HIPSHIFT_PREFERRED HIPSHIFT_PREFERRED
 #else
 #define HIPSHIFT_PREFERRED
 #endif

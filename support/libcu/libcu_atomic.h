@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_LIBCU_ATOMIC_H
 #define HIPSHIFT_LIBCU_ATOMIC_H
 
+#include "any_memory.h"
 #include "libcu_scope.h"
 
 #if HIPSHIFT_LIBCU_AMD
@@ -32,7 +33,7 @@ template <class T, thread_scope Scope, class Place> class AtomicBase {
   using Word = WordOfSize<sizeof(T)>;
   static_assert(sizeof(T) == sizeof(Word), "an atomic object has 1, 2, 4 or 8 bytes on AMD GPUs");
 
-  /// Whether the compiler's arithmetic applies; the rest loops on compare-and-swap. AMD's
+  /// Whether the compiler's addition applies; the rest loops on compare-and-swap. AMD's
   /// floating-point atomics do not reach the host's memory.
 #ifdef __HIP__
   static constexpr bool IsNumber =
@@ -108,15 +109,21 @@ public:
   }
   HIPSHIFT_LIBCU_API T fetch_and(T Bits, memory_order Order = memory_order_seq_cst) const
       volatile noexcept {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_and, Scope, object(), Bits, int(Order));
+    if (rmw::hasEveryAtomic(object()))
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_and, Scope, object(), Bits, int(Order));
+    return update(Order, [&](T Old) { return T(Old & Bits); });
   }
   HIPSHIFT_LIBCU_API T fetch_or(T Bits, memory_order Order = memory_order_seq_cst) const
       volatile noexcept {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_or, Scope, object(), Bits, int(Order));
+    if (rmw::hasEveryAtomic(object()))
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_or, Scope, object(), Bits, int(Order));
+    return update(Order, [&](T Old) { return T(Old | Bits); });
   }
   HIPSHIFT_LIBCU_API T fetch_xor(T Bits, memory_order Order = memory_order_seq_cst) const
       volatile noexcept {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_xor, Scope, object(), Bits, int(Order));
+    if (rmw::hasEveryAtomic(object()))
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_xor, Scope, object(), Bits, int(Order));
+    return update(Order, [&](T Old) { return T(Old ^ Bits); });
   }
 
   HIPSHIFT_LIBCU_API T operator+=(difference_type Step) const volatile noexcept {
@@ -157,26 +164,39 @@ private:
   HIPSHIFT_LIBCU_API static Word wordOf(T Value) { return __builtin_bit_cast(Word, Value); }
   HIPSHIFT_LIBCU_API static T valueOf(Word Bits) { return __builtin_bit_cast(T, Bits); }
 
+  /// Storing the value that is there already would only make other threads try again. The fences
+  /// order memory as that store would have.
   template <class Function>
   HIPSHIFT_LIBCU_API T update(memory_order Order, Function Next) const volatile {
+    atomic_thread_fence(Order, Scope);
     T Old = load(memory_order_relaxed);
-    while (!compare_exchange_strong(Old, Next(Old), Order, memory_order_relaxed)) {
-    }
+    while (wordOf(Next(Old)) != wordOf(Old))
+      if (compare_exchange_strong(Old, Next(Old), Order, memory_order_relaxed))
+        return Old;
+    atomic_thread_fence(Order, Scope);
     return Old;
   }
 
   HIPSHIFT_LIBCU_API T add(T Step, memory_order Order, std::true_type) const volatile {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_add, Scope, object(), Step, int(Order));
+    HIPSHIFT_ON_ANY_MEMORY {
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_add, Scope, object(), Step, int(Order));
+    }
   }
   HIPSHIFT_LIBCU_API T subtract(T Step, memory_order Order, std::true_type) const volatile {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_sub, Scope, object(), Step, int(Order));
+    // Only additions reach the host's memory. The least integer must wrap around.
+    using Wrapping = std::conditional_t<std::is_integral<T>::value, unsigned long long, T>;
+    return add(static_cast<T>(-static_cast<Wrapping>(Step)), Order, std::true_type());
   }
 #ifdef __HIP__
   HIPSHIFT_LIBCU_API T raiseTo(T Value, memory_order Order, std::true_type) const volatile {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_max, Scope, object(), Value, int(Order));
+    if (rmw::hasEveryAtomic(object()))
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_max, Scope, object(), Value, int(Order));
+    return raiseTo(Value, Order, std::false_type());
   }
   HIPSHIFT_LIBCU_API T lowerTo(T Value, memory_order Order, std::true_type) const volatile {
-    return HIPSHIFT_SCOPED_ATOMIC(fetch_min, Scope, object(), Value, int(Order));
+    if (rmw::hasEveryAtomic(object()))
+      return HIPSHIFT_SCOPED_ATOMIC(fetch_min, Scope, object(), Value, int(Order));
+    return lowerTo(Value, Order, std::false_type());
   }
 #endif
 

@@ -16,6 +16,7 @@
 
 #if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
 
+#include "version.h"
 #include <hip/hip_runtime.h>
 #include <hipcub/hipcub_version.hpp>
 
@@ -52,6 +53,12 @@ inline int DeviceCount() {
   return hipGetDeviceCount(&Count) == hipSuccess ? Count : -1;
 }
 
+/// The value of __CUDA_ARCH__ in the port's device code, whatever the device.
+inline hipError_t PtxVersion(int &Version, int = 0) {
+  Version = HIPSHIFT_PORTED_ARCH;
+  return hipSuccess;
+}
+
 inline hipError_t SyncStream(hipStream_t Stream) { return hipStreamSynchronize(Stream); }
 
 /// Makes a device the current one for a scope. As with CUB, hipGetLastError tells of a failure.
@@ -82,6 +89,7 @@ private:
 namespace hipshift {
 using ::cub::CurrentDevice;
 using ::cub::DeviceCount;
+using ::cub::PtxVersion;
 using ::cub::SwitchDevice;
 using ::cub::SyncStream;
 } // namespace hipshift

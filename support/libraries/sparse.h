@@ -1,6 +1,22 @@
-// A buffer size that cuSPARSE writes to an int and hipSPARSE to a size_t. C++ only.
+// Arguments that hipSPARSE takes otherwise than cuSPARSE does.
 #ifndef HIPSHIFT_SPARSE_H
 #define HIPSHIFT_SPARSE_H
+
+#include "c_api.h"
+
+#if HIPSHIFT_FOR_AMD
+#include <hipsparse/hipsparse.h>
+typedef hipsparseSpMMAlg_t hipshift_SpMMAlgorithm;
+#else
+#include <cusparse.h>
+typedef cusparseSpMMAlg_t hipshift_SpMMAlgorithm;
+#endif
+
+// hipSPARSE's second algorithm for CSR gives wrong products. All compute the same in cuSPARSE.
+HIPSHIFT_FUNCTION(hipshift_SpMMAlgorithm, spmmAlgorithm, (hipshift_SpMMAlgorithm Chosen), {
+  return HIPSHIFT_FOR_VENDOR(
+      Chosen == HIPSPARSE_SPMM_CSR_ALG2 ? HIPSPARSE_SPMM_ALG_DEFAULT : Chosen, Chosen);
+})
 
 #ifdef __cplusplus
 
@@ -9,8 +25,9 @@
 
 namespace hipshift {
 
-// Stands for the int in one call, and sets it at the end of the statement. A size that no int
-// holds becomes -1, which no allocation grants.
+// A buffer size that cuSPARSE writes to an int and hipSPARSE to a size_t. Stands for the int in one
+// call, and sets it at the end of the statement. A size that no int holds becomes -1, which no
+// allocation grants.
 class IntSize {
 public:
   explicit IntSize(int *Target) : Out(Target) {}

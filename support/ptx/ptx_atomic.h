@@ -11,7 +11,7 @@ namespace hipshift {
 namespace ptx {
 
 template <class Stored, class T> HIPSHIFT_PTX_FUNCTION T atom_add(T *Address, T Value) {
-  return numeric::bitCast<T>(atomic::add<__HIP_MEMORY_SCOPE_SYSTEM>(
+  return numeric::bitCast<T>(rmw::add<__HIP_MEMORY_SCOPE_SYSTEM>(
       reinterpret_cast<Stored *>(Address), numeric::bitCast<Stored>(Value)));
 }
 

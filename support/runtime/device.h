@@ -1,4 +1,4 @@
-// Device properties as CUDA reports them.
+// The properties of devices and kernels, as CUDA reports them.
 //
 // Ported kernels keep warps of 32 lanes, so the host must count 32 too where HIP says 64. And HIP
 // has one attribute, or none, for limits that CUDA gives by dimension; those get numbers above
@@ -7,6 +7,7 @@
 #define HIPSHIFT_DEVICE_H
 
 #include "c_api.h"
+#include "version.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -15,6 +16,20 @@
 HIPSHIFT_C_FUNCTION __host__ __device__ int hipshift_lanes(int Reported) {
   return Reported < 32 ? Reported : 32;
 }
+
+// HIP's property says whether the host can touch device memory. The address space is always one.
+HIPSHIFT_FUNCTION(__host__ __device__ int, unifiedAddressing, (int Reported),
+                  { return Reported || HIPSHIFT_FOR_AMD; })
+
+// ROCm 6.4 counts blocks of the largest size. A compute unit has barriers for 16 small ones.
+HIPSHIFT_FUNCTION(__host__ __device__ int, blocksPerUnit, (int Reported),
+                  { return HIPSHIFT_FOR_AMD && Reported < 16 ? 16 : Reported; })
+
+// A kernel's PTX or binary version. Host code picks by it what the kernel picked by __CUDA_ARCH__.
+HIPSHIFT_FUNCTION(__host__ __device__ int, codeVersion, (int Reported), {
+  (void)Reported;
+  return HIPSHIFT_FOR_VENDOR(HIPSHIFT_PORTED_ARCH / 10, Reported);
+})
 
 #if HIPSHIFT_FOR_AMD
 
@@ -47,8 +62,12 @@ HIPSHIFT_C_FUNCTION hipError_t hipshift_deviceGetAttribute(int *Value,
     return hipshift_getLanes(Value, Device);
   if (Attribute == HIPSHIFT_ATTRIBUTE_POSIX_HANDLES)
     return hipDeviceGetAttribute(Value, hipDeviceAttributeVirtualMemoryManagementSupported, Device);
-  if (Number < HIPSHIFT_FIRST_PROPERTY || !Value)
-    return hipDeviceGetAttribute(Value, Attribute, Device);
+  if (Number < HIPSHIFT_FIRST_PROPERTY || !Value) {
+    Status = hipDeviceGetAttribute(Value, Attribute, Device);
+    if (Status == hipSuccess && Attribute == hipDeviceAttributeMaxBlocksPerMultiProcessor)
+      *Value = hipshift_blocksPerUnit(*Value);
+    return Status;
+  }
 
   Status = hipGetDeviceProperties(&Properties, Device);
   if (Status != hipSuccess)

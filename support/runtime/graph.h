@@ -1,4 +1,4 @@
-// Updating an executable graph with the outcome in one struct, as since CUDA 12.
+// The calls that make or update an executable graph, and say what went wrong.
 #ifndef HIPSHIFT_GRAPH_H
 #define HIPSHIFT_GRAPH_H
 
@@ -21,7 +21,26 @@ HIPSHIFT_C_FUNCTION hipError_t hipshift_graphExecUpdate(hipGraphExec_t Executabl
   return hipGraphExecUpdate(Executable, Graph, &Info->errorNode, &Info->result);
 }
 
+// HIP writes neither the node nor the log.
+HIPSHIFT_FUNCTION(hipError_t, graphInstantiate,
+                  (hipGraphExec_t * Executable, hipGraph_t Graph, hipGraphNode_t *ErrorNode,
+                   char *Log, size_t Room),
+                  {
+                    if (ErrorNode)
+                      *ErrorNode = NULL;
+                    if (Log && Room > 0)
+                      *Log = 0;
+                    return hipGraphInstantiate(Executable, Graph, ErrorNode, Log, Room);
+                  })
+
 #else
+
+#if defined(__cplusplus) || CUDART_VERSION < 12000
+HIPSHIFT_FUNCTION(cudaError_t, graphInstantiate,
+                  (cudaGraphExec_t * Executable, cudaGraph_t Graph, cudaGraphNode_t *ErrorNode,
+                   char *Log, size_t Room),
+                  { return cudaGraphInstantiate(Executable, Graph, ErrorNode, Log, Room); })
+#endif
 
 typedef cudaGraphExecUpdateResultInfo hipshift_GraphExecUpdateResultInfo;
 

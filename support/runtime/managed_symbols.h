@@ -5,7 +5,7 @@
 #define HIPSHIFT_MANAGED_SYMBOLS_H
 
 #if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)
-#include <hip/hip_runtime.h>
+#include "async_copy.h"
 
 namespace hipshift {
 namespace detail {
@@ -40,9 +40,9 @@ template <typename Symbol>
 hipError_t managedMemcpyToSymbolAsync(const Symbol &To, const void *From, size_t Count,
                                       size_t Offset = 0, hipMemcpyKind = hipMemcpyDefault,
                                       hipStream_t Stream = nullptr) {
-  return detail::fitsIn(To, Count, Offset) ? hipMemcpyAsync(detail::managedBytes(To, Offset), From,
-                                                            Count, hipMemcpyDefault, Stream)
-                                           : hipErrorInvalidValue;
+  return detail::fitsIn(To, Count, Offset)
+             ? memcpyAsync(detail::managedBytes(To, Offset), From, Count, hipMemcpyDefault, Stream)
+             : hipErrorInvalidValue;
 }
 
 template <typename Symbol>
@@ -50,8 +50,7 @@ hipError_t managedMemcpyFromSymbolAsync(void *To, const Symbol &From, size_t Cou
                                         size_t Offset = 0, hipMemcpyKind = hipMemcpyDefault,
                                         hipStream_t Stream = nullptr) {
   return detail::fitsIn(From, Count, Offset)
-             ? hipMemcpyAsync(To, detail::managedBytes(From, Offset), Count, hipMemcpyDefault,
-                              Stream)
+             ? memcpyAsync(To, detail::managedBytes(From, Offset), Count, hipMemcpyDefault, Stream)
              : hipErrorInvalidValue;
 }
 

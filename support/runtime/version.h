@@ -8,14 +8,17 @@
 
 #if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)
 
+// The architecture that device code is told it is compiled for, in host code too.
+#define HIPSHIFT_PORTED_ARCH 800
+
 #ifdef __HIP_DEVICE_COMPILE__
-#define HIPSHIFT_CUDA_ARCH 800
+#define HIPSHIFT_CUDA_ARCH HIPSHIFT_PORTED_ARCH
 #else
 #define HIPSHIFT_CUDA_ARCH 0
 #endif
 
 #ifdef __HIPCC__
-#define HIPSHIFT_CUDA_ARCH_LIST 800
+#define HIPSHIFT_CUDA_ARCH_LIST HIPSHIFT_PORTED_ARCH
 #define HIPSHIFT_CUDACC_VER_MAJOR 13
 #define HIPSHIFT_CUDACC_VER_BUILD 88
 #else

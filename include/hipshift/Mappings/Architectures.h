@@ -21,6 +21,7 @@ struct Architecture {
   uint64_t LocalBytes = 0;
   bool HasTextures = true;
   bool FiltersLinearly = true;
+  bool HasGraphics = true;
 };
 
 /// The architectures that names such as `gfx90a:xnack-` stand for. Those that name no AMD GPU, as

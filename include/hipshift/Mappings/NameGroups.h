@@ -13,6 +13,8 @@ enum class NameGroup : uint8_t {
   Accessor,
   BarrierWait,
   BarrierWaitFunction,
+  CallbackDeadlock,
+  CallbackQueue,
   CompiledKernelSuffix,
   DeviceLibrarySymbol,
   ErrorCode,

@@ -141,7 +141,17 @@ private:
           Aliased && followsNamespace(Alias->second, *Row);
       return Words[Count - 1];
     }
-    return Aliased ? Words.back() : Index;
+    if (Aliased)
+      return Words.back();
+    for (const std::string &Namespace : Finder.Opened)
+      if (const NameRow *Row =
+              Words.size() > 1 ? Tables.findName(Namespace + "::" + Spellings[1]) : nullptr;
+          Row && Row->Kind == NameKind::Function && sees(*Row)) {
+        add({Index, Words[1] + 1}, *Row).Use.PortedByNamespace = followsNamespace(Namespace, *Row);
+        return Words[1];
+      }
+    readOpened(Index);
+    return Index;
   }
 
   bool followsNamespace(StringRef Namespace, const NameRow &Row) const {
@@ -170,7 +180,10 @@ private:
       return &add({Index, Index + 1}, Row);
     const Macro *Around = Scan.macroAt(Index);
     // Where the toolkit defines a macro, nobody can declare that name.
-    bool Declarable = Row.Kind != NameKind::Macro || !In.Visible.contains(Row.Owner);
+    // Its type after a comma is a parameter with no name.
+    bool IsParameter = Row.Kind == NameKind::Type && Scan.is(Index - 1, ",");
+    bool Declarable =
+        (Row.Kind != NameKind::Macro && !IsParameter) || !In.Visible.contains(Row.Owner);
     bool Declares = Declarable && Scan.inCode(Index) && isDeclared(Scan, Index);
     bool Declared = Around ? Around->Name == Index : Declares;
     if (Declared && Around)

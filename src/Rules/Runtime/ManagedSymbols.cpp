@@ -34,9 +34,11 @@ void portManagedSymbols(const RuleContext &Context, Findings &Out) {
     if (!Made || Made->Arguments.size() <= Symbol || Use.In->InCUnit)
       continue;
     TokenRange Variable = Made->Arguments[Symbol];
+    // The edit takes in the bracket, so that it overrides the one that ports the name alone.
     if (Managed->contains(Use.scan().text(Variable.End - 1)) && Use.scan().isWord(Variable.First))
       Out.change(Rule::ManagedSymbol, ChangeKind::Portable,
-                 {Edit::replace(Use.span(), "hipshift::managed" + Name)})
+                 {Edit::replace(Use.scan().span({Use.Tokens.First, Made->Open + 1}),
+                                "hipshift::managed" + Name + "(")})
           .needs("hipshift/managed_symbols.h");
   }
 }

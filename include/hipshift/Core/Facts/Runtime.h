@@ -25,6 +25,13 @@ struct IntegerAsPointer : HandleUse {
   HIPSHIFT_MEMBERS(Handle, Argument)
 };
 
+/// The stream callback that is passed here reaches a runtime call that waits for the device.
+struct BlockingCallback : Fact {
+  std::string Callee;
+  std::optional<Span> Call; ///< The last place in the project on the way to it.
+  HIPSHIFT_MEMBERS(Callee, Call)
+};
+
 HIPSHIFT_ENUM(TermKind, Unknown, Number, Major, Minor, Operator)
 
 struct FormulaTerm {

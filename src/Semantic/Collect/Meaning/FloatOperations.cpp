@@ -18,8 +18,9 @@ constexpr unsigned LeastFaultyArms = 3;
 static void addIntegerExponent(CollectContext &Unit, const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (Callee && Callee->getIdentifier() && Callee->getName() == "pow" && isHips(*Callee) &&
-      Call->getNumArgs() == 2 && bareType(Call->getType()) == Unit.context().FloatTy &&
+  if (Callee && Callee->getIdentifier() && Callee->getName() == "pow" &&
+      !Unit.inProject(Callee->getLocation()) && Call->getNumArgs() == 2 &&
+      bareType(Call->getType()) == Unit.context().FloatTy &&
       Call->getArg(1)->getType()->isIntegerType())
     Unit.add<IntegerExponent>(spelledAtUse(Unit, *Call->getArg(1)));
 }
