@@ -123,7 +123,8 @@ private:
         [&](const Fact &Old) { return Repeated.count({{Old.Unit, Old.Variant}, Old.OlderRocm}); });
     for (auto [Job, Found] : zip(Jobs, Results)) {
       VariantId Id{Job.What.File, Job.Variant};
-      if (Failures.count(Id) && (!Found.Failure.empty() || isOption(Job)))
+      // One pass without the other would make its side's text look unbuilt.
+      if (Failures.count(Id))
         continue;
       Result.Facts.merge(std::move(Found.Facts));
       if (Plan.isNewest(Job.What) && Found.OlderRocmMayDiffer && variantOf(Job).Built)

@@ -35,8 +35,10 @@ void reportUnchecked(const PortInputs &In, const std::map<VariantId, FailedParse
       Built.insert(Id.first);
   }
   for (const MissingInclude &Missing : Sources.Facts.of<MissingInclude>())
-    if (In.Code.variantOf(Missing).Built)
+    if (const UnitVariant &Way = In.Code.variantOf(Missing); Way.Built)
       Built.insert(Missing.Unit);
+    else
+      append_range(Sources.UncheckedSettings, Way.Settings);
   if (!Settled)
     Out.error(Rule::Unchecked, {}, "the port did not settle, so its last edits are not checked");
   for (const ProjectUnit &Unit : In.Code.Units) {
