@@ -17,7 +17,7 @@ __attribute__((weak)) __thread hipError_t hipshift_KeptError;
 #endif
 
 HIPSHIFT_C_FUNCTION void hipshift_keepError(hipError_t Result) {
-  if (Result != hipSuccess)
+  if (Result != hipSuccess && Result != hipErrorNotReady)
     hipshift_KeptError = Result;
 }
 

@@ -16,6 +16,7 @@ enum class NameGroup : uint8_t {
   CallbackDeadlock,
   CallbackQueue,
   CompiledKernelSuffix,
+  Consuming,
   DeviceLibrarySymbol,
   ErrorCode,
   ErrorText,

@@ -1,5 +1,6 @@
 #include "Placement.h"
 #include "hipshift/Core/RuleIds.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -111,16 +112,37 @@ static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32
   return false;
 }
 
+/// For each file that is included inside a namespace, a class or a function, those includes.
+static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code) {
+  std::map<FileId, std::vector<Span>> Found;
+  for (const Source &In : Code.Sources)
+    for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {
+      const uint32_t Scope =
+          Own == NoFile ? None : In.Scan.scopeAt(In.Scan.Directives[Line.Directive].Tokens.First);
+      if (Scope != None && In.Scan.Scopes[Scope].Kind != ScopeKind::Linkage)
+        Found[Own].push_back(Line.Where);
+    }
+  return Found;
+}
+
 void placeHeaders(const RuleContext &Context, Findings &Out) {
+  const std::map<FileId, std::vector<Span>> InScopes = includesInScopes(Context.Code);
   // The arms that need each header, in each file. The outermost sort first, None before all.
   std::map<std::pair<FileId, std::string>, std::set<int32_t>> Wanted;
   for (const Change &Made : Out.Changes)
     for (const std::string &Header : Made.Headers) {
       if (Made.Id == Rule::Include || Made.Id == Rule::HostLayout)
         continue;
-      Span Where = Made.Edits.front().Where;
-      Wanted[{Where.File, Header}].insert(
-          static_cast<int32_t>(armForInclude(Context.scan(Where.File), Where.Begin)));
+      // A header must first be read outside all scopes; its guard then hides it inside them.
+      SmallSet<FileId, 4> Seen;
+      for (SmallVector<Span> Places = {Made.Edits.front().Where}; !Places.empty();) {
+        const Span Where = Places.pop_back_val();
+        Wanted[{Where.File, Header}].insert(
+            static_cast<int32_t>(armForInclude(Context.scan(Where.File), Where.Begin)));
+        if (const auto Outer = InScopes.find(Where.File);
+            Outer != InScopes.end() && Seen.insert(Where.File).second)
+          append_range(Places, Outer->second);
+      }
     }
   for (const auto &[Key, Arms] : Wanted) {
     const Source &In = Context.Code[Key.first];

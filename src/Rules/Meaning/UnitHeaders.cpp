@@ -20,31 +20,46 @@ void registerDeviceCodeEarly(const RuleContext &Context, Findings &Out) {
       requireHeader(Out, Rule::BeforeMain, {Use.Unit, 0, 0}, "hipshift/before_main.h");
 }
 
-/// Is one of the types named, other than to make a pointer?
-static bool holdsValueOf(const ScannedFile &Scan, NameGroup Types) {
-  return any_of(Scan.findWords([&](StringRef Word) { return isIn(Types, Word); }),
-                [&](uint32_t Name) { return !Scan.is(Name + 1, "*"); });
+namespace {
+
+/// How a file names the types of a group. A project that declares one for its host files does not
+/// use HIP's there.
+enum class TypeUse : uint8_t { NoValue, Value, OwnDeclaration };
+
+TypeUse useOf(const ScannedFile &Scan, NameGroup Types) {
+  TypeUse Strongest = TypeUse::NoValue;
+  for (const uint32_t Name : Scan.findWords([&](StringRef Word) { return isIn(Types, Word); })) {
+    if (Scan.is(Name + 1, ";") || (Scan.is(Name - 1, "struct") && Scan.is(Name + 1, "{")))
+      return TypeUse::OwnDeclaration;
+    if (!Scan.is(Name + 1, "*"))
+      Strongest = TypeUse::Value;
+  }
+  return Strongest;
 }
+
+} // namespace
 
 void alignHostTypes(const RuleContext &Context, Findings &Out) {
   constexpr StringLiteral Header = "hipshift/host_layout.h";
-  std::map<std::pair<FileId, NameGroup>, bool> Holds;
+  std::map<std::pair<FileId, NameGroup>, TypeUse> Uses;
   for (const ProjectUnit &Unit : Context.Code.Units) {
+    if (Unit.Lang == Language::Hip || Unit.Libraries.empty())
+      continue;
     const NameGroup Types =
         Unit.Lang == Language::C ? NameGroup::UnalignedInC : NameGroup::UnalignedInCxx;
+    TypeUse Strongest = TypeUse::NoValue;
+    for (const FileId Id : Unit.Closure) {
+      const auto [Entry, IsNew] = Uses.try_emplace({Id, Types});
+      if (IsNew && !Context.Code[Id].Visible.empty())
+        Entry->second = useOf(Context.scan(Id), Types);
+      Strongest = std::max(Strongest, Entry->second);
+    }
     const Source &In = Context.Code[Unit.File];
-    const auto HoldsValue = [&](FileId Id) {
-      const auto [Entry, IsNew] = Holds.try_emplace({Id, Types});
-      if (IsNew)
-        Entry->second = !Context.Code[Id].Visible.empty() && holdsValueOf(Context.scan(Id), Types);
-      return Entry->second;
-    };
-    if (Unit.Lang == Language::Hip || none_of(Unit.Closure, HoldsValue) ||
-        any_of(In.Scan.Includes, [&](const Include &Line) { return Line.Name.ends_with(Header); }))
-      continue;
-    Out.change(Rule::HostLayout, ChangeKind::Portable,
-               {includeAt(Context, In, includePoint(In, None, /*AfterSystem=*/false), Header)})
-        .needs(Header);
+    if (Strongest == TypeUse::Value &&
+        none_of(In.Scan.Includes, [&](const Include &Line) { return Line.Name.ends_with(Header); }))
+      Out.change(Rule::HostLayout, ChangeKind::Portable,
+                 {includeAt(Context, In, includePoint(In, None, /*AfterSystem=*/false), Header)})
+          .needs(Header);
   }
 }
 

@@ -25,7 +25,10 @@ public:
     if ((!E->isShiftOp() && !E->isShiftAssignOp()) || Rotating.contains(E))
       return;
     const double Width = widthOf(*E);
-    const Interval Count = Values.of(*E->getRHS());
+    Interval Count = Values.of(*E->getRHS());
+    // A count that is tested only against the width, as in `n < 32 ? ...`, is meant to be natural.
+    if (Count.Least <= Values.of(E->getRHS()->getType()).Least)
+      Count.Least = 0;
     if (Count.within({0, Width - 1}) || Values.of(*E->getLHS()).within({0, 0}))
       return;
     const Span Whole = Unit.spelled(E->getSourceRange());

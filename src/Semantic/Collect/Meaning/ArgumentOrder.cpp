@@ -83,6 +83,21 @@ private:
            });
   }
 
+  /// The first and the last argument that depend on another. Both are 0 if none does.
+  static std::pair<size_t, size_t> dependentRun(ArrayRef<const Expr *> Arguments,
+                                                ArrayRef<Effects> All, bool CountAssumed) {
+    size_t First = Arguments.size(), Last = 0;
+    for (const size_t Right : llvm::seq(Arguments.size()))
+      for (const size_t Left : llvm::seq(Right))
+        if (All[Right].changesWhatIsUsedBy(All[Left], CountAssumed) ||
+            (All[Left].changesWhatIsUsedBy(All[Right], CountAssumed) &&
+             !isReadLast(*Arguments[Right], All))) {
+          First = std::min(First, Left);
+          Last = Right;
+        }
+    return {std::min(First, Last), Last};
+  }
+
   void check(const Expr &Whole, ArrayRef<const Expr *> Arguments, SourceLocation Operator = {}) {
     Arguments = Arguments.take_until([](const Expr *Own) { return Own->isDefaultArgument(); });
     // A constant expression is evaluated from left to right by both.
@@ -92,23 +107,19 @@ private:
                       [&](const Expr *Own) { return Own->HasSideEffects(Unit.context()); }))
       return;
     const auto All = llvm::map_to_vector(Arguments, [&](auto *Own) { return Finder.of(*Own); });
-    size_t First = Arguments.size(), Last = 0;
-    for (const size_t Right : llvm::seq(Arguments.size()))
-      for (const size_t Left : llvm::seq(Right))
-        if (All[Right].changesWhatIsUsedBy(All[Left]) ||
-            (All[Left].changesWhatIsUsedBy(All[Right]) && !isReadLast(*Arguments[Right], All))) {
-          First = std::min(First, Left);
-          Last = Right;
-        }
-    if (First > Last)
+    const auto [First, Last] = dependentRun(Arguments, All, /*CountAssumed=*/true);
+    if (First == Last)
       return;
     std::vector<OrderedArgument> Ordered;
     for (const size_t Index : llvm::seq_inclusive(First, Last))
       Ordered.push_back(describe(*Arguments[Index], ArrayRef(All).take_front(Index), All));
-    const Span Where =
-        Unit.spelled({Arguments[First]->getBeginLoc(), Arguments[Last]->getEndLoc()});
-    if (!Where.valid())
+    const Span Where = Unit.spelled({Arguments[First]->getBeginLoc(), Arguments[Last]->getEndLoc()});
+    if (!Where.valid() || Arguments[First]->getBeginLoc() == Arguments[Last]->getBeginLoc())
       Ordered.front().Form = ArgumentForm::Inseparable;
+    // An edit does no harm, but an error needs more than an assumption.
+    if (llvm::any_of(Ordered, [](auto &Own) { return Own.Form == ArgumentForm::Inseparable; }) &&
+        dependentRun(Arguments, All, /*CountAssumed=*/false).second == 0)
+      return;
     Unit.add<ArgumentOrder>(Where.valid() ? Where : Unit.used(Whole.getExprLoc()), Ordered,
                             Operator.isValid() ? std::optional(Unit.spelled(Operator))
                                                : std::nullopt);

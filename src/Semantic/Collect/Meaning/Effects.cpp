@@ -15,18 +15,31 @@ bool Place::overlaps(const Place &Other) const {
 }
 
 bool Place::operator==(const Place &Other) const {
-  return std::tie(Root, Variable, Member, ThroughPointer, InCallee) ==
-         std::tie(Other.Root, Other.Variable, Other.Member, Other.ThroughPointer, Other.InCallee);
+  return std::tie(Root, Variable, Member, ThroughPointer, InCallee, AssumedOf) ==
+         std::tie(Other.Root, Other.Variable, Other.Member, Other.ThroughPointer, Other.InCallee,
+                  Other.AssumedOf);
 }
 
 bool Effects::changes(const Place &Where) const {
   return llvm::any_of(Writes, [&](const Place &Written) { return Written.overlaps(Where); });
 }
 
-bool Effects::changesWhatIsUsedBy(const Effects &Other) const {
-  const auto IsChanged = [&](const Place &Where) { return changes(Where); };
-  return !Writes.empty() &&
-         (llvm::any_of(Other.Reads, IsChanged) || llvm::any_of(Other.Writes, IsChanged));
+/// Many functions that could change their object only return a part of it, as `getWidth` does. One
+/// is taken to change it if it is called twice, or if its name says so.
+static bool isPlausible(const Place &Written, const Place &Used) {
+  const FunctionDecl &Writer = *Written.AssumedOf;
+  return &Writer == Used.AssumedOf || Writer.getOverloadedOperator() == OO_Call ||
+         (Writer.getIdentifier() && isIn(NameGroup::Consuming, Writer.getName().lower()));
+}
+
+bool Effects::changesWhatIsUsedBy(const Effects &Other, bool CountAssumed) const {
+  return llvm::any_of(Writes, [&](const Place &Written) {
+    const auto IsChanged = [&](const Place &Used) {
+      return Written.overlaps(Used) &&
+             (!Written.AssumedOf || (CountAssumed && isPlausible(Written, Used)));
+    };
+    return llvm::any_of(Other.Reads, IsChanged) || llvm::any_of(Other.Writes, IsChanged);
+  });
 }
 
 static void note(SmallVectorImpl<Place> &Places, const Place &Where) {
@@ -178,10 +191,12 @@ void EffectFinder::addInvocation(const Invocation &Call, Effects &Found) {
     const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Own.Variable);
     if (Own.Root == Place::This && !IsLambda)
       Outer = Call.Object;
-    else if (Parameter && Parameter->getDeclContext() == Definition)
+    else if (Parameter && Parameter->getDeclContext() == Definition &&
+             Parameter->getFunctionScopeIndex() < Call.Arguments.size())
       Outer = passedBy(*Call.Arguments[Parameter->getFunctionScopeIndex()]);
     Outer.Member = Outer.Member ? Outer.Member : Own.Member;
     Outer.InCallee = true;
+    Outer.AssumedOf = Own.AssumedOf;
     return Outer;
   };
   const Effects &Summary = summaryOf(*Definition);
@@ -227,6 +242,7 @@ void EffectFinder::addDeclared(const Invocation &Call, Effects &Found) const {
                         !isIn(NameGroup::Accessor, Name);
   const auto Use = [&](Place Where, bool Writes) {
     Where.InCallee = true;
+    Where.AssumedOf = InProject && !Callee.isTrivial() ? Callee.getCanonicalDecl() : nullptr;
     note(Writes && MayWrite ? Found.Writes : Found.Reads, Where);
   };
   if (!InProject && !Method && isIn(NameGroup::Stateful, Name))

@@ -1,7 +1,8 @@
 // What evaluating an expression of host code reads and changes, to tell whether its order matters.
 //
-// The project's functions are read. A library's are judged by their declarations, and those of
-// another unit are taken to keep a state of their own. Two pointers are not known to be aliases.
+// The project's functions are read. A library's are judged by their declarations, and one of
+// another unit is assumed to change what it is given, and a state of its own.
+// Two pointers are not known to be aliases.
 
 #ifndef HIPSHIFT_SEMANTIC_EFFECTS_H
 #define HIPSHIFT_SEMANTIC_EFFECTS_H
@@ -21,6 +22,9 @@ struct Place {
   bool ThroughPointer = false;
   bool InCallee = false; ///< A callee makes the access, so the variable has an address.
 
+  /// The function without a body in this unit that is only assumed to make the access.
+  const clang::FunctionDecl *AssumedOf = nullptr;
+
   bool overlaps(const Place &Other) const;
   bool operator==(const Place &Other) const;
 };
@@ -30,7 +34,7 @@ struct Effects {
   llvm::SmallVector<Place, 2> Writes;
 
   bool changes(const Place &Where) const;
-  bool changesWhatIsUsedBy(const Effects &Other) const;
+  bool changesWhatIsUsedBy(const Effects &Other, bool CountAssumed) const;
 };
 
 /// The object that an lvalue designates.

@@ -200,11 +200,8 @@ Interval Bounds::given(Local Name, Interval Known, const Expr *Condition, bool H
       Not && Not->getOpcode() == UO_LNot)
     return given(Name, Known, Not->getSubExpr(), !Holds);
   const bool IsWhole = Name.Variable.getType().getNonReferenceType()->isIntegerType();
-  const auto WithoutZero = [&] {
-    return Interval{IsWhole && Known.Least == 0 ? 1 : Known.Least, Known.Most};
-  };
   if (Condition && Holds && Name.isNamedBy(*Condition))
-    return WithoutZero();
+    return {IsWhole && Known.Least == 0 ? 1 : Known.Least, Known.Most};
   const auto *Test = dyn_cast_or_null<BinaryOperator>(Condition);
   if (Test && Test->getOpcode() == (Holds ? BO_LAnd : BO_LOr))
     return given(Name, given(Name, Known, Test->getLHS(), Holds), Test->getRHS(), Holds);
@@ -219,7 +216,8 @@ Interval Bounds::given(Local Name, Interval Known, const Expr *Condition, bool H
   const Interval Other = valueOf(OnLeft ? *Test->getRHS() : *Test->getLHS());
   const double Gap = Test->getLHS()->getType()->isIntegerType() && (Kind == BO_LT || Kind == BO_GT);
   if (Kind == BO_NE)
-    return Other.within({0, 0}) ? WithoutZero() : Known;
+    return {Known.Least + (IsWhole && Other.within({Known.Least, Known.Least})),
+            Known.Most - (IsWhole && Other.within({Known.Most, Known.Most}))};
   if (Kind != BO_GT && Kind != BO_GE)
     Known.Most = std::min(Known.Most, Other.Most - Gap);
   if (Kind != BO_LT && Kind != BO_LE)
