@@ -20,6 +20,7 @@ LIMIT = 1.05
 KERNEL_NAME = re.compile(r"^\s*\.amdhsa_kernel (\S+)", re.MULTILINE)
 FUNCTION = re.compile(r"^(\w+):.*?^\.Lfunc_end", re.MULTILINE | re.DOTALL)
 INSTRUCTION = re.compile(r"^\t[a-z]", re.MULTILINE)
+SIBLING = re.compile(r"-I\s*(\.\./\S+)")
 FLAGS = re.compile(r"Flags for the HIP compiler: (.*)")
 
 
@@ -42,6 +43,13 @@ def only_source(project: Path) -> Path:
     return sources[0]
 
 
+def outside_folders(project: Path) -> list[str]:
+    """Flags for the folders beside the project from which its Makefile takes headers."""
+    makefile = project / "Makefile"
+    folders = SIBLING.findall(makefile.read_text(errors="replace")) if makefile.exists() else []
+    return [f"-idirafter{project / folder}" for folder in folders]
+
+
 def kernel_lengths(options: argparse.Namespace, source: Path, flags: list[str]) -> dict[str, int]:
     assembly = run(options.compiler, "-std=c++17", "-w", "-S", "--cuda-device-only", f"--offload-arch={options.arch}",
                    *flags, "-x", "hip", source, "-o", "-").stdout
@@ -56,9 +64,9 @@ def compare(options: argparse.Namespace, cuda: Path, hip: Path, port: Path) -> t
     told = FLAGS.search(run(options.hipshift, "scan", cuda, f"--offload-arch={options.arch}").stdout)
     if not told:
         raise Unmeasurable("hipshift names no flags")
-    ported = kernel_lengths(options, port / source.name, [*shlex.split(told[1]), "-idirafter", str(port)])
-    # Some projects take their headers from the CUDA version.
-    native = kernel_lengths(options, only_source(hip), ["-O3", "-idirafter", str(cuda)])
+    ported = kernel_lengths(options, port / source.name,
+                            [*shlex.split(told[1]), f"-idirafter{port}", *outside_folders(cuda)])
+    native = kernel_lengths(options, only_source(hip), ["-O3", *outside_folders(hip)])
     shared = ported.keys() & native.keys()
     if not shared:
         raise Unmeasurable("no kernel has the same name in both")
