@@ -54,8 +54,15 @@ inline int sharedOptIn(size_t Bytes, size_t Static = 0) {
   return int(numeric::smaller(roundedUp(Bytes), limit() - Static - Reserve / 2));
 }
 
+/// The device's amount of shared memory, for a test of whether a kernel that has slots can run. It
+/// is that of a multiprocessor of NVIDIA's largest GPUs.
+template <class Integer> Integer sharedLimit(Integer Reported) {
+  return numeric::larger(Reported, Integer(228 * 1024));
+}
+
 #else
 
+template <class Integer> Integer sharedLimit(Integer Reported) { return Reported; }
 template <size_t SlotBytes> size_t sharedToLaunch(size_t Bytes, size_t = 0) { return Bytes; }
 inline int sharedOptIn(size_t Bytes, size_t = 0) { return int(Bytes); }
 

@@ -29,6 +29,8 @@ public:
     }
     for (const auto &[Size, Wrapped] : Plan.Sizes)
       wrap(Size, Wrapped);
+    for (Span Limit : Plan.RaisedLimits)
+      add({Edit::before(Limit, "hipshift::sharedLimit("), Edit::after(Limit, ")")});
   }
 
 private:

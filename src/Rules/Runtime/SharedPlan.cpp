@@ -81,6 +81,8 @@ public:
     for (const Request &Asked : Requests)
       if (const auto Found = Plan.Sizes.find(Asked.Size); Found != Plan.Sizes.end())
         Found->second.KeptBytes = keptAt(Asked.Size);
+    for (ArrayRef<SharedLimitTest> Tests : Context.Facts.byPlace<SharedLimitTest>())
+      raiseLimit(Tests);
     Plan.DynamicBytes = alignTo(std::max(Plan.DynamicBytes, Limit), 1024);
     return std::move(Plan);
   }
@@ -205,6 +207,29 @@ private:
                Reported.insert(Kernel.front().Where).second)
         attempt(Found, [&] { back(Kernel); });
     }
+  }
+
+  /// Is this what a backed kernel is launched with or opts in to, and no other kernel?
+  bool isBackedAmount(uint64_t Bytes) const {
+    bool Found = false;
+    for (const Request &Asked : Requests)
+      if (Asked.Fact->Bytes == Bytes) {
+        Found = true;
+        if (Asked.Kernels.empty() || any_of(Asked.Kernels, [&](KernelFacts Kernel) {
+              return Plan.Kernels.count(Kernel.front().Where) == 0;
+            }))
+          return false;
+      }
+    return Found;
+  }
+
+  /// A template or a macro may compare several amounts at one place.
+  void raiseLimit(ArrayRef<SharedLimitTest> Tests) {
+    const auto Fits = [&](const SharedLimitTest &Test) { return Test.Bytes <= Limit; };
+    if (!all_of(Tests, Fits) && all_of(Tests, [&](const SharedLimitTest &Test) {
+          return Fits(Test) || isBackedAmount(Test.Bytes);
+        }))
+      Plan.RaisedLimits.insert(Tests.front().Where);
   }
 
   void spread() {

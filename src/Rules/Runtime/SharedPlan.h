@@ -40,6 +40,8 @@ struct SharedPlan {
   /// By the start of its name, the size from which a variable is moved. 0 for an `extern` one.
   std::map<Span, uint64_t> Moved;
   std::map<Span, WrappedSize> Sizes;
+  /// Where the program would otherwise find that a backed kernel does not fit.
+  std::set<Span> RaisedLimits;
   uint64_t DynamicBytes = 0; ///< What each block has in global memory for its dynamic part.
 
   bool moves(const SharedVariable &Variable) const;

@@ -60,6 +60,12 @@ struct SharedRequest : Fact {
   HIPSHIFT_MEMBERS(Purpose, Kernel, Bytes, Place, Anchor, Argument)
 };
 
+/// This is the device's amount of shared memory, and it is compared with a constant.
+struct SharedLimitTest : Fact {
+  uint64_t Bytes = 0;
+  HIPSHIFT_MEMBERS(Bytes)
+};
+
 } // namespace hipshift
 
 #endif

@@ -1,4 +1,5 @@
-// Finds where host code gives the runtime an amount of dynamic shared memory, and for which kernel.
+// Finds where host code gives the runtime an amount of dynamic shared memory, and for which kernel,
+// and where it compares an amount with the device's.
 
 #include "Semantic/Collect/CollectContext.h"
 #include "Semantic/Collect/Constants.h"
@@ -16,7 +17,7 @@ namespace {
 
 /// A row of mappings/shared-memory.tsv.
 struct Taker {
-  SharedPurpose Purpose = SharedPurpose::Launch;
+  std::optional<SharedPurpose> Purpose; ///< Absent for a name of the device's limit.
   StringRef Kernel;
   StringRef Size;
 };
@@ -25,10 +26,11 @@ llvm::StringMap<Taker> readTakers() {
   llvm::StringMap<Taker> Takers;
   readEmbeddedTable("mappings/shared-memory.tsv", {"name", "purpose", "kernel", "size"},
                     [&](Cells Row) {
-                      Takers[Row[0]] = {llvm::StringSwitch<SharedPurpose>(Row[1])
+                      Takers[Row[0]] = {llvm::StringSwitch<std::optional<SharedPurpose>>(Row[1])
                                             .Case("launch", SharedPurpose::Launch)
                                             .Case("opt-in", SharedPurpose::OptIn)
-                                            .Case("query", SharedPurpose::Query),
+                                            .Case("query", SharedPurpose::Query)
+.Case("limit", std::nullopt),
                                         Row[2], Row[3]};
                     });
   return Takers;
@@ -70,6 +72,9 @@ public:
 
   bool VisitCallExpr(CallExpr *E) override {
     const Taker *Row = takerOf(E->getDirectCallee());
+    if (E->getNumArgs() == 3 && namesLimit(E->getArg(1)))
+      if (const ValueDecl *Result = declOf(withoutAddress(E->getArg(0))))
+        LimitVariables.insert(Result);
     if (!Row)
       return true;
     std::optional<KernelName> Kernel;
@@ -77,7 +82,7 @@ public:
       Kernel = kernelOf(E->getArg(argumentIn(Row->Kernel)));
     const unsigned Size = argumentIn(Row->Size);
     if (Size < E->getNumArgs() && (Row->Purpose != SharedPurpose::OptIn || setsSharedSize(E)))
-      add(E, Row->Purpose, Kernel, E->getArg(Size), SizePlace::Argument,
+      add(E, *Row->Purpose, Kernel, E->getArg(Size), SizePlace::Argument,
           written(E->getCallee()->getExprLoc()), Size);
     return true;
   }
@@ -85,6 +90,10 @@ public:
   bool VisitBinaryOperator(BinaryOperator *E) override {
     if (const FieldDecl *Field = assignedField(E))
       addField(Field, E->getRHS(), E->getOperatorLoc());
+    if (E->isRelationalOp()) {
+      addLimitTest(E->getLHS(), E->getRHS());
+      addLimitTest(E->getRHS(), E->getLHS());
+    }
     return true;
   }
 
@@ -106,6 +115,30 @@ private:
   const Taker *takerOf(const NamedDecl *D) const {
     const auto Found = D && D->getIdentifier() ? Takers.find(D->getName()) : Takers.end();
     return Found == Takers.end() || Unit.inProject(D->getLocation()) ? nullptr : &Found->second;
+  }
+
+  static const ValueDecl *declOf(const Expr *E) {
+    E = E->IgnoreParenCasts();
+    if (const auto *Member = dyn_cast<MemberExpr>(E))
+      return Member->getMemberDecl();
+    const auto *Use = dyn_cast<DeclRefExpr>(E);
+    return Use ? Use->getDecl() : nullptr;
+  }
+
+  /// Is this a property or an attribute that gives the device's limit?
+  bool namesLimit(const Expr *E) const {
+    const Taker *Row = takerOf(declOf(E));
+    return Row && !Row->Purpose;
+  }
+
+  void addLimitTest(const Expr *Limit, const Expr *Amount) {
+    Limit = Limit->IgnoreParenCasts();
+    if (!declOf(Limit))
+      return;
+    const Expr *Value = constants().initialiserOf(Limit);
+    if (namesLimit(Value ? Value : Limit) || LimitVariables.contains(declOf(Limit)))
+      if (const std::optional<uint64_t> Bytes = constants().valueOf(Amount))
+        Unit.add<SharedLimitTest>(Unit.spelled(Limit->getSourceRange()), *Bytes);
   }
 
   /// Under --keep-cuda a name is a macro of a generated header, whose use is in the project.
@@ -196,7 +229,7 @@ private:
     const SourceRange Written =
         Unit.sources().getExpansionRange(Value->getSourceRange()).getAsRange();
     for (const KernelName &Kernel : Kernels)
-      add(Value, Row->Purpose, Kernel, Value, SizePlace::Expression,
+      add(Value, *Row->Purpose, Kernel, Value, SizePlace::Expression,
           Punctuation.isFileID() ? Unit.spelled(Written) : Span(), 0);
   }
 
@@ -227,6 +260,7 @@ private:
 
   const llvm::StringMap<Taker> Takers = readTakers();
   llvm::DenseSet<const Expr *> Claimed;
+  llvm::DenseSet<const Decl *> LimitVariables; ///< Those that an attribute was read into.
   std::optional<Constants> Cached;
   const FunctionDecl *CachedFor = nullptr;
 };
