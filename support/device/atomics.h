@@ -96,7 +96,7 @@ HIPSHIFT_DEVICE_INLINE auto atomicAdd(Type *Address, Addend Value)
     return rmw::compareAndSwap<__HIP_MEMORY_SCOPE_##SCOPE>(Address, Expected, Value);              \
   }
 
-#elif !defined(HIPSHIFT_FOR_AMD)
+#elif !HIPSHIFT_FOR_AMD
 
 // In two steps, so that CUDA's name is looked up before hipshift's hides it, and unqualified: the
 // forms for half are declared by a header that may come later.

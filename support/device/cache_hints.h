@@ -86,7 +86,7 @@ HIPSHIFT_DEVICE_INLINE void stwt(Type *Address, numeric::Converted<Type> Value) 
   cache::store<__HIP_MEMORY_SCOPE_SYSTEM>(Address, Value);
 }
 
-#elif !defined(HIPSHIFT_FOR_AMD)
+#elif !HIPSHIFT_FOR_AMD
 
 HIPSHIFT_FORWARD_INTRINSIC(ldg)
 HIPSHIFT_FORWARD_INTRINSIC(ldca)

@@ -10,6 +10,7 @@
 #define HIPSHIFT_FOR_AMD 1
 #include <hip/hip_runtime.h>
 #else
+#define HIPSHIFT_FOR_AMD 0
 #include <cuda_runtime.h>
 #endif
 #include <type_traits>
@@ -33,7 +34,7 @@
 #define HIPSHIFT_FORWARD_INTRINSIC(NAME) HIPSHIFT_FORWARD_TO(NAME, __##NAME)
 
 // HIPSHIFT_INTRINSIC defines a device function; HIPSHIFT_PORTABLE, one for host and device.
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 #define HIPSHIFT_PORTABLE(RESULT, NAME, PARAMETERS, ...)                                           \
   HIPSHIFT_PORTABLE_INLINE RESULT NAME PARAMETERS { return __VA_ARGS__; }
 #ifdef __HIP__

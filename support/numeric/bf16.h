@@ -5,7 +5,7 @@
 #include "narrow_float.h"
 #ifdef __cplusplus
 
-#if !defined(HIPSHIFT_FOR_AMD)
+#if !HIPSHIFT_FOR_AMD
 #include <cuda_bf16.h>
 #elif !defined(__HIP__)
 #include "bf16_host.h"

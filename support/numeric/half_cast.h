@@ -9,7 +9,7 @@
 
 namespace hipshift {
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 namespace numeric {
 
 enum class Sort { Other, Integer, Narrow };

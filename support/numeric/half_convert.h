@@ -6,7 +6,7 @@
 #include "narrow_float.h"
 #ifdef __cplusplus
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 #include <hip/hip_fp16.h>
 #else
 #include <cuda_fp16.h>
@@ -14,7 +14,7 @@
 
 namespace hipshift {
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 namespace numeric {
 
 template <class Type, class Real> HIPSHIFT_PORTABLE_INLINE Type roundTo(Real Value, Rounding Mode) {

@@ -8,7 +8,7 @@
 #include "narrow_float.h"
 #ifdef __cplusplus
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 #include <hip/hip_fp16.h>
 #else
 #include <cuda_fp16.h>
@@ -16,7 +16,7 @@
 
 namespace hipshift {
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 
 namespace numeric {
 

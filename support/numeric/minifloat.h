@@ -10,7 +10,7 @@
 
 namespace hipshift {
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 
 namespace minifloat {
 

@@ -6,7 +6,7 @@
 #ifdef __cplusplus
 
 // The formats other than E4M3 and E5M2 came with CUDA 12.8.
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 #define HIPSHIFT_HAS_MICROSCALING 1
 #elif CUDART_VERSION >= 12080
 #define HIPSHIFT_HAS_MICROSCALING 1
@@ -29,7 +29,7 @@ using nv_fp4_storage_t = unsigned char;
 using nv_fp4x2_storage_t = unsigned char;
 using nv_fp4x4_storage_t = unsigned short;
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 
 enum nv_saturation_t { NV_NOSAT, NV_SATFINITE };
 enum nv_fp8_interpretation_t { NV_E4M3, NV_E5M2 };

@@ -5,7 +5,7 @@
 #ifndef HIPSHIFT_NARROW_FLOAT_H
 #define HIPSHIFT_NARROW_FLOAT_H
 #include "intrinsic.h"
-#if defined(__cplusplus) && defined(HIPSHIFT_FOR_AMD)
+#if defined(__cplusplus) && HIPSHIFT_FOR_AMD
 
 struct __half;
 struct __half2;

@@ -4,21 +4,24 @@ Arguments: the root of the sources, and the output folder. The other headers are
 """
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
-# bf16.h only ever replaces CUDA's header. CUDA's cublas.h and cublas_v2.h exclude each other.
-ONLY_FOR_AMD = {"bf16.h", "blas_legacy.h"}
+# CUDA's cublas.h and cublas_v2.h exclude each other, so a program cannot need both.
+ONLY_FOR_AMD = {"blas_legacy.h"}
 
 
 def include(name: str) -> str:
-    line = f'#include "{name}"\n'
+    line = f'#include "hipshift/{name}"\n'
     return f"#ifndef __NVCC__\n{line}#endif\n" if name in ONLY_FOR_AMD else line
 
 
 root, output = map(Path, sys.argv[1:])
+(output / "hipshift").mkdir()
+headers = {Path(shutil.copy(header, output / "hipshift")).name for header in root.glob("support/*/*.h")}
 users = [*root.glob("mappings/**/*.tsv"), *root.glob("src/**/*.cpp")]
 named = {name for user in users for name in re.findall(r"hipshift/(\w+\.h)", user.read_text())}
-lines = [include(name) for name in sorted(named & {header.name for header in root.glob("support/*/*.h")})]
+lines = [include(name) for name in sorted(named & headers)]
 (output / "forward.cu").write_text("".join(lines))
 (output / "reverse.cu").write_text("".join(reversed(lines)))
