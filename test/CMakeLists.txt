@@ -23,6 +23,8 @@ foreach(module IN LISTS modules)
     add_dependencies(unit-tests ${module}Tests)
   endif()
 endforeach()
+set_source_files_properties(unit/Build/NvccFlagsTest.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS HIPSHIFT_FLAG_CONFORMANCE="${CMAKE_CURRENT_SOURCE_DIR}/make/Inputs/flag-conformance.tsv")
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check

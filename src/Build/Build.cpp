@@ -2,6 +2,7 @@
 
 #include "Build/CMake/CMake.h"
 #include "EarlierSettings.h"
+#include "Leftovers.h"
 #include "OtherBuilds.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/BuildSystem.h"
@@ -138,10 +139,13 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   reportOtherBuilds(Context, IsClaimed, Out);
   std::vector<std::vector<PortedBuild>> BySystem;
   std::vector<PortedBuild *> All;
+  SideSteps Steps;
   for (BuildSystem &System : make_pointee_range(Systems)) {
     System.port(Context, Out);
     append_range(All, make_pointer_range(BySystem.emplace_back(System.buildSteps())));
+    Steps.append(System.sideSteps());
   }
+  portLeftovers(Context, std::move(Steps), Out);
   if (!Options.KeepCuda)
     keepEarlierSettings(Context.Files, Out);
   setAsideOtherBuilds(Context, All, Out);

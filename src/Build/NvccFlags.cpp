@@ -16,8 +16,8 @@ NvccFlag flagFrom(Cells Row) {
           Row[1],
           enumerator<FlagValue>(Row[2], {"", "value", "list"}),
           enumerator<Status>(Row[3], {"exact", "renumbered", "differs", "unsupported"}),
-          enumerator<FlagRole>(Row[4], {"", "arch", "compiler", "file", "host", "language",
-                                        "library", "linker", "rdc", "step"}),
+          enumerator<FlagRole>(Row[4], {"", "arch", "compiler", "file", "forward", "host",
+                                        "language", "library", "linker", "path", "rdc", "step"}),
           Row[5],
           Row[6]};
 }
@@ -39,33 +39,71 @@ const NvccFlag *rowFor(const NvccFlag *Flag, StringRef Value) {
   return Own ? Own : Flag;
 }
 
-/// Splits at those Separators that are not escaped, quoted or inside a reference.
-Words splitList(StringRef List, StringRef Separators) {
+/// The length of the `$(...)`, `${...}` or `$<...>` that Text starts with, or 0.
+size_t referenceLength(StringRef Text) {
+  size_t Bracket =
+      Text.size() > 1 && Text[0] == '$' ? StringRef("({<").find(Text[1]) : StringRef::npos;
+  if (Bracket == StringRef::npos)
+    return 0;
+  for (size_t I = 1, Depth = 0; I < Text.size(); ++I) {
+    Depth += Text[I] == Text[1];
+    if (Text[I] == ")}>"[Bracket] && --Depth == 0)
+      return I + 1;
+  }
+  return Text.size();
+}
+
+/// Splits at commas as nvcc does: a backslash protects the next character and goes, and double
+/// quotes protect commas and stay.
+Words splitList(StringRef List) {
   Words Items(1);
-  std::string Closers;
-  for (size_t I = 0; I < List.size(); ++I) {
-    char Next = List[I];
-    size_t Bracket = StringRef("({<").find(Next);
-    if (List.substr(I).starts_with("\\,")) {
-      Next = List[++I];
-    } else if (!Closers.empty() && Next == Closers.back()) {
-      Closers.pop_back();
-    } else if (Next == '"') {
-      Closers += Next;
-    } else if (Bracket != StringRef::npos && I > 0 && List[I - 1] == '$') {
-      Closers += ")}>"[Bracket];
-    } else if (Closers.empty() && Separators.contains(Next)) {
+  for (bool Quoted = false; !List.empty();) {
+    bool Escaped = List.consume_front("\\");
+    StringRef Next = List.take_front(std::max<size_t>(1, referenceLength(List)));
+    List = List.drop_front(Next.size());
+    Quoted ^= !Escaped && Next == "\"";
+    if (Next == "," && !Escaped && !Quoted)
       Items.emplace_back();
-      continue;
-    }
-    Items.back() += Next;
+    else
+      Items.back() += Next;
   }
   erase(Items, "");
   return Items;
 }
 
+/// The words that the host compiler or the linker gets, as nvcc pastes a list into a command line
+/// for the shell.
+Words splitForShell(StringRef List) {
+  std::string Line = join(splitList(List), " ");
+  Words Items(1);
+  StringRef Quote;
+  for (StringRef Rest = Line; !Rest.empty();) {
+    bool MayEscape =
+        Quote.empty() || (Quote == "\"" && Rest.size() > 1 && StringRef("\"\\").contains(Rest[1]));
+    bool Escaped = MayEscape && Rest.consume_front("\\");
+    StringRef Next = Rest.take_front(std::max<size_t>(1, referenceLength(Rest)));
+    Rest = Rest.drop_front(Next.size());
+    if (!Escaped && (Quote.empty() ? Next == "\"" || Next == "'" : Next == Quote))
+      Quote = Quote.empty() ? Next : "";
+    else if (!Escaped && Quote.empty() && isSpace(Next[0]))
+      Items.emplace_back();
+    else
+      Items.back() += Next;
+  }
+  erase(Items, "");
+  return Items;
+}
+
+/// Is this a flag of Clang's or GCC's whose value is the next word?
+bool takesForeignValue(StringRef Word) {
+  return Word.starts_with("-Xarch_") ||
+         is_contained({"-Xclang", "-Xpreprocessor", "-mllvm", "-MQ", "-idirafter", "-iquote",
+                       "-isysroot", "--param"},
+                      Word);
+}
+
 /// Finds the flag that starts at Option.First, and its value.
-void recognise(ArrayRef<std::string> All, NvccOption &Option) {
+void recognise(ArrayRef<std::string> All, UnknownFlags Unknown, NvccOption &Option) {
   StringRef Word = All[Option.First];
   if (!Word.starts_with("-"))
     return;
@@ -89,10 +127,14 @@ void recognise(ArrayRef<std::string> All, NvccOption &Option) {
   } else if (!Flag) {
     bool Joined = Word.size() > 2 && (StringRef("DILOUl").contains(Word[1]) ||
                                       (Word[1] == 't' && isDigit(Word[2])) || Word == "-m32");
-    if (!Joined)
-      return;
-    Flag = findFlag(Word.take_front(2));
-    Option.Value = Word.drop_front(2).str();
+    if (Joined) {
+      Flag = findFlag(Word.take_front(2));
+      Option.Value = Word.drop_front(2).str();
+    } else if (Unknown == UnknownFlags::GoToHost &&
+               (Word.starts_with("-f") || Word.starts_with("-m"))) {
+      Flag = findFlag("--compiler-options");
+      Option.Value = join(split(Word, ','), "\\,");
+    }
   }
   Option.Flag = Flag;
 }
@@ -118,7 +160,7 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
   if (Flag.Role == FlagRole::File)
     return std::nullopt;
   if (Flag.Role == FlagRole::Host) {
-    Words Items = splitList(Option.Value, ", \t");
+    Words Items = splitForShell(Option.Value);
     // A variable that is not a flag's value may bring commas and more flags.
     auto Unknown = [](StringRef Item) {
       StringRef Known = Item.split('$').first;
@@ -127,19 +169,25 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
           (Known.size() == 2 || Known.contains('=') || StringRef("DILU").contains(Known[1]));
       return Known != Item && !IsValue;
     };
-    return any_of(Items, Unknown) ? std::nullopt : std::optional(translateHostFlags(Items));
+    // Quotes around a reference protect text that is not known yet.
+    bool Protects = Hidden && Option.Value.find_first_of("\"'") != std::string::npos;
+    return Protects || any_of(Items, Unknown) ? std::nullopt
+                                              : std::optional(translateHostFlags(Items));
   }
   if (Flag.Takes != FlagValue::List) {
     auto IsForValue = [&](const NvccFlag &Row) {
       return Row.Name.contains('=') && Row.Name.split('=').first == Flag.Name;
     };
-    if (Hidden && any_of(nvccFlags(), IsForValue) && !Option.is("--std") && !Option.is("--machine"))
+    if (Hidden && any_of(nvccFlags(), IsForValue) && !Option.is("--std") &&
+        !Option.is("--machine") && !Option.is("--optimize"))
       return std::nullopt;
     fillIn(*rowFor(&Flag, Option.Value), Option.Value, Result);
     return Result;
   }
   bool ForLinker = Flag.Role == FlagRole::Linker;
-  for (const std::string &Item : splitList(Option.Value, ForLinker ? ", \t" : ",")) {
+  for (std::string &Item : ForLinker ? splitForShell(Option.Value) : splitList(Option.Value)) {
+    if (Flag.Role == FlagRole::Path && !Hidden)
+      erase(Item, '"');
     if (ForLinker && Item[0] == '$')
       return std::nullopt;
     if (Flag.Role == FlagRole::Library)
@@ -150,11 +198,25 @@ std::optional<Words> translate(const NvccOption &Option, const Mappings &Tables)
   return Result;
 }
 
-StringRef sideOf(StringRef Flag) {
-  for (const HostFlag &Row : reverse(hostFlags()))
+/// A flag that nvcc hands to its host compiler.
+struct HostFlag {
+  StringRef Name; ///< A final `*` matches any text.
+  StringRef Side; ///< Which of Clang's passes get it: `both`, `host` or `none`.
+  StringRef Hip;  ///< Empty if Clang spells it the same.
+};
+
+HostFlag hostRowFor(StringRef Flag) {
+  static const std::vector<HostFlag> Rows =
+      readRows("host-flags.tsv", {"flag", "side", "hip", "note"},
+               [](Cells Row) { return HostFlag{Row[0], Row[1], Row[2]}; });
+  if (auto Own = find_if(Rows, [&](const HostFlag &Row) { return Row.Name == Flag; });
+      Own != Rows.end())
+    return *Own;
+  // They are sorted, so the longest match is the last.
+  for (const HostFlag &Row : reverse(Rows))
     if (matchesName(Row.Name, Flag))
-      return Row.Side;
-  return "both";
+      return Row;
+  return {Flag, "both", ""};
 }
 
 } // namespace
@@ -165,34 +227,31 @@ ArrayRef<NvccFlag> nvccFlags() {
   return Rows;
 }
 
-ArrayRef<HostFlag> hostFlags() {
-  static const std::vector<HostFlag> Rows =
-      readRows("host-flags.tsv", {"flag", "side", "note"},
-               [](Cells Row) { return HostFlag{Row[0], Row[1]}; });
-  return Rows;
-}
-
 std::vector<std::string> translateHostFlags(ArrayRef<std::string> Flags) {
   Words Result;
   for (const std::string &Flag : Flags) {
-    StringRef Side = sideOf(Flag);
-    if (Side == "host")
+    HostFlag Row = hostRowFor(Flag);
+    if (Row.Side == "host")
       Result.emplace_back("-Xarch_host");
-    if (Side != "none")
-      Result.push_back(Flag);
+    if (Row.Side != "none")
+      Result.push_back(Row.Hip.empty() ? Flag : Row.Hip.str());
   }
   return Result;
 }
 
-std::vector<NvccOption> translateNvccFlags(ArrayRef<std::string> All, const Mappings &Tables) {
+std::vector<NvccOption> translateNvccFlags(ArrayRef<std::string> All, const Mappings &Tables,
+                                           UnknownFlags Unknown) {
+  for (const std::string &Word : All)
+    if (const NvccFlag *Flag = findFlag(Word); Flag && Flag->Role == FlagRole::Forward)
+      Unknown = UnknownFlags::GoToHost;
   std::vector<NvccOption> Options;
   for (size_t Next = 0; Next < All.size(); Next += Options.back().Count) {
     NvccOption &Option = Options.emplace_back();
     Option.First = Next;
-    if (StringRef(All[Next]).starts_with("-Xarch_") && Next + 1 < All.size())
+    if (takesForeignValue(All[Next]) && Next + 1 < All.size())
       Option.Count = 2; // What follows is Clang's already.
     else
-      recognise(All, Option);
+      recognise(All, Unknown, Option);
     if (!Option.Flag || Option.Deferred)
       continue;
     ArrayRef<std::string> Original = All.slice(Next, Option.Count);

@@ -1,8 +1,11 @@
 #include "hipshift/Core/Findings.h"
 #include "hipshift/Core/Resources.h"
+#include "hipshift/Mappings/Table.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -13,73 +16,60 @@ static bool isOneOf(StringRef Word, StringRef Words) {
   return is_contained(split(Words, ' '), Word);
 }
 
-static StringRef extensionOf(StringRef Name) {
-  return Name.contains('.') ? Name.rsplit('.').second : StringRef();
-}
+namespace {
 
-static FileKind codeKind(StringRef Name) {
-  if (Name.ends_with(".C")) // Compilers read this one spelling as C++.
-    return FileKind::CxxSource;
-  std::string Extension = extensionOf(Name).lower();
-  if (isOneOf(Extension, "cu hip"))
-    return FileKind::CudaSource;
-  if (isOneOf(Extension, "cc cpp cxx c++ cp"))
-    return FileKind::CxxSource;
-  if (Extension == "c")
-    return FileKind::CSource;
-  if (isOneOf(Extension, "h hh hpp hxx h++ cuh cuhpp hcu inl inc ipp ixx tpp tcc txx icc"))
-    return FileKind::Header;
-  return FileKind::Other;
-}
+struct KindRow {
+  GlobPattern Name;
+  bool MindsCase;
+  StringRef Kind;
+};
 
-static bool isOtherBuild(StringRef Lower) {
-  return isOneOf(Lower, "setup.py meson.build configure.ac configure.in makefile.am sconstruct "
-                        "sconscript build.bazel xmake.lua premake5.lua build.rs makevars wscript "
-                        "binding.gyp build.gn") ||
-         isOneOf(extensionOf(Lower), "vcxproj vcproj bzl pro pri");
-}
+} // namespace
 
-static bool isMakefile(StringRef Lower) {
-  StringRef Extension = extensionOf(Lower);
-  if (isOneOf(Extension, "mk mak make makefile"))
-    return true;
-  if (isOneOf(Extension, "md txt rst html py pl sh bat json yml yaml log patch diff bak orig") ||
-      Lower.ends_with("~"))
-    return false;
-  StringRef First = Lower.take_until([](char C) { return C == '.' || C == '_' || C == '-'; });
-  return isOneOf(First, "makefile gnumakefile") || Lower.starts_with("make.inc") ||
-         isOneOf(Lower, "make.config make.def make.defs make.rules");
-}
-
-static FileKind kindOf(StringRef Name) {
+/// The word that mappings/file-kinds.tsv has for a name.
+static StringRef wordFor(StringRef Name) {
+  static const std::vector<KindRow> Rows = [] {
+    std::vector<KindRow> All;
+    readEmbeddedTable("mappings/file-kinds.tsv", {"name", "kind"}, [&](Cells Row) {
+      All.push_back({cantFail(GlobPattern::create(Row[0], /*MaxSubPatterns=*/64)),
+                     any_of(Row[0], isUpper), Row[1]});
+    });
+    return All;
+  }();
   std::string Lower = Name.lower();
-  StringRef Extension = extensionOf(Lower);
-  FileKind Code = codeKind(Name);
-  if (Code != FileKind::Other && Extension != "inc")
-    return Code;
-  if (Lower == "cmakelists.txt" || Extension == "cmake")
-    return FileKind::CMake;
-  if (isOneOf(Lower, "cmakepresets.json cmakeuserpresets.json"))
-    return FileKind::CMakePresets;
-  if (Name == "BUILD" || isOtherBuild(Lower))
-    return FileKind::OtherBuild;
-  if (isMakefile(Lower))
-    return FileKind::Makefile;
-  if (isOneOf(Extension, "sh bash zsh ksh sbatch slurm pbs"))
-    return FileKind::ShellScript;
-  return Code;
+  for (const KindRow &Row : Rows)
+    if (Row.Name.match(Row.MindsCase ? Name : StringRef(Lower)))
+      return Row.Kind;
+  return "unknown";
+}
+
+static FileKind kindOf(StringRef Word) {
+  return StringSwitch<FileKind>(Word)
+      .Case("cuda", FileKind::CudaSource)
+      .Case("c++", FileKind::CxxSource)
+      .Case("c", FileKind::CSource)
+      .Case("header", FileKind::Header)
+      .Case("cmake", FileKind::CMake)
+      .Case("presets", FileKind::CMakePresets)
+      .Case("makefile", FileKind::Makefile)
+      .Case("shell", FileKind::ShellScript)
+      .Case("other-build", FileKind::OtherBuild)
+      .Default(FileKind::Other);
 }
 
 Classification classifyName(StringRef Path) {
   StringRef Name = sys::path::filename(Path);
-  auto [Stem, Extension] = Name.rsplit('.');
-  std::string Suffix = Extension.lower();
-  // `config.h.cmake` is the template of a header.
-  if (Suffix == "cmake" && codeKind(Stem) != FileKind::Other)
-    return {codeKind(Stem), true};
-  if (isOneOf(Suffix, "in cmakein template tmpl") && kindOf(Stem) != FileKind::Other)
-    return {kindOf(Stem), true};
-  return {kindOf(Name), false};
+  StringRef Word = wordFor(Name);
+  auto [Stem, Suffix] = Name.rsplit('.');
+  if (!Suffix.empty()) {
+    // `config.h.cmake` is the template of a header, and `Makefile.in` that of a Makefile.
+    StringRef Outer = wordFor(("x." + Suffix).str());
+    FileKind Inner =
+        Outer == "cmake" || Outer == "template" ? kindOf(wordFor(Stem)) : FileKind::Other;
+    if (Inner <= FileKind::Header || (Outer == "template" && Inner != FileKind::Other))
+      return {Inner, true};
+  }
+  return {kindOf(Word), Word.ends_with("template"), Word == "script", Word == "inert"};
 }
 
 bool isSupportHeader(StringRef Path) {

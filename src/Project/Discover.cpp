@@ -1,5 +1,6 @@
 #include "hipshift/Project/Discover.h"
 #include "Globs.h"
+#include "HiddenSources.h"
 #include "Ignored.h"
 #include "Products.h"
 #include "hipshift/Core/Findings.h"
@@ -49,6 +50,8 @@ private:
   Error load(Entry &Found);
   Error loadByName(Entry &Found);
   Error loadIncluded();
+  Error examine(Entry &Unknown, NamedFiles &Named);
+  Error loadHidden();
   Error admitNeeded(size_t First);
   Error admit(const std::string &Path);
   Error dropProducts();
@@ -213,7 +216,7 @@ Error Walker::loadByName(Entry &Wanted) {
     return Error::success();
   Classification Class = classifyName(Found.Path);
   Found.Kind = Class.Kind;
-  Found.IsTemplate = Class.IsTemplate;
+  Found.IsTemplate = Class.IsTemplate && Class.Kind != FileKind::Other;
   // A file that cannot be read is reported when it is copied.
   if (Found.Kind == FileKind::Other && !sys::path::has_extension(Found.Path))
     if (auto Start = expectedToOptional(readStart(absolute(Found.Path), 128)))
@@ -257,6 +260,43 @@ Error Walker::loadIncluded() {
     }
   }
   return Error::success();
+}
+
+Error Walker::examine(Entry &Unknown, NamedFiles &Named) {
+  File &Found = Unknown.Found;
+  HiddenContent Content;
+  if (Error Bad = examineFile(absolute(Found.Path), Named).moveInto(Content)) {
+    Unknown.Dropped = true;
+    reportUnreadable(Found.Path, errorToErrorCode(std::move(Bad)));
+    return Error::success();
+  }
+  Found.Kind = Content.Class.Kind;
+  Found.IsTemplate = Content.Class.IsTemplate;
+  return Found.isCode() || Content.IsCudaScript ? load(Unknown) : Error::success();
+}
+
+/// Loads the sources and scripts with CUDA in them that a build names, whatever their suffixes.
+Error Walker::loadHidden() {
+  NamedFiles Named;
+  std::vector<Entry *> Waiting;
+  for (Entry &Next : Entries)
+    if (Next.Found.Kind > FileKind::Header && Next.Found.Kind <= FileKind::OtherBuild)
+      Named.addText(Next.Found.Text);
+    else if (Next.Found.Kind == FileKind::Other && !Next.Excluded && !Next.Loaded &&
+             !classifyName(Next.Found.Path).IsInert)
+      Waiting.push_back(&Next);
+  bool FoundCode = false;
+  // A script may name more files.
+  for (size_t Before = 0; std::exchange(Before, Waiting.size()) != Waiting.size();) {
+    for (Entry *Next : std::exchange(Waiting, {})) {
+      if (!Named.contains(Next->Found.Path))
+        Waiting.push_back(Next);
+      else if (Error Bad = examine(*Next, Named))
+        return Bad;
+      FoundCode |= Next->Found.isCode();
+    }
+  }
+  return FoundCode ? loadIncluded() : Error::success();
 }
 
 /// Takes in an ignored file or folder. A folder with no code in it only has to exist.
@@ -368,6 +408,8 @@ Expected<Discovery> Walker::run() {
     if (Error Bad = admitNeeded(First))
       return Bad;
   }
+  if (Error Bad = loadHidden())
+    return Bad;
   if (Error Bad = dropProducts())
     return Bad;
   addEmptyFolders();

@@ -6,9 +6,10 @@ foreach(_hipshift_policy IN ITEMS CMP0012 CMP0054 CMP0057)
   cmake_policy(SET ${_hipshift_policy} NEW)
 endforeach()
 
-# Splits flags at blanks, as those modules did, and leaves quotes in place.
+# Splits flags at blanks, as those modules did. Quotes stay, unless they are around a whole word.
 function(_hipshift_split out)
   string(REGEX MATCHALL "([^ \t;\"]|\"[^\"]*\")+" words "${ARGN}")
+  list(TRANSFORM words REPLACE "^\"([^\"]*)\"$" "\\1")
   set(${out} "${words}" PARENT_SCOPE)
 endfunction()
 
@@ -28,6 +29,8 @@ function(_hipshift_host_flags out flags)
   endforeach()
   if(NOT COMMAND _hipshift_translate_words)
     list(TRANSFORM kept REPLACE "^-Xcompiler$" -Xarch_host)
+    list(TRANSFORM kept REPLACE "^-O$" -O1)
+    list(TRANSFORM kept REPLACE "^-O([12sgz])$" "--optimize=\\1") # As Clang 19 needs them there.
   endif()
   set(${out} "${kept}" PARENT_SCOPE)
 endfunction()

@@ -216,8 +216,12 @@ function(_hipshift_compile_device_code target flag_text)
   _hipshift_variable(rocm_flags ${target} HIPSHIFT_ROCM_FLAGS)
   _hipshift_variable(flags ${target} HIPSHIFT_HIP_FLAGS)
   # Flags that were written for GCC, or for nvcc's link, now reach Clang's compile.
-  _hipshift_add_last_options(${target} "$<COMPILE_LANGUAGE:HIP>"
-    ${rocm_flags} -Wno-unknown-warning-option -Wno-unused-command-line-argument ${flags})
+  _hipshift_add_last_options(${target} "$<COMPILE_LANGUAGE:HIP>" ${rocm_flags}
+    -Wno-unknown-warning-option -Wno-unused-command-line-argument -Wno-ignored-optimization-argument
+    ${flags})
+  if(flag_text MATCHES "-flto") # HIP objects that are compiled with it do not link.
+    _hipshift_add_last_options(${target} "$<COMPILE_LANGUAGE:HIP>" -fno-lto)
+  endif()
   # GCC links position-independent programs by default, and AMD's Clang does not compile for them.
   _hipshift_get(independent ${target} POSITION_INDEPENDENT_CODE)
   if(NOT independent AND NOT flag_text MATCHES "-f(no-)?(pi[ce]|PI[CE])")

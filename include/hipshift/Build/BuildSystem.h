@@ -7,6 +7,7 @@
 #define HIPSHIFT_BUILD_BUILDSYSTEM_H
 
 #include "hipshift/Build/Build.h"
+#include "hipshift/Build/SideSteps.h"
 #include <memory>
 
 namespace hipshift {
@@ -34,6 +35,8 @@ public:
   virtual void port(const BuildContext &Context, Findings &Out) = 0;
   /// Its builds that compile for the GPU, as port() left them.
   virtual std::vector<PortedBuild> buildSteps() const = 0;
+  /// What read() saw its default builds do besides compiling.
+  virtual SideSteps sideSteps() const { return {}; }
 };
 
 std::unique_ptr<BuildSystem> createCMakeSystem(const FileSet &Files, const Mappings &Tables);

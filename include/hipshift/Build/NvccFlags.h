@@ -1,5 +1,8 @@
 // Reads nvcc's command line and translates it for Clang, by mappings/build/nvcc-flags.tsv.
 //
+// It serves the editors and the readers of build files. Flags that only a running build knows go
+// through support/make/nvcc-flags.sh, and one table of tests holds both to the same answers.
+//
 // Words come with their quotes removed. They may hold references that only the build can expand,
 // as `$(X)`, `${X}` or `$<...>`; those are carried over as text and never split.
 
@@ -20,10 +23,12 @@ enum class FlagRole : uint8_t {
   Arch,     ///< Names NVIDIA architectures. The editor supplies AMD's.
   Compiler, ///< Names the host compiler.
   File,     ///< Names a file of more flags.
+  Forward,  ///< Makes nvcc hand the flags that it does not know to the host compiler.
   Host,     ///< Hands flags to the host compiler.
   Language,
   Library,
   Linker,
+  Path, ///< Names a file or folder, which may be in double quotes.
   Rdc,
   Step, ///< Chooses what nvcc makes or does, as `-dlink`, `-fatbin` and `-lib` do.
 };
@@ -56,19 +61,14 @@ struct NvccOption {
 
 llvm::ArrayRef<NvccFlag> nvccFlags();
 
+/// What becomes of a flag that nvcc does not know. CMake has nvcc forward those.
+enum class UnknownFlags : uint8_t { Stay, GoToHost };
+
 /// Covers all of Words, in order. Toolkit folders stay as they are: see ToolkitPaths.h. A toolkit
 /// library becomes ROCm's, and one that ROCm lacks is dropped, as its uses are errors in sources.
 std::vector<NvccOption> translateNvccFlags(llvm::ArrayRef<std::string> Words,
-                                           const Mappings &Tables);
-
-/// A flag that nvcc hands to its host compiler.
-struct HostFlag {
-  llvm::StringRef Name; ///< A final `*` matches any text.
-  llvm::StringRef Side; ///< Which of Clang's passes get it: `both`, `host` or `none`.
-};
-
-/// They are sorted, so the longest match is the last.
-llvm::ArrayRef<HostFlag> hostFlags();
+                                           const Mappings &Tables,
+                                           UnknownFlags Unknown = UnknownFlags::Stay);
 
 /// Clang's words for flags that nvcc handed to the host compiler, by mappings/build/host-flags.tsv.
 std::vector<std::string> translateHostFlags(llvm::ArrayRef<std::string> Flags);

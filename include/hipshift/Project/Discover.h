@@ -4,7 +4,8 @@
 // a build has made.
 //
 // Nothing here follows a link, so loops are harmless. A file that cannot be ported stays in the set
-// as FileKind::Other, with a diagnostic, so that the port still holds a copy of it.
+// as FileKind::Other, with a diagnostic, so that the port still holds a copy of it. Of the files of
+// that kind, only a script that a build names and that holds CUDA has its text loaded.
 
 #ifndef HIPSHIFT_PROJECT_DISCOVER_H
 #define HIPSHIFT_PROJECT_DISCOVER_H
@@ -19,6 +20,8 @@ namespace hipshift {
 struct Classification {
   FileKind Kind = FileKind::Other;
   bool IsTemplate = false;
+  bool IsScript = false; ///< In a language that is not ported.
+  bool IsInert = false;  ///< A document, data, a backup or a build's output: never a source.
 };
 
 /// The kind that a file has by its name alone.

@@ -51,9 +51,12 @@ public:
     for (const Target &Each : Context.Model.Targets)
       Known.Targets.insert(Each.Name);
     Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
-    for (const Project &Each : Projects)
-      Job.EarlySearches.insert(Each.Declared.EarlySearches.begin(),
-                               Each.Declared.EarlySearches.end());
+    for (const Project &Next : Projects) {
+      const Configuration &Declared = Next.Declared;
+      Job.EarlySearches.insert(Declared.EarlySearches.begin(), Declared.EarlySearches.end());
+      Job.CompiledWrites.insert(Declared.Steps.WrittenCode.begin(),
+                                Declared.Steps.WrittenCode.end());
+    }
     edit(Editable, Job);
     for (const File &Each : Files)
       if (Each.Kind == FileKind::CMakePresets && !inOwnHipBuild(Each))
@@ -350,6 +353,14 @@ public:
   }
 
   std::vector<PortedBuild> buildSteps() const override { return Builds; }
+
+  SideSteps sideSteps() const override {
+    SideSteps All;
+    for (const Project &Next : Projects)
+      if (folderOf(Next.Top->Path).empty() || Next.Declared.UsesCuda)
+        All.append(Next.Declared.Steps);
+    return All;
+  }
 
 private:
   Workspace Tree;

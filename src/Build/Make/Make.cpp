@@ -20,6 +20,18 @@ public:
   }
   std::vector<PortedBuild> buildSteps() const override { return Builds; }
 
+  /// Trees carry Makefiles for other platforms and for their documents, which nobody runs.
+  SideSteps sideSteps() const override {
+    SideSteps All;
+    for (const make::Evaluation &Run : Runs)
+      if (llvm::StringRef(Project.files()[Run.Entry].Path).equals_insensitive("makefile") ||
+          Project.files()[Run.Entry].Path == "GNUmakefile" ||
+          llvm::any_of(Builds,
+                       [&](const PortedBuild &Build) { return Build.Inputs.count(Run.Entry); }))
+        All.append(Run.Steps);
+    return All;
+  }
+
 private:
   make::Tree Project;
   const Mappings &Tables;

@@ -4,9 +4,12 @@
 #include "Build/Make/Edit/Needs.h"
 #include "Build/Make/Syntax/ShellLoops.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Project/CudaSigns.h"
+#include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -45,6 +48,21 @@ std::vector<Assignment> assignmentsIn(const Command &Line) {
   return Found;
 }
 
+/// The script's commands, without the labels of `case`, which look like commands.
+std::vector<Command> commandsIn(const File &Script) {
+  static const Regex Label(
+      R"((^|[[:space:]]in|;;)[[:space:]]*([^[:space:]();|]+ *\| *)*[^[:space:]();|]+ *\)$)");
+  std::vector<Command> Commands = splitCommands(Script.Text, Reader::Shell);
+  StringRef Text = Script.Text;
+  erase_if(Commands, [&](const Command &Line) {
+    size_t Begin = Line.text().begin() - Text.begin();
+    size_t Next = Text.find_first_of(");\n", Begin);
+    return Line.Words.size() == 1 && Text.substr(Next).starts_with(")") &&
+           Label.match(Text.slice(lineStart(Text, Begin), Next + 1));
+  });
+  return Commands;
+}
+
 bool mayCompile(const File &Script) {
   StringRef Text = Script.Text;
   return Script.Kind == FileKind::ShellScript &&
@@ -73,11 +91,23 @@ void note(const Assignment &Next, PossibleValues &Values, bool Accumulates) {
     Known.insert(Value.substr(0, LongestValue));
 }
 
+/// A script that only installs the toolkit, or asks for its version, does not.
+bool compiles(const FileSet &Files, const File &Script, const Evaluation &Run) {
+  return (mayCompile(Script) && programNamed(Script.Path) == Program::Wrapper) ||
+         any_of(Run.Invocations, [&](const Invocation &Call) {
+           StringRef Text = Files.text(Call.Where);
+           return !Call.ToolkitLibraries.empty() ||
+                  (takesNvccFlags(Call.Tool) && !Text.contains("--version") &&
+                   !Text.ends_with("-V"));
+         });
+}
+
 class ScriptEditor {
 public:
   ScriptEditor(const BuildContext &Context, const File &Script)
-      : Context(Context), Script(Script), Commands(splitCommands(Script.Text, Reader::Shell)) {
+      : Context(Context), Script(Script), Commands(commandsIn(Script)) {
     Rules.KeepCuda = Context.Options.KeepCuda;
+    Rules.Files = &Context.Files;
     Rules.KeepFlags = !Rules.KeepCuda && StringRef(Script.Text).contains(Compiler);
     for (const Command &Line : Commands) {
       for (const Assignment &Each : assignmentsIn(Line))
@@ -111,10 +141,12 @@ public:
     }
   }
 
-  bool write(Findings &Out) const {
+  /// A question about NVIDIA's hardware has the level OfQueries.
+  bool write(Findings &Out, Severity OfQueries = Severity::Warning) const {
     for (const Remark &Each : Changes.Remarks)
       if (Each.Id != Rule::ToolkitProbe || Each.Where.contains("nvidia"))
-        Out.error(Each.Id, locate(Each.Where), Each.Message).Level = Each.Level;
+        Out.error(Each.Id, locate(Each.Where), Each.Message).Level =
+            Each.Id == Rule::ToolkitProbe ? OfQueries : Each.Level;
     if (Changes.Edits.empty())
       return false;
     Change &Group = Out.change(Rule::Script, ChangeKind::Portable, {});
@@ -225,7 +257,7 @@ std::vector<Invocation> readScript(const Tree &Project, const Mappings &Tables,
   PossibleValues Values(Reader::Shell);
   StringRef Start = sys::path::parent_path(Script.Path);
   std::string Folder = Start.str();
-  std::vector<Command> Lines = splitCommands(Script.Text, Reader::Shell);
+  std::vector<Command> Lines = commandsIn(Script);
   auto ItemsOf = [&](StringRef Words) {
     return globbedWords(Project, Folder, Project.substitute(Folder, Values.of(Words).front()));
   };
@@ -266,13 +298,7 @@ bool portScripts(const BuildContext &Context, Findings &Out) {
   for (const File &Script : Context.Files) {
     Evaluation Run;
     Run.Invocations = readScript(Project, Context.Tables, Script);
-    // A script that only installs the toolkit, or asks for its version, is left alone.
-    bool Compiles = any_of(Run.Invocations, [&](const Invocation &Each) {
-      StringRef Text = Context.Files.text(Each.Where);
-      return !Each.ToolkitLibraries.empty() ||
-             (takesNvccFlags(Each.Tool) && !Text.contains("--version") && !Text.ends_with("-V"));
-    });
-    if (!Compiles && !(mayCompile(Script) && programNamed(Script.Path) == Program::Wrapper))
+    if (!compiles(Context.Files, Script, Run))
       continue;
     ScriptEditor Editor(Context, Script);
     Editor.edit(Run);
@@ -280,6 +306,31 @@ bool portScripts(const BuildContext &Context, Findings &Out) {
     reportPrograms(Run.Invocations, Out);
   }
   return Edited;
+}
+
+bool portProbe(const BuildContext &Context, const File &Script, Findings &Out) {
+  if (Script.Kind != FileKind::ShellScript ||
+      !findInScript(Script.Text, "nvcc|/cuda|CUDA_|nvidia-smi"))
+    return false;
+  Evaluation Run;
+  Run.Invocations = readScript(Tree(Context.Files), Context.Tables, Script);
+  if (compiles(Context.Files, Script, Run))
+    return false;
+  ScriptEditor Editor(Context, Script);
+  Editor.edit(Run);
+  return Editor.write(Out, Severity::Error);
+}
+
+bool takesCompilerName(const FileSet &Files, StringRef Word) {
+  StringRef Name = Word.substr(Word.find_last_of("/)}@") + 1);
+  if (!Word.contains('/') && classifyName(Name).Kind != FileKind::ShellScript &&
+      !classifyName(Name).IsScript)
+    return false;
+  return any_of(Files, [&](const File &Script) {
+    return (Script.Kind == FileKind::ShellScript || Script.Kind == FileKind::Other) &&
+           sys::path::filename(Script.Path) == Name &&
+           !findInScript(Script.Text, R"re((==| =|!=| eq) *["']?nvcc|^[^(=]*nvcc["'*]*[|)])re");
+  });
 }
 
 } // namespace hipshift::make

@@ -53,6 +53,10 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
     for (auto [Line, Id] : zip(Each.Scan.Includes, Each.Included))
       if (Id != NoFile && In.Files[Id].IsTemplate)
         Files[joinPaths(BuildRoot, Line.Name)] = fillTemplate(Edited.textOf(In.Files[Id]));
+      else if (Id != NoFile &&
+               sys::path::filename(In.Files[Id].Path) != sys::path::filename(Line.Name))
+        Files[joinPaths(BuildRoot, Line.Name)] = // The build copies it under this name.
+            "#include \"" + In.Files.absolutePath(In.Files[Id].Path) + "\"\n";
   for (const Resource &Each : resourcesUnder("mappings/stand-ins/"))
     Files[joinPaths(BuildRoot, sys::path::filename(Each.Path))] = Each.text().str();
   return Files;

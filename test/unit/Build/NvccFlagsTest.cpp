@@ -1,7 +1,10 @@
 #include "hipshift/Build/NvccFlags.h"
+#include "Build/Make/Syntax/Words.h"
 #include "hipshift/Build/ToolkitPaths.h"
+#include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <gtest/gtest.h>
 
 using namespace hipshift;
@@ -28,12 +31,24 @@ TEST(NvccFlags, EveryDroppedFlagSaysWhy) {
     EXPECT_FALSE(Flag.Hip.empty() && Flag.Note.empty()) << Flag.Name.str();
 }
 
-TEST(NvccFlags, TakesEverySpelling) {
-  EXPECT_EQ(translated("-rdc=true --relocatable-device-code true -rdc false"),
-            "-fgpu-rdc -fgpu-rdc -fno-gpu-rdc");
-  EXPECT_EQ(translated("--std c++17 -O 3 -I dir -D=A -t8 -link -lcublas -lm"),
-            "-std=c++17 -O3 -I dir -DA -lhipblas -lm");
-  EXPECT_EQ(translated("-Werror reorder -Werror a.cu -O -x cu"), "-Werror a.cu -O -x hip");
+TEST(NvccFlags, GivesTheAnswersOfTheConformanceTable) {
+  auto Table = MemoryBuffer::getFile(HIPSHIFT_FLAG_CONFORMANCE);
+  ASSERT_TRUE(Table);
+  Mappings Tables = cantFail(Mappings::load());
+  auto WordsOf = [](StringRef Line) {
+    std::vector<make::Command> Commands = make::splitCommands(Line, make::Reader::Shell);
+    return Commands.empty() ? std::vector<std::string>() : Commands[0].texts();
+  };
+  cantFail(readTable("", (*Table)->getBuffer(), {"nvcc", "clang"}, [&](Cells Row) {
+    std::vector<std::string> Words = WordsOf(Row[0]), Result;
+    for (const NvccOption &Option : translateNvccFlags(Words, Tables, UnknownFlags::GoToHost))
+      if (Option.Replacement)
+        append_range(Result, *Option.Replacement);
+      else
+        append_range(Result, ArrayRef(Words).slice(Option.First, Option.Count));
+    EXPECT_EQ(join(Result, "|"), join(WordsOf(Row[1]), "|")) << Row[0].str();
+    return Error::success();
+  }));
 }
 
 TEST(NvccFlags, SplitsListsOutsideReferences) {

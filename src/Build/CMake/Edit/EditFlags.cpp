@@ -32,6 +32,20 @@ bool mustStayOnHost(const FlagWord &Word) {
                               (Flag.contains("math") || translateHostFlags(Word.Text).empty()));
 }
 
+/// Does a translation only take out backslashes that CMake or the shell uses up before nvcc runs?
+bool hasOnlyOuterEscapes(ArrayRef<FlagWord> Words, Values New) {
+  std::string Bare;
+  for (const FlagWord &Word : Words) {
+    if (StringRef(Word.Text).contains(std::string(Word.Spaced ? 4 : 2, '\\')))
+      return false;
+    Bare += Word.Text;
+  }
+  erase(Bare, '\\');
+  std::string Translated = New.size() == 1 ? New[0] : "";
+  erase(Translated, '\\');
+  return StringRef(Words.back().Text).contains('\\') && Bare == Translated;
+}
+
 /// The list items for these words: CMake drops a repeated option unless `SHELL:` ties it to its
 /// value.
 List listItems(Values Words, FlagStyle Style) {
@@ -103,7 +117,8 @@ private:
   };
 
   std::vector<NvccOption> translate(const FlagRun &Run) const {
-    return translateNvccFlags(Run.texts(), Tables);
+    return translateNvccFlags(Run.texts(), Tables,
+                              Run.For == Reach::Nvcc ? UnknownFlags::GoToHost : UnknownFlags::Stay);
   }
 
   void report(const NvccOption &Option, const FlagWord &Word) {
@@ -116,33 +131,23 @@ private:
       Job.Out.warning(Rule::CmakeDiffers, Where, "'" + Word.Text + "': " + Option.Flag->Note);
   }
 
-  /// CMake has nvcc hand the flags that it does not know to the host compiler.
-  std::optional<List> forwarded(const FlagRun &Run, const std::string &Word) const {
-    if (Run.For != Reach::Nvcc ||
-        (!StringRef(Word).starts_with("-f") && !StringRef(Word).starts_with("-m")))
-      return std::nullopt;
-    List New = translateHostFlags(Word);
-    return New == List{Word} ? std::nullopt : std::optional(New);
-  }
-
   void edit(const FlagRun &Run, const NvccOption &Option) {
     ArrayRef<FlagWord> Words = ArrayRef(Run.Words).slice(Option.First, Option.Count);
     if (Option.Flag)
       report(Option, Words.front());
     std::optional<List> New = Option.Replacement;
-    if (!Option.Flag && Option.Count == 1)
-      New = forwarded(Run, Words[0].Text);
     Job.Needs.Translator |= Option.Deferred;
-    if (!New || !Edits || (Option.Flag && Option.Flag->State == Status::Unsupported))
+    if (!New || !Edits || Option.Flag->State == Status::Unsupported ||
+        hasOnlyOuterEscapes(Words, *New))
       return;
     // CMake chooses the step itself, and hands a language's flags to its link too.
     if (Run.Style == FlagStyle::String || Run.Style == FlagStyle::Options)
       erase(*New, "-c");
     const FlagWord &Last = Words.back();
-    bool Unsure =
-        any_of(*New,
-               [](StringRef Word) { return Word.find_first_of("\"'\\ ") != StringRef::npos; }) ||
-        (New->size() > 1 && Run.Style == FlagStyle::Unknown && !Last.Spaced);
+    // Quotes and escapes pass through CMake and a shell first, so only the build knows the words.
+    bool Unsure = (!New->empty() && Option.Value.find_first_of("\"'\\") != std::string::npos) ||
+                  any_of(*New, [](StringRef Word) { return Word.contains(' '); }) ||
+                  (New->size() > 1 && Run.Style == FlagStyle::Unknown && !Last.Spaced);
     Job.Needs.Translator |= Unsure;
     if (Unsure)
       return;

@@ -1,7 +1,7 @@
 // Edits the commands that run programs: custom steps, and probes of the machine.
 
 #include "Build/CMake/Names.h"
-#include "Build/Make/Programs.h"
+#include "Build/Make/Scripts.h"
 #include "Editor.h"
 #include "FlagRuns.h"
 #include "hipshift/Build/ToolkitPaths.h"
@@ -91,6 +91,18 @@ private:
       New.Level = Severity::Warning;
   }
 
+  /// A script that is handed nvcc's name runs it.
+  void handCompilerToScript(size_t First, size_t Last) {
+    bool AfterScript = false;
+    for (size_t Index : seq(First, Last)) {
+      StringRef Word = Call.text(Index);
+      size_t Value = Word.rfind('=') + 1;
+      if (AfterScript && Word.substr(Value) == "nvcc")
+        Each.Args[Index].Text = Word.take_front(Value).str() + Job.Needs.nvcc().Text;
+      AfterScript |= make::takesCompilerName(Job.Context.Files, Word);
+    }
+  }
+
   void editCustomCommands() {
     for (size_t First = 1; First < Count; ++First) {
       if (Call.text(First - 1) != "COMMAND" && Call.text(First - 1) != "&&")
@@ -104,6 +116,7 @@ private:
         reportProgram(Call.Args[First]);
       else
         dropToolkitCopies(First, Last);
+      handCompilerToScript(First, Last);
     }
   }
 
@@ -129,7 +142,8 @@ private:
   }
 
   void reportWrittenCode() {
-    if (!is_contained({"WRITE", "APPEND", "GENERATE", "CONFIGURE"}, Call.text(0)) || Aliased)
+    if (!is_contained({"WRITE", "APPEND", "GENERATE", "CONFIGURE"}, Call.text(0)) || Aliased ||
+        Job.CompiledWrites.count(Call.NameSpan))
       return;
     const auto *Code = find_if(ArrayRef(Call.Args), [](const Argument &Arg) {
       return Arg.Text.contains("<cuda") || Arg.Text.contains("__global__");

@@ -38,6 +38,8 @@ struct Editing {
   bool MendsHip = false;
   /// The commands that look for the toolkit before C or C++ is enabled.
   std::set<Span> EarlySearches = {};
+  /// The commands that write CUDA code for the build to compile, which are reported as errors.
+  std::set<Span> CompiledWrites = {};
   /// Variables that may have no value now, because their flags are gone.
   NameSet Emptied = {};
 

@@ -41,8 +41,9 @@ constexpr StringLiteral Machine[][2] = {
 class Configurer {
 public:
   Configurer(const Workspace &Tree, Configuration &Out)
-      : Files(Tree.Files), Out(Out),
+      : Tree(Tree), Files(Tree.Files), Out(Out),
         State(Tree, [this](const Command &Call, Values Args) { handle(Call, Args); }) {
+    State.Steps = &Out.Steps;
     State.IsTarget = [this](StringRef Name) {
       return this->Out.target(Name) || Name.starts_with("CUDA::");
     };
@@ -65,6 +66,7 @@ public:
       Out.EarlySearches.clear();
     for (DeclaredTarget &Each : Out.Targets)
       Each.Complete &= !State.exhausted();
+    findWrittenSources(Out);
     Out.Reached = std::move(State.Reached);
     Out.Choices = std::move(State.Choices);
     Out.Options = std::move(State.Options);
@@ -205,12 +207,20 @@ private:
       return enable({"HIP"});
     if (Name == "hipshift_compile_cxx_as_hip")
       return State.set("HIPSHIFT_CXX_AS_HIP", "-x hip " + join(Args, " "));
-    if (!Args.empty() && !handleStructure(Call, Args))
+    if (Args.empty())
+      return;
+    if (Name == "add_subdirectory" && Out.Folders.size() >= MaxFolders)
+      Out.Steps.addLimit(
+          {Call.NameSpan, "the project has more than " + utostr(MaxFolders) + " folders"});
+    search(Call, Args, Tree, State, Out);
+    readSideCommand(Call, Args, State, Out);
+    if (!handleStructure(Call, Args))
       declare(Call, Args, State, Current, Out);
   }
 
   static constexpr size_t MaxFolders = 20'000;
 
+  const Workspace &Tree;
   const FileSet &Files;
   Configuration &Out;
   Interpreter State;

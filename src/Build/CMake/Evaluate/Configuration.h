@@ -43,6 +43,15 @@ struct Configuration {
   /// The words after the compiler in each custom command that runs nvcc.
   std::vector<List> NvccCommands;
 
+  /// The include folders of the installed packages that it found. Every source gets them last, as
+  /// the targets that packages import have any names.
+  List PackageFolders;
+  SideSteps Steps;
+  /// The files that it writes CUDA code to, with the commands that do.
+  std::map<std::string, Span> WrittenCuda;
+  /// The custom targets that nothing is known to need, with their commands and arguments.
+  std::map<std::string, std::pair<const Command *, List>> CustomTargets;
+
   std::set<FileId> Reached;
   std::vector<Setting> Choices;
   std::vector<Setting> Options;
@@ -64,6 +73,15 @@ Configuration configure(const Workspace &Tree, const File &Top, llvm::ArrayRef<S
 
 /// Handles a command that declares a target or sets properties, in the folder at index Home.
 void declare(const Command &Call, Values Args, Interpreter &State, size_t Home, Configuration &Out);
+
+/// Handles a command that looks for an installed package or its headers.
+void search(const Command &Call, Values Args, const Workspace &Tree, Interpreter &State,
+            Configuration &Out);
+
+/// Handles a command that makes or downloads sources, or runs a script.
+void readSideCommand(const Command &Call, Values Args, Interpreter &State, Configuration &Out);
+/// Once all targets are declared, notes in Out.Steps the written CUDA code that they compile.
+void findWrittenSources(Configuration &Out);
 
 /// Adds the configuration's units and targets to Model.
 void describe(const Configuration &Declared, const FileSet &Files, const Mappings &Tables,

@@ -1,8 +1,10 @@
 // The commands that declare targets, and give them and their sources properties.
 
 #include "Configuration.h"
+#include "hipshift/Build/NvccFlags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -16,10 +18,25 @@ StringRef propertyOf(StringRef Command) {
       .Case("sources", "SOURCES")
       .Case("include_directories", "INCLUDE_DIRECTORIES")
       .Case("compile_definitions", "COMPILE_DEFINITIONS")
-      .Cases({"compile_options", "definitions"}, "COMPILE_OPTIONS")
+      .Case("compile_options", "COMPILE_OPTIONS")
       .Case("compile_features", "COMPILE_FEATURES")
       .Case("link_libraries", "LINK_LIBRARIES")
       .Default("");
+}
+
+/// FindCUDA writes its flags into a script, which splits them again as CMake's own arguments: at
+/// blanks outside quotes. Quotes stay, unless they are around a whole word.
+List splitLegacyFlags(Values Flags) {
+  static const Regex Word("([^ \t;\"]|\"[^\"]*\")+");
+  List Words;
+  SmallVector<StringRef> Found;
+  for (StringRef Rest : Flags)
+    for (; Word.match(Rest, &Found); Rest = Rest.substr(Found[0].end() - Rest.begin())) {
+      StringRef Text = Found[0];
+      bool IsQuoted = Text.starts_with("\"") && Text.find('"', 1) == Text.size() - 1;
+      Words.push_back((IsQuoted ? Text.trim('"') : Text).str());
+    }
+  return Words;
 }
 
 class Declarer {
@@ -38,6 +55,8 @@ public:
       handleLegacy(Call, Name, Args);
     else if (Name == "set_target_properties" || Name == "set_source_files_properties")
       setProperties(Name == "set_target_properties", Args);
+    else if (Name == "add_definitions")
+      addDefinitions(Args);
     else if (Name == "set_property")
       setProperty(Args);
     else if (!Property.empty() && !Name.starts_with("target_"))
@@ -61,6 +80,13 @@ private:
       if (StringRef(Item).find_first_of("<>") == StringRef::npos)
         Item = State.absolute(Item);
     return Items;
+  }
+
+  /// CMake quotes a plain definition itself, and hands any other argument to the shell as it is.
+  void addDefinitions(Values Args) {
+    static const Regex Plain("^-D[A-Za-z_][A-Za-z0-9_]*(=.*)?$");
+    for (const std::string &Arg : Args)
+      here().Props[Plain.match(Arg) ? "COMPILE_DEFINITIONS" : "COMPILE_FLAGS"].push_back(Arg);
   }
 
   std::optional<TargetKind> libraryKind(Values Args) {
@@ -114,15 +140,18 @@ private:
     append_range(Flags, Args.drop_front(Items.size()).take_until([](StringRef Word) {
       return Word == "DEBUG" || Word == "RELEASE";
     }));
+    Flags = splitLegacyFlags(Flags);
     for (const std::string &Folder : here().Props["DEVICE_INCLUDE_DIRECTORIES"])
-      Flags.push_back("\"-I" + Folder + '"');
+      Flags.push_back("-I" + Folder);
     if (!State.lookup("CUDA_PROPAGATE_HOST_FLAGS") ||
-        !isOff(State.get("CUDA_PROPAGATE_HOST_FLAGS")))
-      Flags.insert(Flags.begin(), State.get("CMAKE_CXX_FLAGS"));
+        !isOff(State.get("CUDA_PROPAGATE_HOST_FLAGS"))) {
+      List Host = shellWords(State.get("CMAKE_CXX_FLAGS"));
+      Flags.insert(Flags.begin(), Host.begin(), Host.end());
+    }
     if (!isOff(State.get("CUDA_SEPARABLE_COMPILATION")))
       Flags.emplace_back("-rdc=true");
     Args = Items;
-    return splitList(joinList(Flags));
+    return Flags;
   }
 
   void handleLegacy(const Command &Call, StringRef Name, Values Args) {

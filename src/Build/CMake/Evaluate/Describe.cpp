@@ -3,6 +3,7 @@
 #include "Build/CMake/Syntax/Expression.h"
 #include "Configuration.h"
 #include "hipshift/Build/NvccFlags.h"
+#include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -120,7 +121,7 @@ private:
   /// A property of the target, with what its folder and libraries add.
   List gather(const DeclaredTarget &Of, const Targets &Used, const std::string &Name) const {
     List Items = valuesOf(Of.Props, Name);
-    if (Name == "INCLUDE_DIRECTORIES" || Name == "COMPILE_DEFINITIONS") {
+    if (Name == "INCLUDE_DIRECTORIES" || Name == "COMPILE_DEFINITIONS" || Name == "COMPILE_FLAGS") {
       Values Inherited = valuesOf(Declared.Folders[Of.Home].Props, Name);
       Items.insert(Items.begin(), Inherited.begin(), Inherited.end());
     }
@@ -170,9 +171,10 @@ private:
     };
     List Words = Wrapper.value_or(List());
     append_range(Words, shellWords(valueOf(Home.Props, "CMAKE_" + Name + "_FLAGS")));
-    if (Lang == Language::Hip)
-      append_range(Words, shellWords(valueOf(Home.Props, "CMAKE_HIP_FLAGS").str() + " " +
-                                     join(ItemsOf("DEVICE_FLAGS"), " ")));
+    if (Lang == Language::Hip) {
+      append_range(Words, shellWords(valueOf(Home.Props, "CMAKE_HIP_FLAGS")));
+      append_range(Words, ItemsOf("DEVICE_FLAGS"));
+    }
     append_range(Words, shellWords(standardOf(Of, Used, Lang)));
     for (const std::string &Folder : ItemsOf("INCLUDE_DIRECTORIES"))
       append_values(Words, "-I", joinPaths(Home.Source, Folder));
@@ -186,29 +188,33 @@ private:
     return Words;
   }
 
-  /// nvcc would split a definition at its commas.
+  /// nvcc would split a definition at its commas, and drop its backslashes.
   static std::string escapeCommas(StringRef Definition, Language Lang) {
-    return Lang == Language::Hip ? join(split(Definition, ','), "\\,") : Definition.str();
+    if (Lang != Language::Hip)
+      return Definition.str();
+    return join(split(join(split(Definition, '\\'), "\\\\"), ','), "\\,");
   }
 
-  std::optional<Language> languageOf(const File &Source, const Properties &Own, const Folder &Home,
+  std::optional<Language> languageOf(FileKind Kind, const Properties &Own, const Folder &Home,
                                      const List &Foreign) {
     StringRef Named = valueOf(Own, "LANGUAGE");
     if (!isOff(valueOf(Own, "HEADER_FILE_ONLY")))
       return std::nullopt;
     if (Named == "CUDA" || Named == "HIP" || Own.count("CUDA_SOURCE_PROPERTY_FORMAT") ||
-        Own.count("HIP_SOURCE_PROPERTY_FORMAT") ||
-        (Named.empty() && Source.Kind == FileKind::CudaSource))
+        Own.count("HIP_SOURCE_PROPERTY_FORMAT") || (Named.empty() && Kind == FileKind::CudaSource))
       return Language::Hip;
-    if (Named == "CXX" || (Named.empty() && Source.Kind == FileKind::CxxSource))
+    if (Named == "CXX" || (Named.empty() && Kind == FileKind::CxxSource))
       return cxxAsDevice(Home) || is_contained(Foreign, "hip::device") ? Language::Hip
                                                                        : Language::Cxx;
-    if (Named == "C" || Source.Kind == FileKind::CSource)
+    if (Named == "C" || Kind == FileKind::CSource)
       return Language::C;
     return std::nullopt;
   }
 
   void addUnit(const File &Source, Language Lang, CompileFlags Flags, const std::string &Setting) {
+    for (const std::string &Folder : Declared.PackageFolders)
+      if (!is_contained(Flags.IncludeFolders, Folder))
+        Flags.IncludeFolders.push_back(Folder);
     for (List *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes}) {
       erase_if(*Paths, [](StringRef Path) { return Path.starts_with(BuildRoot); });
       for (std::string &Path : *Paths)
@@ -233,7 +239,8 @@ private:
     }
     auto Marked = Declared.Sources.find(Path);
     Properties Own = Marked == Declared.Sources.end() ? Properties() : Marked->second;
-    std::optional<Language> Lang = languageOf(*Source, Own, Home, Foreign);
+    // The name in the target decides, whatever the file was copied from.
+    std::optional<Language> Lang = languageOf(classifyName(Path).Kind, Own, Home, Foreign);
     if (!Lang || !Source->isCode() || !Listed.emplace(&Of, Source->Id).second)
       return;
     bool Device = Lang == Language::Hip;

@@ -40,6 +40,11 @@ bool matchRegex(StringRef Pattern, StringRef Text, SmallVectorImpl<StringRef> &G
 Interpreter::Interpreter(const Workspace &Tree, Handler Unknown)
     : Tree(Tree), Files(Tree.Files), Unknown(std::move(Unknown)), Scopes(1) {}
 
+void Interpreter::giveUp(const Twine &What, bool IsSerious) {
+  if (Steps)
+    Steps->addLimit({Running, What.str(), IsSerious});
+}
+
 const std::string *Interpreter::lookup(StringRef Name) const {
   for (const auto &Scope : reverse(Scopes)) {
     auto Found = Scope.find(Name);
@@ -59,15 +64,20 @@ std::string Interpreter::get(StringRef Name) const {
 }
 
 void Interpreter::set(StringRef Name, StringRef Value) {
-  Scopes.back()[Name] = Value.take_front(MaxValueBytes).str();
+  bool TooLong = Value.size() >= MaxValueBytes;
+  if (TooLong)
+    giveUp("'" + Name + "' grows past " + Twine(MaxValueBytes >> 20) + " MiB");
+  Scopes.back()[Name] = TooLong ? "" : Value.str();
 }
 
 void Interpreter::append(StringRef Name, StringRef Separator, StringRef Value) {
   if (auto Own = Scopes.back().find(Name); Own == Scopes.back().end() || !Own->second)
     set(Name, get(Name));
   std::string &Text = *Scopes.back()[Name];
-  if (!Value.empty() && Text.size() < MaxValueBytes)
+  if (!Value.empty())
     Text += ((Text.empty() ? "" : Separator) + Value).str();
+  if (Text.size() >= MaxValueBytes)
+    set(Name, std::string(Text));
 }
 
 std::string Interpreter::absolute(StringRef Path) const {
@@ -177,7 +187,10 @@ std::string Interpreter::expand(StringRef Text) {
     }
   }
   Budget -= Result.size() / 8;
-  return Result;
+  if (Result.size() < MaxValueBytes)
+    return Result;
+  giveUp("an argument grows past " + Twine(MaxValueBytes >> 20) + " MiB");
+  return "";
 }
 
 std::vector<Interpreter::Operand> Interpreter::operands(const Command &Call) {
@@ -204,20 +217,25 @@ List Interpreter::arguments(const Command &Call) {
 
 Interpreter::Flow Interpreter::run(const Script &Body, size_t Begin, size_t End) {
   SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth > MaxDepth)
+  if (Depth > MaxDepth) {
+    giveUp("calls and blocks nest more than " + Twine(MaxDepth) + " deep");
     Budget = 0;
+  }
   for (size_t Index = Begin; Index < End; ++Index) {
     Budget -= CommandCost;
     if (exhausted())
-      return Flow::Return;
+      break;
     const Command &Call = Body.Commands[Index];
+    Running = Call.NameSpan;
     Flow Result = Call.opensBlock() ? runBlock(Body, Index) : runCommand(Call);
-    if (Result != Flow::Next)
+    if (Result != Flow::Next && !exhausted())
       return Result;
     if (Call.opensBlock())
       Index = Call.End;
   }
-  return Flow::Next;
+  if (exhausted())
+    giveUp("the project runs too many commands, or expands too much text");
+  return exhausted() ? Flow::Return : Flow::Next;
 }
 
 Interpreter::Flow Interpreter::runBlock(const Script &Body, size_t Index) {
@@ -247,7 +265,7 @@ List Interpreter::loopItems(Values Args) const {
     };
     int64_t Value = Args.size() > 2 ? Number(1, 0) : 0;
     int Stop = Number(Args.size() > 2 ? 2 : 1, -1);
-    for (; Value <= Stop && Items.size() < MaxIterations; Value += Number(3, 1))
+    for (; Value <= Stop && Items.size() <= MaxIterations; Value += Number(3, 1))
       Items.push_back(std::to_string(Value));
     return Items;
   }
@@ -270,8 +288,12 @@ Interpreter::Flow Interpreter::runLoop(const Script &Body, size_t Index) {
   bool Counted = Opener.Name == "foreach";
   List Args = arguments(Opener);
   List Items = Counted && !Args.empty() ? loopItems(Values(Args).drop_front()) : List();
-  for (size_t Round = 0; Counted ? Round < Items.size() : Round < MaxIterations && holds(Opener);
-       ++Round) {
+  for (size_t Round = 0; Counted ? Round < Items.size() : holds(Opener); ++Round) {
+    if (Round == MaxIterations && (!Counted || Args[1] == "RANGE")) {
+      Running = Opener.NameSpan;
+      giveUp("this loop runs more than " + Twine(MaxIterations) + " times", /*IsSerious=*/false);
+      break;
+    }
     if (Counted)
       set(Args[0], Items[Round]);
     Budget -= CommandCost;

@@ -1,13 +1,15 @@
 // Follows a CMake script without running anything: variables, conditions, loops and functions.
 //
-// It sees only the project's files, and takes the machine for a 64-bit Linux with GCC. What it
+// It runs only the project's files, and takes the machine for a 64-bit Linux with GCC. What it
 // cannot know is empty. It always ends, because it has a budget of commands and of text.
 
 #ifndef HIPSHIFT_BUILD_CMAKE_INTERPRETER_H
 #define HIPSHIFT_BUILD_CMAKE_INTERPRETER_H
 
 #include "Build/CMake/Syntax/Syntax.h"
+#include "Build/Packages.h"
 #include "Build/PathIndex.h"
+#include "hipshift/Build/SideSteps.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
 #include <set>
@@ -35,11 +37,13 @@ struct Setting {
 
 /// A tree with its CMake files parsed.
 struct Workspace {
-  explicit Workspace(const FileSet &Files) : Files(Files), All(parseAll(Files)), Paths(Files) {}
+  explicit Workspace(const FileSet &Files)
+      : Files(Files), All(parseAll(Files)), Paths(Files), Installed(Files) {}
 
   const FileSet &Files;
   Scripts All;
   PathIndex Paths;
+  InstalledPackages Installed;
 };
 
 class Interpreter {
@@ -76,6 +80,8 @@ public:
   std::vector<Setting> Options;
   /// Some argument of the command that is being handled named a variable with no value.
   bool MissedVariable = false;
+  /// Gets the limits that the script meets.
+  SideSteps *Steps = nullptr;
   bool inFunction() const { return FunctionDepth > 0; }
   bool exhausted() const { return Budget <= 0; }
 
@@ -92,6 +98,7 @@ private:
   };
   class Condition;
 
+  void giveUp(const llvm::Twine &What, bool IsSerious = true);
   Flow run(const Script &Body, size_t Begin, size_t End);
   Flow runBlock(const Script &Body, size_t Index);
   Flow runLoop(const Script &Body, size_t Index);
@@ -124,6 +131,7 @@ private:
   /// The arguments of the macro that is running, which stand only for `${NAME}`.
   llvm::StringMap<std::string> MacroArguments;
   int64_t Budget = 20'000'000;
+  Span Running; ///< The name of the latest command.
   unsigned Depth = 0;
   unsigned FunctionDepth = 0;
 };

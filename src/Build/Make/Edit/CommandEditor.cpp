@@ -1,4 +1,5 @@
 #include "CommandEditor.h"
+#include "Build/Make/Scripts.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "hipshift/Core/RuleIds.h"
@@ -180,7 +181,7 @@ void CommandEditor::editFolders(ArrayRef<Word> Words, Destination To, Replacemen
 std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, ArrayRef<Word> All,
                                                    bool &HasArchitecture) const {
   if (!Option.Replacement || Option.Flag->State == Status::Unsupported ||
-      Option.has(FlagRole::Step))
+      Option.has(FlagRole::Step) || Option.has(FlagRole::Forward))
     return std::nullopt;
   // An MPI wrapper stands for flags, which hip-cc asks it for.
   auto IsMpi = [](StringRef Path) { return sys::path::filename(Path).starts_with("mpi"); };
@@ -289,6 +290,22 @@ bool CommandEditor::editQuery(const Command &Line, size_t Index) {
   return true;
 }
 
+/// Edits nvcc's name among the arguments of a script, as in `probe.sh nvcc` or `--with=nvcc`.
+void CommandEditor::handCompilerToScript(ArrayRef<Word> Words, size_t Program,
+                                         Replacements &New) const {
+  for (size_t Index = Program + 1; Index < Words.size(); ++Index) {
+    StringRef Raw = Words[Index].Raw;
+    size_t Value = Raw.rfind('=') + 1;
+    auto IsScript = [&](const Word &Earlier) {
+      return takesCompilerName(*Rules.Files, Earlier.Text);
+    };
+    // The script is the program, or an interpreter's first argument.
+    if (!New[Index] && isNvcc(programNamed(Raw.substr(Value).trim("\"'"))) &&
+        any_of(Words.slice(Program, std::min<size_t>(2, Index - Program)), IsScript))
+      New[Index] = (Raw.take_front(Value) + Names.Compiler).str();
+  }
+}
+
 void CommandEditor::emit(ArrayRef<Word> Words, const Replacements &New) {
   for (size_t Index = 0; Index < Words.size(); ++Index) {
     if (!New[Index] || *New[Index] == Words[Index].Raw)
@@ -321,6 +338,8 @@ void CommandEditor::edit(const Command &Line, Destination To) {
       New[Index] = compilerFor(Words[Index]);
     if (Values.mayCompile(Words[Index]))
       Flags = Index + 1;
+    else if (To.Runs && Named == Program::Unknown)
+      handCompilerToScript(Words, Index, New);
     To = Values.destinationOf(Words, To);
     To.Searched = To.Runs && (Named == Program::Finder || Named == Program::Launcher);
   }

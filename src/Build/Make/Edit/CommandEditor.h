@@ -54,6 +54,8 @@ public:
     /// They were written for hip-cc.
     bool KeepFlags = false;
     bool KeepHostCompiler = true;
+    /// Where to look for the scripts that a command runs.
+    const FileSet *Files = nullptr;
     /// The variables that now hold AMD architectures.
     std::set<llvm::StringRef> ArchitectureVariables;
   };
@@ -75,6 +77,7 @@ private:
   const Library *libraryIn(const Word &Each, Destination To) const;
   void editLibraries(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
   void editFolders(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
+  void handCompilerToScript(llvm::ArrayRef<Word> Words, size_t Program, Replacements &New) const;
   void editFlags(const Command &Line, size_t First, Destination To, Replacements &New);
   std::optional<std::string> flagsFor(const NvccOption &Option, llvm::ArrayRef<Word> All,
                                       bool &HasArchitecture) const;

@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_BUILD_MAKE_NEEDS_H
 #define HIPSHIFT_BUILD_MAKE_NEEDS_H
 
+#include "Build/HipCc.h"
 #include "Build/Make/Evaluate/Evaluation.h"
 #include "hipshift/Build/Build.h"
 
@@ -18,9 +19,6 @@ struct Lacks {
 };
 
 Lacks lacksOf(const BuildContext &Context, const Evaluation &Run, size_t Index);
-
-/// Adds hip-cc and the files that go with it to the port.
-void addSupportFiles(const BuildContext &Context, Findings &Out);
 
 } // namespace hipshift::make
 

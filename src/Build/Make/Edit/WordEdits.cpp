@@ -29,6 +29,7 @@ public:
       : Context(Context), Project(Project), Group(Group),
         Words(Context.Tables, Group.Values, Rules, MakeSpellings, Result) {
     Rules.KeepCuda = Context.Options.KeepCuda;
+    Rules.Files = &Context.Files;
     Rules.KeepHostCompiler = nvccGetsHostSources();
     Rules.KeepFlags = !Rules.KeepCuda && any_of(Group.Sites, [](const Site &Each) {
       return Each.Text.ends_with(SupportMakefile);

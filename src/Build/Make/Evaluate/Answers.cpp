@@ -76,6 +76,8 @@ private:
     std::vector<std::string> Words;
     for (const std::string &Each : Next.texts(programIndex(Next.Words)))
       Words.push_back(Project.substitute(Folder, Each));
+    if (Answer Flags = Project.installed().ask(Words))
+      return Flags;
     return Words.empty() ? Answer("") : runProgram(Words.front(), ArrayRef(Words).drop_front());
   }
 

@@ -38,10 +38,19 @@ Database::Database(const Tree &Project, StringRef Folder, Evaluation &Result)
     : Vars(Project, Folder), Project(Project), Folder(Folder), Result(Result) {
   Vars.OnEval = [this](StringRef Text) { addExpansion(Text); };
   Vars.OnError = [this] { this->Result.Stops.push_back(Cause); };
+  Vars.OnLimit = [this](const Twine &What, bool IsSerious) {
+    this->Result.Steps.addLimit({Cause, What.str(), IsSerious});
+  };
+  Vars.OnShell = [this](StringRef Script) {
+    for (const Command &Next : splitCommands(Script, Reader::Shell))
+      noteSideCommand(this->Project, this->Folder, Next, {Cause, true, true, true}, this->Result);
+  };
 }
 
 void Database::read(FileId Makefile, StringRef Name) {
   auto Found = Project.makefiles().find(Makefile);
+  if (Read.size() > MostReadings)
+    Vars.OnLimit("more than " + Twine(MostReadings) + " files are included", true);
   if (Found == Project.makefiles().end() || Read.size() > MostReadings ||
       !Reading.insert(Makefile).second)
     return;
@@ -54,6 +63,8 @@ void Database::read(FileId Makefile, StringRef Name) {
 
 void Database::read(const Syntax &Text) {
   SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxDepth)
+    Vars.OnLimit("includes and $(eval) nest more than " + Twine(MaxDepth) + " deep", true);
   if (Text.Error || Depth > MaxDepth)
     return;
   enum class Arm : uint8_t { Taken, Awaited, Passed };
@@ -204,6 +215,7 @@ void Database::include(const Statement &Next) {
 void Database::notePossibleValues() {
   Vars.OnEval = nullptr;
   Vars.OnError = nullptr;
+  SaveAndRestore NothingRuns(Vars.OnShell, std::function<void(StringRef)>());
   auto Note = [&](StringRef Name, StringRef Value) {
     Result.Values[Name.str()].insert(Value.trim().str());
   };

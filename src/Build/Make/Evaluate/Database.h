@@ -50,6 +50,7 @@ public:
   std::set<std::string> Exported;
   bool ExportsAll = false;
   std::string FirstTarget;
+  Span Cause; ///< The statement that is being read, or the recipe that is being expanded.
 
 private:
   void read(const Syntax &Text);
@@ -69,7 +70,6 @@ private:
   std::set<FileId> Reading;
   std::deque<std::string> Expansions; ///< Rules point into them.
   MakeRule *OpenRule = nullptr;
-  Span Cause;
   unsigned Depth = 0;
 };
 

@@ -38,6 +38,17 @@ void resolvePaths(const Tree &Project, StringRef Folder, CompileCommand &Line) {
   Line.Output = Tree::resolve(Folder, Line.Output.empty() ? "a.out" : Line.Output);
 }
 
+/// The include folders that a compiler such as mpicxx adds, whether it is run or nvcc runs it.
+std::vector<std::string> foldersOfWrapper(const Tree &Project, const Mappings &Tables,
+                                          StringRef Name, ArrayRef<std::string> Words) {
+  std::string Compiler = Name.str();
+  if (takesNvccFlags(programNamed(Name)))
+    for (const NvccOption &Option : translateNvccFlags(Words, Tables))
+      if (Option.has(FlagRole::Compiler))
+        Compiler = Option.Value;
+  return Project.installed().foldersFrom({Compiler, "-show"}).value_or(std::vector<std::string>());
+}
+
 bool compilesCuda(ArrayRef<std::string> Words) {
   return any_of(Words, [](StringRef Word) { return Word.ends_with(".cu"); }) &&
          any_of(Words,
@@ -132,7 +143,8 @@ void Evaluation::forEachContributor(size_t Index,
 }
 
 std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &Tables,
-                                          StringRef Folder, const Command &Expanded) {
+                                          StringRef Folder, const Command &Expanded,
+                                          const Copies &Copied) {
   std::vector<std::string> All = Expanded.texts(programIndex(Expanded.Words));
   if (All.empty())
     return std::nullopt;
@@ -157,9 +169,14 @@ std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &T
         !is_contained(Tables.findLinkedLibrary(Word)->Libs, Word))
       New.ToolkitLibraries.push_back(Word.str());
   resolvePaths(Project, Folder, New.Line);
-  for (const CompileCommand::Input &Input : New.Line.Inputs)
-    if (const File *Source = Project.find(Input.Path); Source && Source->isCode() && Input.Lang)
+  append_range(New.Line.Flags.IncludeFolders, foldersOfWrapper(Project, Tables, Name, Words));
+  for (const CompileCommand::Input &Input : New.Line.Inputs) {
+    auto Copy = Copied.find(Input.Path);
+    const File *Source =
+        Copy == Copied.end() ? Project.find(Input.Path) : &Project.files()[Copy->second];
+    if (Source && Source->isCode() && Input.Lang)
       New.Units.push_back({Source->Id, languageFor(Name, New.Tool, *Input.Lang), New.Line.Flags});
+  }
   for_each(New.Units, raiseStandard);
   return New;
 }

@@ -6,6 +6,7 @@
 #include "Build/Make/Syntax/Words.h"
 #include "Tree.h"
 #include "hipshift/Build/NvccFlags.h"
+#include "hipshift/Build/SideSteps.h"
 
 namespace hipshift::make {
 
@@ -39,6 +40,9 @@ struct Invocation {
 /// `NAME=VALUE` words for make's command line.
 using Settings = std::vector<std::string>;
 
+/// The sources that a build copies, links or fills in, by the paths of what it makes of them.
+using Copies = std::map<std::string, FileId>;
+
 struct Evaluation {
   FileId Entry = NoFile;
   Settings Given;
@@ -53,6 +57,8 @@ struct Evaluation {
   std::vector<std::pair<Span, bool>> Decisions; ///< Of conditionals, in order.
   std::vector<Span> Stops;                      ///< The `$(error)` calls that are reached.
   std::set<llvm::StringRef> BuiltInRecipes;
+  Copies Copied;
+  SideSteps Steps;
 
   /// Visits the invocations that made Index's inputs, however indirectly, and Index itself.
   void forEachContributor(size_t Index, llvm::function_ref<void(const Invocation &)> Visit) const;
@@ -66,7 +72,19 @@ std::vector<Evaluation> evaluateAll(const Tree &Project, const Mappings &Tables)
 
 /// Describes a command whose words are fully expanded. Absent if it runs no program of interest.
 std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &Tables,
-                                          llvm::StringRef Folder, const Command &Expanded);
+                                          llvm::StringRef Folder, const Command &Expanded,
+                                          const Copies &Copied = {});
+
+struct CommandUse {
+  Span Where;
+  bool InDefaultGoal = true;
+  bool IsProbe = false;    ///< `$(shell)` runs it.
+  bool IsCaptured = false; ///< What it prints goes to a file or a pipe.
+};
+
+/// Notes the sources that a command copies or writes, the script that it runs, and what it fetches.
+void noteSideCommand(const Tree &Project, llvm::StringRef Folder, const Command &Expanded,
+                     CommandUse Use, Evaluation &Out);
 
 } // namespace hipshift::make
 

@@ -2,6 +2,7 @@
 
 #include "Build/Make/Syntax/ShellLoops.h"
 #include "Database.h"
+#include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -101,6 +102,7 @@ public:
 
   void buildOtherTargets() {
     InDefaultGoal = false;
+    Vars.OnShell = nullptr;
     for (const auto &[Target, Rules] : Explicit)
       if (!StringRef(Target).starts_with(".") || StringRef(Target).contains('/'))
         build(Target);
@@ -109,7 +111,8 @@ public:
 private:
   /// The name under which a file of the project is found, through the search paths.
   std::optional<std::string> search(const std::string &Name) const {
-    if (Shared.Project.exists(Tree::resolve(Asked.Folder, Name)))
+    if (std::string Path = Tree::resolve(Asked.Folder, Name);
+        Shared.Project.exists(Path) || Shared.Result.Copied.count(Path))
       return Name;
     for (const auto &[Pattern, Folder] : Data.SearchPaths)
       if (std::string Path = joinPaths(Folder, Name);
@@ -181,6 +184,10 @@ private:
 
   void build(const std::string &Target) {
     SaveAndRestore Deeper(Depth, Depth + 1);
+    if (Depth > MaxDepth)
+      Shared.Result.Steps.addLimit(
+          {Data.Cause, "targets depend on each other more than " + utostr(MaxDepth) + " deep",
+           false});
     if (Depth > MaxDepth || !Built.insert(Target).second)
       return;
     Variables::Scope Own(Vars);
@@ -209,12 +216,25 @@ private:
       Own.bind(Name, join(Found, " "));
     for (const RecipeLine &Line : Chosen.Maker->Recipe)
       runLine(Line);
+    noteFilledTemplate(Tree::resolve(Asked.Folder, Target), Found);
+  }
+
+  /// A source that a rule makes of a template is taken to be that template, filled in.
+  void noteFilledTemplate(const std::string &Target, ArrayRef<std::string> Prerequisites) {
+    if (classifyName(Target).Kind > FileKind::Header || Shared.Project.exists(Target))
+      return;
+    for (const std::string &Name : Prerequisites)
+      if (const File *Source = Shared.Project.find(Tree::resolve(Asked.Folder, Name));
+          Source && Source->isCode() && Source->IsTemplate)
+        Shared.Result.Copied.try_emplace(Target, Source->Id);
   }
 
   void runLine(const RecipeLine &Line) {
     std::string Folder = Asked.Folder;
     if (!Line.Cause.valid())
       Shared.Result.BuiltInRecipes.insert(Line.Text);
+    else
+      Data.Cause = Line.Cause;
     std::deque<std::string> Texts;
     std::vector<Command> Steps;
     std::vector<std::pair<Span, Written>> Places;
@@ -229,13 +249,17 @@ private:
       if (Where.valid() && Steps.size() > Before)
         Places.back().second = Written::InRecipe;
     }
+    bool IsCaptured = Line.Text.contains('|') || Line.Text.contains(" >");
     auto ItemsOf = [&](StringRef Words) {
       return globbedWords(Shared.Project, Folder, Shared.Project.substitute(Folder, Words));
     };
     auto Run = [&](size_t Index, StringRef Text) {
       std::string Expanded = Shared.Project.substitute(Folder, Text);
-      for (const Command &Next : splitCommands(Expanded, Reader::Shell))
+      for (const Command &Next : splitCommands(Expanded, Reader::Shell)) {
+        noteSideCommand(Shared.Project, Folder, Next,
+                        {Places[Index].first, InDefaultGoal, false, IsCaptured}, Shared.Result);
         run(Next, Folder, Places[Index].first, Places[Index].second);
+      }
     };
     LoopUnroller(Steps, ItemsOf, Run).run();
   }
@@ -249,7 +273,8 @@ private:
     Shared.Result.RunsUnknownPrograms |=
         InDefaultGoal && !Words.empty() &&
         programNamed(StringRef(Words[0]).ltrim("@+-")) == Program::Unknown;
-    std::optional<Invocation> New = describeCommand(Shared.Project, Shared.Tables, Folder, Next);
+    std::optional<Invocation> New =
+        describeCommand(Shared.Project, Shared.Tables, Folder, Next, Shared.Result.Copied);
     if (!New)
       return;
     New->Where = Where;
@@ -344,6 +369,9 @@ void start(Session &Shared, const Request &Asked) {
                                      : Names{Asked.Makefile})
     if (!Entry)
       Entry = Shared.Project.find(Tree::resolve(Asked.Folder, Name = Each));
+  if (Entry && Shared.Started.size() > MostSubMakes)
+    Shared.Result.Steps.addLimit(
+        {{Entry->Id, 0, 0}, "make is started more than " + utostr(MostSubMakes) + " times"});
   if (!Entry || Asked.Depth > MaxDepth || Shared.Started.size() > MostSubMakes)
     return;
   // Only the first start visits every target. If each did, the targets that run make again with
@@ -361,6 +389,8 @@ void start(Session &Shared, const Request &Asked) {
   for (StringRef Setting : Asked.Given)
     Data.Vars.assign(Setting.split('=').first, "=", Setting.split('=').second, Origin::CommandLine);
   Data.Vars.assign("MAKECMDGOALS", "=", join(Asked.Goals, " "), Origin::Default);
+  if (!Asked.InDefaultGoal)
+    Data.Vars.OnShell = nullptr;
   Data.read(Entry->Id, Name);
   Data.notePossibleValues();
   Planner Plan(Shared, Asked, Entry->Id, Data);

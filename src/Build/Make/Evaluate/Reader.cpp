@@ -117,6 +117,9 @@ std::vector<Evaluation> make::readMake(const Tree &Project, const Mappings &Tabl
   std::vector<Evaluation> Runs = evaluateAll(Project, Tables);
   for (Evaluation &Run : Runs) {
     markKnownFolders(Files, Run);
+    for (const auto &[Path, Source] : Run.Copied)
+      if (sys::path::filename(Path) != sys::path::filename(Files[Source].Path))
+        Model.Configured.push_back({Source, Path});
     addTargets(Run, hidesSources(Project, Run), Model);
   }
   size_t OfMakefiles = Runs.size();

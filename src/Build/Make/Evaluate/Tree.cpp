@@ -9,7 +9,7 @@ using namespace llvm;
 namespace hipshift::make {
 
 Tree::Tree(const FileSet &Files, const Rewrite *Ported)
-    : Files(Files), Ported(Ported), Index(Files) {
+    : Files(Files), Ported(Ported), Index(Files), Installed(Files) {
   for (const File &Each : Files) {
     for (StringRef Path = Each.Path; !Path.empty() && Paths.insert(Path.str()).second;)
       Path = sys::path::parent_path(Path);

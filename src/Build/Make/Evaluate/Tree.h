@@ -1,10 +1,11 @@
 // A project as Make sees it: its parsed Makefiles, its other files, and the machine around it.
 //
-// Nothing here touches the real machine, so the answers do not depend on where hipshift runs.
+// The machine is imagined, but for the packages that are installed on the real one.
 
 #ifndef HIPSHIFT_BUILD_MAKE_TREE_H
 #define HIPSHIFT_BUILD_MAKE_TREE_H
 
+#include "Build/Packages.h"
 #include "Build/PathIndex.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Core/Rewrite.h"
@@ -27,6 +28,7 @@ public:
   const FileSet &files() const { return Files; }
   const PathIndex &index() const { return Index; }
   const std::map<FileId, Syntax> &makefiles() const { return Makefiles; }
+  const InstalledPackages &installed() const { return Installed; }
   bool hasToolkit() const { return !Ported; }
 
   /// Where a part of a Makefile's text is in the original file. Invalid for any other text.
@@ -53,6 +55,7 @@ private:
   const FileSet &Files;
   const Rewrite *Ported;
   PathIndex Index;
+  InstalledPackages Installed;
   std::map<FileId, Syntax> Makefiles;
   std::map<const char *, FileId> ByText;
   std::set<std::string> Paths; ///< Of files and folders.

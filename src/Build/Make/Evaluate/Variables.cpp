@@ -11,7 +11,7 @@ namespace {
 
 constexpr unsigned MaxDepth = 64;
 constexpr int64_t CostOfReference = 64;
-constexpr size_t MaxValueSize = size_t{4} << 20;
+constexpr size_t MaxValueSize = size_t{1} << 20;
 
 using Strings = std::vector<std::string>;
 
@@ -160,12 +160,30 @@ std::string Variables::expand(StringRef Text) {
     }
   }
   Budget -= static_cast<int64_t>(Result.size());
-  return Result;
+  return bounded(std::move(Result));
+}
+
+std::string Variables::bounded(std::string Value) const {
+  if (Value.size() < MaxValueSize)
+    return Value;
+  if (OnLimit)
+    OnLimit("a value grows past " + Twine(MaxValueSize >> 20) + " MiB", true);
+  return "";
+}
+
+std::string Variables::runShell(StringRef Script) const {
+  if (OnShell)
+    OnShell(Script);
+  return Project.answer(Folder, Script);
 }
 
 std::string Variables::expand(const Reference &Ref) {
   SaveAndRestore Deeper(Depth, Depth + 1);
   Budget -= CostOfReference;
+  if (OnLimit && Budget < 0)
+    OnLimit("the Makefile expands too much text", true);
+  else if (OnLimit && Depth > MaxDepth)
+    OnLimit("references nest more than " + Twine(MaxDepth) + " deep", false);
   if (Depth > MaxDepth || Budget < 0)
     return "";
   if (std::optional<std::string> Result = callControl(Ref))
@@ -254,7 +272,7 @@ std::string Variables::call(StringRef Function, ArrayRef<std::string> Arguments)
   if (Function == "error" && OnError)
     OnError();
   if (Function == "shell")
-    return Project.answer(Folder, First);
+    return runShell(First);
   if (Function == "wildcard")
     return mapWords(First, [&](StringRef Word) { return join(Project.glob(Folder, Word), " "); });
   if (Function == "abspath" || Function == "realpath")
@@ -277,10 +295,11 @@ void Variables::assign(StringRef Name, StringRef Operator, StringRef Value, Orig
   Variable New{{}, Operator != "!=" && !Operator.starts_with(":"), From};
   if (Operator == "+=" && Defined) {
     New.Recursive = Found->second.Recursive;
-    New.Value = Found->second.Value.substr(0, MaxValueSize) + " ";
+    New.Value = Found->second.Value + " ";
   }
   std::string Added = New.Recursive ? Value.str() : expand(Value);
-  New.Value += Operator == "!=" ? Project.answer(Folder, Added) : Added;
+  New.Value += Operator == "!=" ? runShell(Added) : Added;
+  New.Value = bounded(std::move(New.Value));
   // Builds cut the toolkit's folder out of nvcc's path with any text tool.
   if (Project.hasToolkit() && isToolkitVariable(Name) && Value.contains("shell") &&
       Value.contains_insensitive("nvcc"))

@@ -1,6 +1,7 @@
 // Make's variables, and the expansion of references to them and to its functions.
 //
-// Expansion always ends: past a depth and a total size, references expand to nothing.
+// Expansion always ends: past a depth, a value's size and a total size, references expand to
+// nothing.
 
 #ifndef HIPSHIFT_BUILD_MAKE_VARIABLES_H
 #define HIPSHIFT_BUILD_MAKE_VARIABLES_H
@@ -53,9 +54,15 @@ public:
   /// What `$(eval)` and `$(error)` do, if anything.
   std::function<void(llvm::StringRef Text)> OnEval;
   std::function<void()> OnError;
+  /// Told of each command of `$(shell)`, and of each limit that is met.
+  std::function<void(llvm::StringRef Script)> OnShell;
+  std::function<void(const llvm::Twine &What, bool IsSerious)> OnLimit;
 
 private:
   std::string expand(const Reference &Ref);
+  std::string runShell(llvm::StringRef Script) const;
+  /// Value, or nothing if it is too long.
+  std::string bounded(std::string Value) const;
   /// The functions that decide which of their arguments are expanded. Absent for the others.
   std::optional<std::string> callControl(const Reference &Ref);
   std::string call(llvm::StringRef Function, llvm::ArrayRef<std::string> Arguments);

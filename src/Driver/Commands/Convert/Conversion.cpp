@@ -33,7 +33,7 @@ static FileId addInput(const std::string &Input, const Request &Asked, FileSet &
   New.DisplayPath = Input == "-" ? Asked.StdinName : Input;
   Classification Class = classifyName(New.DisplayPath);
   New.Kind = Class.Kind == FileKind::Other ? FileKind::CudaSource : Class.Kind;
-  New.IsTemplate = Class.IsTemplate;
+  New.IsTemplate = Class.IsTemplate && Class.Kind != FileKind::Other;
   New.Mode = modeOf(Input);
   std::optional<Diagnostic> Refusal;
   Error Bad = locate(New.DisplayPath).moveInto(New.Path);

@@ -1,6 +1,4 @@
-// Copies hip-cc into a port, with the settings that the project needs.
-
-#include "Needs.h"
+#include "HipCc.h"
 #include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/Resources.h"
 #include "llvm/ADT/STLExtras.h"
@@ -9,7 +7,7 @@
 
 using namespace llvm;
 
-namespace hipshift::make {
+namespace hipshift {
 
 static std::string quoted(StringRef Word) {
   if (!Word.empty() &&
@@ -78,15 +76,21 @@ static std::string makefile(const BuildOptions &Options) {
   return Text;
 }
 
-void addSupportFiles(const BuildContext &Context, Findings &Out) {
-  auto Add = [&](StringRef Name, std::string Text) {
-    Out.NewFiles[joinPaths(SupportFolder, Name)] = {std::move(Text), Name == "hip-cc"};
-  };
-  for (StringRef Path : {"support/make/hip-cc", "support/make/hip-flags.sh",
-                         "mappings/build/host-flags.tsv", "mappings/build/nvcc-flags.tsv"})
-    Add(sys::path::filename(Path), resource(Path).str());
-  Add("hip-settings.sh", settings(Context));
-  Add("hip.mk", makefile(Context.Options));
+static void addFile(StringRef Name, std::string Text, Findings &Out) {
+  Out.NewFiles[joinPaths(SupportFolder, Name)] = {std::move(Text), Name == "hip-cc"};
 }
 
-} // namespace hipshift::make
+void addHipCc(const BuildContext &Context, Findings &Out) {
+  for (StringRef Path :
+       {"support/make/hip-cc", "support/make/hip-flags.sh", "support/make/nvcc-flags.sh",
+        "mappings/build/host-flags.tsv", "mappings/build/nvcc-flags.tsv"})
+    addFile(sys::path::filename(Path), resource(Path).str(), Out);
+  addFile("hip-settings.sh", settings(Context), Out);
+}
+
+void make::addSupportFiles(const BuildContext &Context, Findings &Out) {
+  addHipCc(Context, Out);
+  addFile("hip.mk", makefile(Context.Options), Out);
+}
+
+} // namespace hipshift
