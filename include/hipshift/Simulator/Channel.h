@@ -31,6 +31,17 @@ constexpr int FaultStatus = 3, CannotTellStatus = 77;
 enum class Finding : uint8_t {
   NotSimulated,
   DeviceFault,
+  OutOfBounds,
+  MisalignedAccess,
+  UseAfterFree,
+  StackOverrun,
+  UnsetMemory,
+  SharedRace,
+  GlobalRace,
+  DivergentBarrier,
+  EndlessWait,
+  MissingWait,
+  LostAtomic,
 };
 
 } // namespace hipshift::sim

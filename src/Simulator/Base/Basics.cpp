@@ -2,7 +2,7 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include <cxxabi.h>
+#include "llvm/Demangle/Demangle.h"
 
 namespace hipshift::sim {
 
@@ -18,13 +18,16 @@ std::string format(const char *Pattern, ...) {
   return Text;
 }
 
-std::string demangled(const std::string &Name) {
-  char *Readable = Name.starts_with("_Z")
-                       ? abi::__cxa_demangle(Name.c_str(), nullptr, nullptr, nullptr)
-                       : nullptr;
-  std::string Result = Readable ? Readable : Name;
-  std::free(Readable);
-  return Result;
+std::string demangled(const std::string &Name) { return llvm::demangle(Name); }
+
+std::string kernelTitle(const std::string &Name) {
+  llvm::ItaniumPartialDemangler Demangler;
+  char *Title = Demangler.partialDemangle(Name.c_str()) ? nullptr : Demangler.getFunctionName(nullptr, nullptr);
+  std::string Result = Title ? Title : Name;
+  std::free(Title);
+  constexpr size_t LongestArguments = 60;
+  size_t Open = Result.find('<');
+  return Open != std::string::npos && Result.size() - Open > LongestArguments ? Result.substr(0, Open) + "<...>" : Result;
 }
 
 void fillJunk(void *Start, size_t Size) {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <emmintrin.h>
 #include <string>
 
 namespace hipshift::sim {
@@ -33,6 +34,9 @@ using std::bit_cast;
 /// A symbol's name as the source spells it.
 std::string demangled(const std::string &Name);
 
+/// The same with no parameters and no return type, as those of libraries fill a screen.
+std::string kernelTitle(const std::string &Name);
+
 /// What new memory holds. It is huge as a float, a double or an index, no valid pointer, and no
 /// marker that a program would pick.
 constexpr u32 Junk = 0xDEA7B5E9;
@@ -46,6 +50,25 @@ template <class T> T readAs(const void *From) {
 
 template <class T> void writeAs(void *To, T Value) {
   std::memcpy(To, static_cast<const void *>(&Value), sizeof(T));
+}
+
+/// These move up to 16 bytes in one access, so that no other thread sees a part of a value.
+template <size_t Size> void writeAtOnce(void *To, const u32 *From) {
+  if constexpr (Size == 16)
+    *static_cast<volatile __m128i_u *>(To) = readAs<__m128i>(From);
+  else if constexpr (Size == 8)
+    *static_cast<volatile u64 *>(To) = readAs<u64>(From);
+  else
+    std::memcpy(To, From, Size);
+}
+
+template <size_t Size> void readAtOnce(u32 *To, const void *From) {
+  if constexpr (Size == 16)
+    writeAs<__m128i>(To, *static_cast<const volatile __m128i_u *>(From));
+  else if constexpr (Size == 8)
+    writeAs<u64>(To, *static_cast<const volatile u64 *>(From));
+  else
+    std::memcpy(To, From, Size);
 }
 
 /// Device addresses are host addresses.

@@ -1,5 +1,5 @@
 #include "Simulator/Device/Abi.h"
-#include "Simulator/Base/MemoryMap.h"
+#include "Simulator/Base/Options.h"
 #include "Simulator/Device/Hostcall.h"
 #include "Simulator/Isa/Address.h"
 
@@ -9,10 +9,14 @@ namespace {
 /// The longest scalar load, which may start at the last argument.
 constexpr u32 KernargPadding = 64;
 
+struct LaunchCount {
+  u64 Value = 0;
+};
+
 } // namespace
 
 KernelAbi::KernelAbi(const KernelDispatch &Dispatch)
-    : Dispatch(Dispatch), Kernarg(Dispatch.Arguments) {
+    : Dispatch(Dispatch), Number(++the<LaunchCount>().Value), Kernarg(Dispatch.Arguments) {
   const KernelInfo &Kernel = *Dispatch.Kernel;
   Kernarg.resize(Kernel.KernargSize + KernargPadding);
 
@@ -38,9 +42,10 @@ KernelAbi::KernelAbi(const KernelDispatch &Dispatch)
   setUserRegisters();
 
   auto [Width, Height, Depth] = Dispatch.GroupSize;
-  ThreadIds.resize(roundUp(Dispatch.threadsPerGroup(), Lanes) / Lanes);
+  u32 WaveLanes = Dispatch.gpu().WaveLanes;
+  ThreadIds.resize(Dispatch.wavesPerGroup());
   for (u32 Thread = 0; Thread < Dispatch.threadsPerGroup(); ++Thread)
-    ThreadIds[Thread / Lanes][Thread % Lanes] =
+    ThreadIds[Thread / WaveLanes][Thread % WaveLanes] =
         Thread % Width | Thread / Width % Height << 10 | Thread / Width / Height << 20;
 
   the<MemoryMap>().expose(&Shared, sizeof Shared);
@@ -91,6 +96,9 @@ void KernelAbi::setUserRegisters() {
   for (size_t Bit = 0; Bit < std::size(Offered); ++Bit)
     if (Descriptor.Properties >> Bit & 1)
       UserRegisters.insert(UserRegisters.end(), Offered[Bit].begin(), Offered[Bit].end());
+  constexpr u16 Has32Lanes = 1 << 10;
+  if (Dispatch.gpu().isRdna() && !(Descriptor.Properties & Has32Lanes))
+    unsupported("wavefronts of 64 lanes on this GPU");
   if (Descriptor.KernargPreload)
     unsupported("preloaded kernel arguments");
   UserRegisters.resize(Descriptor.Resources2 >> 1 & 31);
@@ -102,6 +110,11 @@ void KernelAbi::startWave(Wavefront &Wave, Workgroup &Group, u32 Index) const {
   Wave.State = Wavefront::Preempted;
   Wave.Group = &Group;
   Wave.Index = Index;
+  Wave.Width = Dispatch.gpu().WaveLanes;
+  Wave.Calls.clear();
+  Wave.LastPoll = nullptr;
+  Wave.Checked = the<Options>().Checks;
+  Wave.Unset.clear();
   u32 FloatMode = Descriptor.Resources1 >> 12 & 0xff, Clamp = Descriptor.Resources1 >> 21 & 1;
   Wave.setMode(FloatMode | Clamp << 8 | (Descriptor.Resources1 >> 23 & 1) << 9);
 
@@ -116,18 +129,16 @@ void KernelAbi::startWave(Wavefront &Wave, Workgroup &Group, u32 Index) const {
     *Next++ = u32(Index == 0) << 31 | ThreadIds.size();
   *Next = 0; // The wave's offset in private memory.
 
-  u32 Threads = Dispatch.threadsPerGroup() - Index * Lanes;
-  Wave.setPair(Exec, Threads >= Lanes ? AllLanes : (u64(1) << Threads) - 1);
+  u32 Threads = Dispatch.threadsPerGroup() - Index * Wave.Width;
+  Wave.setPair(Exec, Threads >= Wave.Width ? Wave.allLanes() : (u64(1) << Threads) - 1);
+  Wave.Checks = {.Launched = Wave.exec()};
   Wave.Vgpr[0] = ThreadIds[Index];
   for (int Lane = 0; Lane < Lanes; ++Lane)
     Wave.Vgpr[LaneIndex][Lane] = Lane;
 
   Wave.ScratchSize = Dispatch.scratchSize();
   Wave.ScratchStride = roundUp(Wave.ScratchSize, 16);
-  if (size_t Size = size_t(Wave.ScratchStride) * Lanes; Size > Wave.Scratch.size()) {
-    Wave.Scratch.resize(Size);
-    fillJunk(Wave.Scratch.data(), Size);
-  }
+  Wave.Scratch.renew(MemoryKind::Stack, u64(Wave.ScratchStride) * Wave.Width, Wave.Checked);
 }
 
 } // namespace hipshift::sim

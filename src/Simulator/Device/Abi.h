@@ -15,6 +15,8 @@ public:
   KernelAbi(const KernelAbi &) = delete;
   ~KernelAbi();
 
+  /// Differs from launch to launch.
+  u64 number() const { return Number; }
   void startWave(Wavefront &Wave, Workgroup &Group, u32 Index) const;
 
 private:
@@ -36,6 +38,7 @@ private:
   void setUserRegisters();
 
   const KernelDispatch &Dispatch;
+  u64 Number;
   struct {
     AqlPacket Packet;
     GridInfo Grid;

@@ -1,13 +1,14 @@
-// One launch of a kernel, and the limits of the device that runs it: an MI210.
+// One launch of a kernel, and the limits that all the simulated GPUs share.
 
 #ifndef HIPSHIFT_SIMULATOR_DEVICE_DISPATCH_H
 #define HIPSHIFT_SIMULATOR_DEVICE_DISPATCH_H
 
+#include "Simulator/Check/State.h"
 #include "Simulator/Loader/CodeObject.h"
 
 namespace hipshift::sim {
 
-constexpr u32 ComputeUnits = 104, WavesPerUnit = 32, LdsPerUnit = 65536, MaxGroupSize = 1024;
+constexpr u32 ThreadsPerUnit = 2048, LdsPerUnit = 65536, MaxGroupSize = 1024;
 
 struct KernelDispatch {
   const KernelInfo *Kernel;
@@ -15,8 +16,11 @@ struct KernelDispatch {
   u32 DynamicLds = 0;
   u32 StackLimit = 0; ///< For a kernel whose stack the compiler could not measure.
   bool Cooperative = false;
+  bool HasRivals = false; ///< Whether work in other streams could run beside it.
   std::vector<u8> Arguments; ///< The explicit ones, each at its offset.
 
+  const GpuModel &gpu() const { return Kernel->Entry->Code->gpu(); }
+  u32 wavesPerGroup() const { return (threadsPerGroup() + gpu().WaveLanes - 1) / gpu().WaveLanes; }
   u64 groupCount() const { return u64(Groups[0]) * Groups[1] * Groups[2]; }
   u32 threadsPerGroup() const { return GroupSize[0] * GroupSize[1] * GroupSize[2]; }
   u32 ldsSize() const { return Kernel->Descriptor->LdsSize + DynamicLds; }
@@ -29,7 +33,7 @@ struct KernelDispatch {
 u32 groupsPerUnit(const KernelInfo &Kernel, u32 Threads, u64 DynamicLds);
 
 /// Returns when the kernel has ended.
-void execute(const KernelDispatch &Dispatch);
+void execute(const KernelDispatch &Dispatch, LaunchChecks &Checks);
 
 } // namespace hipshift::sim
 

@@ -21,7 +21,7 @@ u64 requestMemory(u64 Address, u64 Size) {
   const MemoryRegion *Region = the<MemoryMap>().find(Address);
   if (!Region || Region->Start != Address || Region->Kind != MemoryKind::Internal)
     fault(format("device code frees %#lx, which its malloc did not return", Address));
-  the<MemoryMap>().release(reinterpret_cast<void *>(Address));
+  the<MemoryMap>().release(bytesAt(Address));
   return 0;
 }
 
@@ -45,7 +45,8 @@ u64 Hostcall::heap() {
 }
 
 void Hostcall::serve() {
-  for (u64 Next = std::exchange(Shared->Buffer.ReadyStack, 0); Next;) {
+  std::lock_guard Guard(Lock);
+  for (u64 Next = std::atomic_ref(Shared->Buffer.ReadyStack).exchange(0); Next;) {
     PacketHeader &Header = Shared->Headers[Next % Packets];
     forEachLane(Header.ActiveLanes, [&](int Lane) {
       LaneSlot &Slot = Shared->Payloads[Next % Packets][Lane];
@@ -56,8 +57,8 @@ void Hostcall::serve() {
       else
         unsupported(format("hostcall service %u", Header.Service));
     });
-    Header.Busy = 0;
     Next = Header.Next;
+    std::atomic_ref(Header.Busy) = 0;
   }
 }
 

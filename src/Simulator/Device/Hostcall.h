@@ -4,6 +4,7 @@
 #define HIPSHIFT_SIMULATOR_DEVICE_HOSTCALL_H
 
 #include "Simulator/Isa/Instruction.h"
+#include <mutex>
 
 namespace hipshift::sim {
 
@@ -15,7 +16,7 @@ public:
   u64 buffer() const { return u64(&Shared->Buffer); }
   u64 heap();
 
-  /// Answers every packet that is ready.
+  /// Answers every packet that is ready. Any thread may call it.
   void serve();
 
 private:
@@ -49,6 +50,7 @@ private:
 
   void appendToMessage(LaneSlot &Slot);
 
+  std::mutex Lock;
   SharedState *Shared;
   void *HeapState = nullptr;
   std::map<u64, std::vector<u64>> Messages;

@@ -1,43 +1,41 @@
 #include "Simulator/Isa/Address.h"
-#include "Simulator/Base/MemoryMap.h"
 
 namespace hipshift::sim {
 namespace {
 
-/// How many bytes must be in bounds. The compiler may widen an aligned load past the end of an
-/// object.
+/// How many bytes must be in bounds. The compiler may widen an aligned load past an object's end.
 u64 checkedBytes(const Instruction &In, u64 Address) {
-  return !In.Writes && Address % std::bit_ceil(u32(In.Bytes)) == 0 ? 1 : In.Bytes;
+  return !In.writes() && Address % std::bit_ceil(u32(In.Bytes)) == 0 ? 1 : In.Bytes;
 }
 
 std::string accessOf(const Instruction &In) {
-  return format("%s of %u bytes", In.Writes ? "write" : "read", In.Bytes);
+  return format("%s of %u byte%s", In.writes() ? "write" : "read", In.Bytes, In.Bytes > 1 ? "s" : "");
 }
 
 /// Where an access that the hardware ignores goes: reads give zero, writes are lost.
 u64 nowhere(const Instruction &In) {
-  static u8 Zeros[16], Sink[16];
-  return u64(In.Writes ? Sink : Zeros);
+  alignas(16) static constexpr u8 Zeros[16] = {};
+  alignas(16) static thread_local u8 Sink[16];
+  return In.writes() ? u64(Sink) : u64(Zeros);
 }
 
 u64 ldsAddress(Wavefront &Wave, const Instruction &In, int Lane, u32 Offset) {
-  std::vector<u8> &Lds = Wave.Group->Lds;
-  if (u64(Offset) + In.Bytes <= Lds.size())
-    return u64(Lds.data() + Offset);
-  if (the<MemoryMap>().slack())
-    return nowhere(In);
-  Wave.fail(In, Lane,
-            format("%s at offset %d of %zu bytes of shared memory", accessOf(In).c_str(), Offset,
-                   Lds.size()));
+  const MemoryRegion &Lds = Wave.Group->Lds.Region;
+  if (u64(Offset) + In.Bytes > Lds.Size)
+    Wave.fail(Finding::OutOfBounds, In, Lane,
+              format("%s at offset %d of %lu bytes of shared memory", accessOf(In).c_str(), Offset,
+                     Lds.Size));
+  return Lds.Start + Offset;
 }
 
 u64 privateAddress(Wavefront &Wave, const Instruction &In, int Lane, u32 Offset) {
   if (u64(Offset) + checkedBytes(In, Offset) > Wave.ScratchSize)
-    Wave.fail(In, Lane,
-              format("%s at offset %d of a stack of %u bytes (a local array's overrun, or see "
-                     "hipLimitStackSize)",
-                     accessOf(In).c_str(), Offset, Wave.ScratchSize));
-  return u64(Wave.Scratch.data()) + u64(Lane) * Wave.ScratchStride + Offset;
+    Wave.fail(Finding::StackOverrun, In, Lane,
+              format("%s at offset %d of a stack of %u bytes; %s", accessOf(In).c_str(), Offset,
+                     Wave.ScratchSize,
+                     Wave.Calls.empty() ? "check the indices of local arrays"
+                                        : "raise hipLimitStackSize, or check the indices of local arrays"));
+  return Wave.Scratch.Region.Start + u64(Lane) * Wave.ScratchStride + Offset;
 }
 
 void computeAddresses(const Wavefront &Wave, const Instruction &In, u64 *__restrict Addresses) {
@@ -52,106 +50,163 @@ void computeAddresses(const Wavefront &Wave, const Instruction &In, u64 *__restr
   }
 }
 
-/// The usual case, and quick to test: all active lanes are inside one allocation.
-bool inOneRegion(const Instruction &In, const u64 *Addresses, u64 Active) {
-  MemoryRegion Region = the<MemoryMap>().reachable(Addresses[std::countr_zero(Active)]);
-  if (Region.Size < In.Bytes)
-    return false;
-  u64 Last = Region.Size - In.Bytes, Outside = 0;
-  for (u64 Lane = 0; Lane < Lanes; ++Lane)
-    Outside |= u64(Addresses[Lane] - Region.Start > Last) << Lane;
-  return !(Outside & Active);
+MemoryRegion *findRegion(Wavefront &Wave, u64 Address) {
+  for (MemoryRegion *Region : Wave.RecentRegions)
+    if (Region && Address - Region->Start < Region->Size && !Region->Freed)
+      return Region;
+  MemoryRegion *Region = the<MemoryMap>().find(Address);
+  if (Region)
+    Wave.RecentRegions[Wave.NextRecent++ % Wave.RecentRegions.size()] = Region;
+  return Region;
 }
 
-void locateLdsAt(Wavefront &Wave, const Instruction &In, u32 Offset, u64 *__restrict Addresses) {
+/// The usual case, and quick to test: all active lanes are inside one allocation.
+bool locateInOneRegion(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  u64 First = Places.Address[std::countr_zero(Wave.exec())];
+  if (First >> 32 == SharedAperture || First >> 32 == PrivateAperture)
+    return false;
+  MemoryRegion *Region = findRegion(Wave, First);
+  if (!Region || Region->Size < In.Bytes)
+    return false;
+  u64 Start = Region->Start, Last = Region->Size - In.Bytes, Outside = 0;
+  for (u64 Lane = 0; Lane < Lanes; ++Lane)
+    Outside |= u64(Places.Address[Lane] - Start > Last) << Lane;
+  if (Outside & Wave.exec())
+    return false;
+  Places.add(*Region, Wave.exec());
+  return true;
+}
+
+void locateLdsAt(Wavefront &Wave, const Instruction &In, u32 Offset, LanePlaces &Places) {
   const LaneRow &Base = Wave.Vgpr[In.Src[0].Reg];
-  u64 Start = u64(Wave.Group->Lds.data()), Size = Wave.Group->Lds.size(), Bytes = In.Bytes,
-      Outside = 0;
+  MemoryRegion &Lds = Wave.Group->Lds.Region;
+  u64 Start = Lds.Start, Size = Lds.Size, Bytes = In.Bytes, Outside = 0;
+  u64 *__restrict Addresses = Places.Address;
   for (u64 Lane = 0; Lane < Lanes; ++Lane) {
     u64 Place = u32(Base[Lane] + Offset);
     Addresses[Lane] = Start + Place;
     Outside |= u64(Place + Bytes > Size) << Lane;
   }
   forEachLane(Outside & Wave.exec(),
-              [&](int Lane) { Addresses[Lane] = ldsAddress(Wave, In, Lane, Base[Lane] + Offset); });
+              [&](int Lane) { ldsAddress(Wave, In, Lane, Base[Lane] + Offset); });
+  Places.add(Lds, Wave.exec());
 }
 
-void locatePrivate(Wavefront &Wave, const Instruction &In, u32 Uniform, u64 *__restrict Addresses) {
+void locatePrivate(Wavefront &Wave, const Instruction &In, u32 Uniform, LanePlaces &Places) {
+  Places.add(Wave.Scratch.Region, Wave.exec());
   if (In.Src[0].Kind == AsmOperand::Vector) {
     const LaneRow &Varying = Wave.Vgpr[In.Src[0].Reg];
     forEachLane(Wave.exec(), [&](int Lane) {
-      Addresses[Lane] = privateAddress(Wave, In, Lane, Uniform + Varying[Lane]);
+      Places.Address[Lane] = privateAddress(Wave, In, Lane, Uniform + Varying[Lane]);
     });
     return;
   }
   u64 First = privateAddress(Wave, In, 0, Uniform), Stride = Wave.ScratchStride;
   for (int Lane = 0; Lane < Lanes; ++Lane)
-    Addresses[Lane] = First + Lane * Stride;
+    Places.Address[Lane] = First + Lane * Stride;
+}
+
+[[noreturn]] void failGlobal(const Wavefront &Wave, const Instruction &In, int Lane, u64 Address) {
+  const MemoryRegion *Region = the<MemoryMap>().nearest(Address);
+  std::string What = accessOf(In);
+  if (!Region)
+    Wave.fail(Finding::OutOfBounds, In, Lane,
+              What + (Address < PageBytes ? " through a null pointer"
+                                          : " in no device allocation; the pointer is wild, or "
+                                            "is to the host's ordinary memory"));
+  std::vector<Remark> Notes;
+  if (SourcePlace Place = Region->Release.place(); Place.Line)
+    Notes.push_back({"it was freed here", Place});
+  if (SourcePlace Place = Region->Allocation.place(); Place.Line)
+    Notes.push_back({"it was allocated here", Place});
+  What += format(" at offset %ld of %s of %lu bytes", i64(Address - Region->Start),
+                 Region->Freed                       ? "a freed allocation"
+                 : Region->Kind == MemoryKind::Image ? "a code object"
+                                                     : "an allocation",
+                 Region->Size);
+  Wave.fail(Region->Freed ? Finding::UseAfterFree : Finding::OutOfBounds, In, Lane, What, Notes);
 }
 
 } // namespace
 
-void checkGlobal(const Wavefront &Wave, const Instruction &In, int Lane, u64 Address) {
-  const MemoryMap &Memory = the<MemoryMap>();
-  if (!Memory.reachable(Address).holds(Address, Lane < 0 ? 1 : checkedBytes(In, Address)))
-    Wave.fail(In, Lane, format("%s %s", accessOf(In).c_str(), Memory.describe(Address).c_str()));
+void LanePlaces::add(MemoryRegion &Region, u64 Mask) {
+  for (int Index = 0; Index < Count; ++Index)
+    if (Targets[Index].Region == &Region) {
+      Targets[Index].Mask |= Mask;
+      return;
+    }
+  Targets[Count++] = {&Region, Mask};
 }
 
-void locateGlobal(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
-  computeAddresses(Wave, In, Addresses);
-  if (!inOneRegion(In, Addresses, Wave.exec()))
-    forEachLane(Wave.exec(), [&](int Lane) { checkGlobal(Wave, In, Lane, Addresses[Lane]); });
+MemoryRegion &checkGlobal(Wavefront &Wave, const Instruction &In, int Lane, u64 Address) {
+  MemoryRegion *Region = findRegion(Wave, Address);
+  if (!Region || !Region->holds(Address, Lane < 0 ? 1 : checkedBytes(In, Address)))
+    failGlobal(Wave, In, Lane, Address);
+  return *Region;
 }
 
-void locateFlat(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
-  computeAddresses(Wave, In, Addresses);
-  if (inOneRegion(In, Addresses, Wave.exec()))
+void locateGlobal(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  computeAddresses(Wave, In, Places.Address);
+  if (!locateInOneRegion(Wave, In, Places))
+    forEachLane(Wave.exec(), [&](int Lane) {
+      Places.add(checkGlobal(Wave, In, Lane, Places.Address[Lane]), u64(1) << Lane);
+    });
+}
+
+void locateFlat(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  computeAddresses(Wave, In, Places.Address);
+  if (locateInOneRegion(Wave, In, Places))
     return;
   const LaneRow &Aperture = Wave.Vgpr[In.Src[0].Reg + 1];
   forEachLane(Wave.exec(), [&](int Lane) {
-    if (Aperture[Lane] == SharedAperture)
-      Addresses[Lane] = ldsAddress(Wave, In, Lane, u32(Addresses[Lane]));
-    else if (Aperture[Lane] == PrivateAperture)
-      Addresses[Lane] = privateAddress(Wave, In, Lane, u32(Addresses[Lane]));
-    else
-      checkGlobal(Wave, In, Lane, Addresses[Lane]);
+    u64 &Address = Places.Address[Lane];
+    if (Aperture[Lane] == SharedAperture) {
+      Address = ldsAddress(Wave, In, Lane, u32(Address));
+      Places.add(Wave.Group->Lds.Region, u64(1) << Lane);
+    } else if (Aperture[Lane] == PrivateAperture) {
+      Address = privateAddress(Wave, In, Lane, u32(Address));
+      Places.add(Wave.Scratch.Region, u64(1) << Lane);
+    } else {
+      Places.add(checkGlobal(Wave, In, Lane, Address), u64(1) << Lane);
+    }
   });
 }
 
-void locateScratch(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
-  locatePrivate(Wave, In, Wave.read<u32>(In.Src[1]) + In.Offset, Addresses);
+void locateScratch(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  locatePrivate(Wave, In, Wave.read<u32>(In.Src[1]) + In.Offset, Places);
 }
 
-void locateBuffer(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
+void locateBuffer(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
   const u32 *Descriptor = &Wave.Sgpr[In.Src[1].Reg];
   u64 Base = (u64(Descriptor[1] & 0xffff) << 32 | Descriptor[0]) + Wave.read<u32>(In.Src[2]);
-  if (Descriptor[1] == SwizzleEnable && Descriptor[3] & AddThreadId && Base % (4 * Lanes) == 0) {
+  if (Descriptor[1] == SwizzleEnable && Descriptor[3] & AddThreadId && Base / Lanes % 4 == 0 &&
+      Base % Lanes == 0) {
     // A wave's scratch starts at 0, and its stack pointer counts the bytes of all lanes together.
-    locatePrivate(Wave, In, Base / Lanes + In.Offset, Addresses);
+    locatePrivate(Wave, In, Base / Lanes + In.Offset, Places);
     return;
   }
   if (Descriptor[1] >> 16 || Descriptor[3] & AddThreadId)
     unsupported("a strided buffer in " + In.Text);
   forEachLane(Wave.exec(), [&](int Lane) {
-    u64 Offset = u32(In.Offset +
-                     (In.Src[0].Kind == AsmOperand::Vector ? Wave.Vgpr[In.Src[0].Reg][Lane] : 0));
+    u32 Varying = In.Src[0].Kind == AsmOperand::Vector ? Wave.Vgpr[In.Src[0].Reg][Lane] : 0;
+    u64 Offset = u32(In.Offset + Varying);
     if (Offset >= Descriptor[2]) {
-      Addresses[Lane] = nowhere(In);
+      Places.Address[Lane] = nowhere(In);
     } else if (Offset + In.Bytes + Wave.read<u32>(In.Src[2]) > Descriptor[2]) {
       unsupported("an access across the end of a buffer in " + In.Text);
     } else {
-      Addresses[Lane] = Base + Offset;
-      checkGlobal(Wave, In, Lane, Addresses[Lane]);
+      Places.Address[Lane] = Base + Offset;
+      Places.add(checkGlobal(Wave, In, Lane, Base + Offset), u64(1) << Lane);
     }
   });
 }
 
-void locateLds(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
-  locateLdsAt(Wave, In, In.Offset, Addresses);
+void locateLds(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  locateLdsAt(Wave, In, In.Offset, Places);
 }
 
-void locateLdsSecond(Wavefront &Wave, const Instruction &In, u64 *Addresses) {
-  locateLdsAt(Wave, In, In.Offset1, Addresses);
+void locateLdsSecond(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
+  locateLdsAt(Wave, In, In.Offset1, Places);
 }
 
 } // namespace hipshift::sim

@@ -1,6 +1,8 @@
 // Turns a memory instruction's operands into host addresses, one for each active lane, and checks
-// their bounds. Src[0] is the vector part of the address, Src[1] the scalar base or buffer
-// descriptor, Src[2] a buffer's scalar offset.
+// their bounds.
+//
+// Src[0] is the vector part of the address, Src[1] the scalar base or buffer descriptor, and Src[2]
+// a buffer's scalar offset.
 
 #ifndef HIPSHIFT_SIMULATOR_ISA_ADDRESS_H
 #define HIPSHIFT_SIMULATOR_ISA_ADDRESS_H
@@ -9,16 +11,32 @@
 
 namespace hipshift::sim {
 
-void locateGlobal(Wavefront &, const Instruction &, u64 *Addresses);
-void locateFlat(Wavefront &, const Instruction &, u64 *Addresses);
-void locateScratch(Wavefront &, const Instruction &, u64 *Addresses);
-void locateBuffer(Wavefront &, const Instruction &, u64 *Addresses);
-void locateLds(Wavefront &, const Instruction &, u64 *Addresses);
-/// The second place of ds_read2 and ds_write2.
-void locateLdsSecond(Wavefront &, const Instruction &, u64 *Addresses);
+/// Where the active lanes of one access go.
+struct LanePlaces {
+  struct Target {
+    MemoryRegion *Region;
+    u64 Mask;
+  };
 
-/// Faults unless the instruction may access Address. Lane is -1 for a scalar load.
-void checkGlobal(const Wavefront &, const Instruction &, int Lane, u64 Address);
+  u64 Address[Lanes];
+  /// The lanes, by region. Those that the hardware ignores have none.
+  Target Targets[Lanes];
+  int Count = 0;
+
+  void add(MemoryRegion &Region, u64 Mask);
+  std::span<const Target> targets() const { return {Targets, size_t(Count)}; }
+};
+
+void locateGlobal(Wavefront &, const Instruction &, LanePlaces &);
+void locateFlat(Wavefront &, const Instruction &, LanePlaces &);
+void locateScratch(Wavefront &, const Instruction &, LanePlaces &);
+void locateBuffer(Wavefront &, const Instruction &, LanePlaces &);
+void locateLds(Wavefront &, const Instruction &, LanePlaces &);
+/// The second place of ds_read2 and ds_write2.
+void locateLdsSecond(Wavefront &, const Instruction &, LanePlaces &);
+
+/// Stops the program unless the instruction may access Address. Lane is -1 for a scalar load.
+MemoryRegion &checkGlobal(Wavefront &, const Instruction &, int Lane, u64 Address);
 
 /// The bits of a buffer descriptor's second and fourth dword that mark private memory.
 constexpr u32 SwizzleEnable = 1u << 31, AddThreadId = 1u << 23;

@@ -47,6 +47,11 @@ bool parseNamed(const std::string &Word, AsmOperand &Operand) {
     if (Word == Name + std::string("_hi"))
       return Scalar(Reg + 1, 1);
   }
+  if (Word == "null") { // Reads as zero, and takes what is written.
+    Operand.Kind = AsmOperand::Constant;
+    Operand.Reg = Discarded;
+    return true;
+  }
   if (Word == "m0")
     return Scalar(M0, 1);
   if (Word == "src_scc")
@@ -108,6 +113,10 @@ std::optional<AsmOperand> parseOperand(std::string Word) {
   Operand.Neg = unwrap(Word, "neg(", ")") || (!std::isdigit(Word[1]) && unwrap(Word, "-", ""));
   Operand.Abs = unwrap(Word, "|", "|") || unwrap(Word, "abs(", ")");
   unwrap(Word, "lit(", ")");
+  if (bool High = unwrap(Word, "", ".h"); High || unwrap(Word, "", ".l")) {
+    Operand.Shift = High ? 16 : 0;
+    Operand.Width = 16;
+  }
   if (parseNamed(Word, Operand) || parseRegister(Word, Operand) || parseConstant(Word, Operand))
     return Operand;
   return std::nullopt;
@@ -135,7 +144,7 @@ AsmLine::AsmLine(const std::string &Line) {
   std::vector<std::string> Words = splitWords(Line);
   Text = Line.substr(Line.find(Words.at(0)));
   Name = Words[0];
-  for (const char *Encoding : {"_e32", "_e64", "_sdwa", "_dpp"})
+  for (const char *Encoding : {"_sdwa", "_dpp", "_e32", "_e64"})
     unwrap(Name, "", Encoding);
   for (size_t I = 1; I < Words.size(); ++I) {
     const std::string &Word = Words[I];

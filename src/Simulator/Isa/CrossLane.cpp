@@ -36,8 +36,13 @@ LaneMap takeControl(AsmLine &Syntax) {
     return [](int I) { return I ^ 7; };
   if (int Last = Amount("row_bcast"))
     return [Last](int I) { return (I & ~Last) - 1; };
-  if (Has("row_newbcast"))
-    return [N = Amount("row_newbcast")](int I) { return (I & ~15) + N; };
+  for (const char *Name : {"row_newbcast", "row_share"})
+    if (Has(Name))
+      return [N = Amount(Name)](int I) { return (I & ~15) + N; };
+  if (Has("row_xmask"))
+    return [N = Amount("row_xmask")](int I) { return I ^ N; };
+  if (Has("dpp8"))
+    return [Order = Syntax.takeList("dpp8", 0, 3)](int I) { return (I & ~7) + int(Order >> (I & 7) * 3 & 7); };
   return nullptr;
 }
 
@@ -52,7 +57,7 @@ void gather(Wavefront &Wave, const Instruction &In, const AsmOperand &Data, Lane
 }
 
 u32 addressedLane(const Wavefront &Wave, const Instruction &In, int Lane) {
-  return (Wave.Vgpr[In.Src[0].Reg][Lane] + In.Offset) / 4 % Lanes;
+  return (Wave.Vgpr[In.Src[0].Reg][Lane] + In.Offset) / 4 % Wave.Width;
 }
 
 void backwardPermute(Wavefront &Wave, const Instruction &In) {
@@ -79,12 +84,63 @@ void swizzle(Wavefront &Wave, const Instruction &In) {
     });
 }
 
+/// Each lane picks a lane of its own row of 16, or of the row beside it, by four bits of two scalars.
+template <int OtherRow> void permuteRows(Wavefront &Wave, const Instruction &In) {
+  constexpr u32 ReadsInactive = 1, ZeroInvalid = 2;
+  u64 Choices = u64(Wave.read<u32>(In.Src[2])) << 32 | Wave.read<u32>(In.Src[1]);
+  LaneRow Data = Wave.Vgpr[In.Src[0].Reg], &Result = Wave.Vgpr[In.Dst.Reg];
+  forEachLane(Wave.exec(), [&](int Lane) {
+    int From = ((Lane & ~15) ^ OtherRow) + int(Choices >> Lane % 16 * 4 & 15);
+    if (In.OpSel & ReadsInactive || Wave.exec() >> From & 1)
+      Result[Lane] = Data[From];
+    else if (In.OpSel & ZeroInvalid)
+      Result[Lane] = 0;
+  });
+}
+
+void swapFields(Wavefront &Wave, const Instruction &In) {
+  const AsmOperand &Left = In.Dst, &Right = In.Src[0];
+  u32 Field = ~0u >> (32 - Left.Width);
+  forEachLane(Wave.exec(), [&](int Lane) {
+    u32 &A = Wave.Vgpr[Left.Reg][Lane], &B = Wave.Vgpr[Right.Reg][Lane];
+    u32 Differences = (A >> Left.Shift ^ B >> Right.Shift) & Field;
+    A ^= Differences << Left.Shift;
+    B ^= Differences << Right.Shift;
+  });
+}
+
+/// A move whose source, destination or both are M0 registers further on.
+void defineRelativeMove(OpcodeTable &Table, const std::string &Name, bool MovesSource, bool MovesDestination) {
+  Table[Name] = [=, Bind = Table.at("v_mov_b32")](Instruction &In, AsmLine &Syntax) {
+    Instruction &Move = In.Parts.emplace_back();
+    Move.Code = In.Code;
+    Move.Address = In.Address;
+    Bind(Move, Syntax);
+    In.OpSel = MovesSource | MovesDestination << 1;
+    In.Run = [](Wavefront &Wave, const Instruction &In) {
+      Instruction Move = In.Parts.front();
+      // The hardware takes the first register for one that is out of range.
+      auto Shift = [&](u16 &Reg) { Reg = u64(Reg) + Wave.Sgpr[M0] < FirstAgpr ? Reg + Wave.Sgpr[M0] : 0; };
+      if (In.OpSel & 1)
+        Shift(Move.Src[0].Reg);
+      if (In.OpSel & 2)
+        Shift(Move.Dst.Reg);
+      Move.listRegisters();
+      Wave.execute(Move);
+    };
+  };
+}
+
 void define(OpcodeTable &Table, const std::string &Name, int Sources, Handler Run) {
   Table[Name] = [=](Instruction &In, AsmLine &Syntax) {
     In.Run = Run;
     In.Dst = Syntax.pop();
     for (int I = 0; I < Sources; ++I)
       In.Src[I] = Syntax.pop();
+    if (Name.starts_with("v_swap"))
+      std::tie(In.Flag, In.Src[1]) = std::pair(In.Src[0], In.Dst); // It reads and writes both.
+    if (Name.starts_with("v_permlane"))
+      In.OpSel = Syntax.takeList("op_sel");
     if (Syntax.take("offset"))
       In.Offset = In.Word & 0xffff;
   };
@@ -93,10 +149,11 @@ void define(OpcodeTable &Table, const std::string &Name, int Sources, Handler Ru
 } // namespace
 
 std::optional<LanePattern> takeLanePattern(AsmLine &Syntax) {
+  bool HasEightLanes = Syntax.Modifiers.contains("dpp8");
   LaneMap From = takeControl(Syntax);
   if (!From)
     return std::nullopt;
-  LanePattern Pattern{.ZeroInvalid = Syntax.takeFlag("bound_ctrl")};
+  LanePattern Pattern{.ZeroInvalid = Syntax.takeFlag("bound_ctrl") || HasEightLanes, .ReadsInactive = Syntax.takeFlag("fi")};
   i64 Rows = Syntax.takeNumber("row_mask", 15), Banks = Syntax.takeNumber("bank_mask", 15);
   for (int Lane = 0; Lane < Lanes; ++Lane) {
     Pattern.From[Lane] = From(Lane) < 0 ? LanePattern::Invalid : From(Lane);
@@ -110,16 +167,18 @@ void defineCrossLane(OpcodeTable &Table) {
     Wave.write(In.Dst, Wave.Vgpr[In.Src[0].Reg][std::countr_zero(Wave.exec()) % Lanes]);
   });
   define(Table, "v_readlane_b32", 2, [](Wavefront &Wave, const Instruction &In) {
-    Wave.write(In.Dst, Wave.Vgpr[In.Src[0].Reg][Wave.read<u32>(In.Src[1]) % Lanes]);
+    Wave.write(In.Dst, Wave.Vgpr[In.Src[0].Reg][Wave.read<u32>(In.Src[1]) % Wave.Width]);
   });
   define(Table, "v_writelane_b32", 2, [](Wavefront &Wave, const Instruction &In) {
-    Wave.Vgpr[In.Dst.Reg][Wave.read<u32>(In.Src[1]) % Lanes] = Wave.read<u32>(In.Src[0]);
+    Wave.Vgpr[In.Dst.Reg][Wave.read<u32>(In.Src[1]) % Wave.Width] = Wave.read<u32>(In.Src[0]);
   });
-  define(Table, "v_swap_b32", 1, [](Wavefront &Wave, const Instruction &In) {
-    forEachLane(Wave.exec(), [&](int Lane) {
-      std::swap(Wave.Vgpr[In.Dst.Reg][Lane], Wave.Vgpr[In.Src[0].Reg][Lane]);
-    });
-  });
+  define(Table, "v_swap_b32", 1, swapFields);
+  define(Table, "v_swap_b16", 1, swapFields);
+  define(Table, "v_permlane16_b32", 3, permuteRows<0>);
+  define(Table, "v_permlanex16_b32", 3, permuteRows<16>);
+  defineRelativeMove(Table, "v_movrels_b32", true, false);
+  defineRelativeMove(Table, "v_movreld_b32", false, true);
+  defineRelativeMove(Table, "v_movrelsd_b32", true, true);
   define(Table, "ds_bpermute_b32", 2, backwardPermute);
   define(Table, "ds_permute_b32", 2, forwardPermute);
   define(Table, "ds_swizzle_b32", 1, swizzle);

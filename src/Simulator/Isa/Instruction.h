@@ -3,11 +3,13 @@
 #ifndef HIPSHIFT_SIMULATOR_ISA_INSTRUCTION_H
 #define HIPSHIFT_SIMULATOR_ISA_INSTRUCTION_H
 
-#include "Simulator/Base/Basics.h"
+#include "Simulator/Base/SourceLines.h"
+#include "Simulator/Isa/Gpu.h"
 #include <array>
 #include <functional>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
@@ -19,12 +21,22 @@ constexpr int Lanes = 64;
 struct Wavefront;
 struct Instruction;
 struct LaneIo;
+struct LanePlaces;
 class DecodedCode;
 
+/// One vector register.
+struct alignas(64) LaneRow {
+  u32 Lane[Lanes];
+
+  u32 &operator[](int Index) { return Lane[Index]; }
+  u32 operator[](int Index) const { return Lane[Index]; }
+};
+
 /// Places in Wavefront::Sgpr, numbered as the hardware numbers scalar operands.
-enum ScalarRegister : u16 { FlatScratch = 102, Vcc = 106, M0 = 124, Exec = 126, Scc = 253 };
-/// Rows of Wavefront::Vgpr after the 256 VGPRs. LaneIndex is the simulator's own: lane n holds n.
-enum VectorRegister : u16 { FirstAgpr = 256, LaneIndex = 512 };
+enum ScalarRegister : u16 { FlatScratch = 102, Vcc = 106, M0 = 124, Exec = 126, Discarded = 200, Scc = 253 };
+/// Rows of Wavefront::Vgpr after the 256 VGPRs. The last two are the simulator's own. In LaneIndex, lane n holds n.
+enum VectorRegister : u16 { FirstAgpr = 256, LaneIndex = 512, SpareRow };
+constexpr int ScalarRegisters = 256, VectorRegisters = SpareRow + 1;
 
 /// Flat addresses whose upper half is one of these mean LDS or private memory.
 constexpr u32 SharedAperture = 0x10000000, PrivateAperture = 0x20000000;
@@ -74,18 +86,30 @@ struct AsmOperand {
   void setType(ValueType NewType);
 };
 
+/// An operand's registers, in one numbering: the vector registers, and then the scalar ones.
+inline auto registersOf(const AsmOperand &Operand) {
+  bool IsRegister = Operand.Kind == AsmOperand::Vector || Operand.Kind == AsmOperand::Scalar;
+  u16 First = Operand.Reg + (Operand.Kind == AsmOperand::Scalar ? VectorRegisters : 0);
+  return std::views::iota(First, u16(First + (IsRegister ? Operand.Count : 0)));
+}
+
 /// Which lane each lane reads under DPP.
 struct LanePattern {
   static constexpr u8 Invalid = 0xff;
   std::array<u8, Lanes> From;
   u64 Writable;
-  bool ZeroInvalid;
+  bool ZeroInvalid, ReadsInactive;
 };
 
 using Handler = void (*)(Wavefront &, const Instruction &);
 using LaneKernel = void (*)(const LaneIo &);
 
+enum class AccessKind : u8 { None, Load, Store, Atomic };
+/// IntegerAdd and Exchange are the ones that PCIe has.
+enum class AtomicKind : u8 { IntegerAdd, Exchange, OtherSum, Other };
+
 struct Instruction {
+  bool Decoded = false; ///< Set last, so that other threads see the rest.
   Handler Run = nullptr;
   Instruction *Next = nullptr;
   Instruction *Target = nullptr;
@@ -104,13 +128,35 @@ struct Instruction {
   // Memory
   i32 Offset = 0, Offset1 = 0;
   u8 Bytes = 0;
-  bool Writes = false;
-  void (*Locate)(Wavefront &, const Instruction &, u64 *Addresses) = nullptr;
+  AccessKind Access = AccessKind::None;
+  AtomicKind Atomic = AtomicKind::Other;
+  u8 DataShift = 0;      ///< 16 if the data is the upper half of its register.
+  bool Coherent = false; ///< It is volatile or atomic in the source.
+  void (*Locate)(Wavefront &, const Instruction &, LanePlaces &) = nullptr;
+
+  // For the checks
+  std::vector<u16> Reads, Writes; ///< Registers, as registersOf() numbers them.
+  bool ReadsScc = false, MayWriteScc = false;
+  bool Repeatable = true; ///< It changes nothing but those registers.
+  bool LaneWise = false;  ///< Each active lane writes its own result, from its own sources.
+  bool Computes = false;  ///< It does more than move or mask bits.
+  u16 Site = 0;           ///< A memory instruction's number.
+  bool SpansWavefront = true; ///< Its source may rely on all lanes running together.
+
+  std::vector<Instruction> Parts; ///< Of a dual instruction.
 
   DecodedCode *Code = nullptr;
   u64 Address = 0;
   u32 Word = 0; ///< The first 32 bits of the encoding.
   std::string Text;
+
+  bool isDecoded() const { return __atomic_load_n(&Decoded, __ATOMIC_ACQUIRE); }
+  bool writes() const { return Access > AccessKind::Load; }
+  /// Fills Reads and Writes from the operands.
+  void listRegisters();
+  SourceFrames frames() const;
+  /// In the user's own source.
+  SourcePlace place() const;
 };
 
 /// One line of disassembly, split up. A binder takes the modifiers it implements; any left over is
@@ -144,20 +190,29 @@ void defineVectorPacked(OpcodeTable &);
 void defineMatrix(OpcodeTable &);
 void defineCrossLane(OpcodeTable &);
 void defineMemory(OpcodeTable &);
+void defineAtomics(OpcodeTable &);
+/// Gives one of RDNA's instructions the name and the operands that the table knows.
+void respellRdna(AsmLine &);
 
-/// The instructions of one loaded image, each decoded when it first runs.
+/// The instructions of one loaded image, each decoded when it first runs. Any thread may use it.
 class DecodedCode {
 public:
-  DecodedCode(const u8 *Start, size_t Size);
+  DecodedCode(std::span<const u8> Image, std::span<const u8> Elf, const GpuModel &Gpu);
   DecodedCode(const DecodedCode &) = delete;
 
   /// Null if Address is outside the image.
   Instruction *at(u64 Address);
   /// Does nothing to an instruction that is already decoded.
   void decode(Instruction &In);
+  /// Returns the size of the instruction, or 0 if the bytes are none.
+  size_t disassemble(u64 Address, std::string &Text) const;
+  SourceFrames framesAt(u64 Address) const { return Lines.at(Address - Start); }
+  const GpuModel &gpu() const { return Gpu; }
 
 private:
   u64 Start, Size;
+  const GpuModel &Gpu;
+  DeviceLines Lines;
   std::unordered_map<u64, Instruction> Instructions;
 };
 

@@ -55,7 +55,10 @@ void multiply(Wavefront &Wave, const Instruction &In) {
 
 template <class SumType, class FactorType, int Size, int Depth, int Blocks>
 void define(OpcodeTable &Table, const char *Sum, const char *Factor) {
-  Table[format("v_mfma_%s_%dx%dx%d%s", Sum, Size, Size, Depth, Factor)] = [](Instruction &In,
+  // gfx942 names the same instructions by their number of blocks too.
+  std::string Start = format("v_mfma_%s_%dx%dx%d", Sum, Size, Size, Depth), Type = Factor;
+  Binder &Older = Table[Start + Type];
+  Table[Start + (Blocks > 1 ? format("_%db_", Blocks) : "_") + Type.substr(0, Type.find('_'))] = Older = [](Instruction &In,
                                                                              AsmLine &Syntax) {
     In.Run = multiply<SumType, FactorType, Size, Depth, Blocks>;
     In.Dst = Syntax.pop();
@@ -64,6 +67,31 @@ void define(OpcodeTable &Table, const char *Sum, const char *Factor) {
       if (In.Src[I].Kind != AsmOperand::Vector && (I < 2 || In.Src[I].Kind != AsmOperand::Constant))
         Syntax.reject();
     }
+  };
+}
+
+/// RDNA's: a lane holds a row of A and a column of B, and every second row of a column of D.
+template <class FactorType> void multiplyRdna(Wavefront &Wave, const Instruction &In) {
+  constexpr int Size = 16;
+  LaneRow Result[Size / 2] = {};
+  for (int Lane = 0; Lane < 2 * Size; ++Lane)
+    for (int Index = 0; Index < Size / 2; ++Index) {
+      int Half = Lane / Size, Row = 2 * Index + Half;
+      f32 Sum = itemOf<f32>(Wave, In.Src[2], Lane, Index);
+      for (int K = 0; K < Size; ++K)
+        Sum = fused(f32(itemOf<FactorType>(Wave, In.Src[0], Half * Size + Row, K)),
+                    f32(itemOf<FactorType>(Wave, In.Src[1], Lane, K)), Sum);
+      Result[Index][Lane] = bitsOf(Sum);
+    }
+  std::ranges::copy(Result, &Wave.Vgpr[In.Dst.Reg]);
+}
+
+template <class FactorType> void defineWmma(OpcodeTable &Table, const char *Name) {
+  Table[Name] = [](Instruction &In, AsmLine &Syntax) {
+    In.Run = multiplyRdna<FactorType>;
+    In.Dst = Syntax.pop();
+    for (int I = 0; I < 3; ++I)
+      In.Src[I] = Syntax.pop(ValueType::F32);
   };
 }
 
@@ -85,6 +113,10 @@ void defineMatrix(OpcodeTable &Table) {
   defineShapes<f32, Bf16, 4>(Table, "f32", "bf16_1k");
   defineShapes<i32, i8, 4>(Table, "i32", "i8");
   define<f64, f64, 16, 4, 1>(Table, "f64", "f64");
+  define<i32, i8, 32, 16, 1>(Table, "i32", "i8");
+  define<i32, i8, 16, 32, 1>(Table, "i32", "i8");
+  defineWmma<f16>(Table, "v_wmma_f32_16x16x16_f16");
+  defineWmma<Bf16>(Table, "v_wmma_f32_16x16x16_bf16");
 }
 
 } // namespace hipshift::sim

@@ -22,6 +22,10 @@ void addScalar(OpcodeTable &Table, const std::string &Name, Handler Run, Operand
                ValueType Result, std::initializer_list<ValueType> Sources) {
   Table[Name] = [=, Sources = std::vector(Sources)](Instruction &In, AsmLine &Syntax) {
     In.Run = Run;
+    In.MayWriteScc = true;
+    In.ReadsScc = std::ranges::any_of(std::array{"s_addc", "s_subb", "s_cselect", "s_cmov"}, [&](const char *Start) { return Name.starts_with(Start); });
+    In.WritesExec = Name.find("saveexec") != std::string::npos;
+    In.Repeatable = !Name.starts_with("s_movrel");
     if (Result != ValueType::None)
       In.Dst = Syntax.pop(Result);
     for (size_t I = 0; I < Sources.size(); ++I)
@@ -94,6 +98,7 @@ void defineArithmetic(Definer Op) {
   Op("s_sext_i32_i16", [](SccRef, u32 A) { return i32(i16(A)); });
   Op("s_pack_ll_b32_b16", [](SccRef, u32 A, u32 B) { return (A & 0xffff) | B << 16; });
   Op("s_pack_lh_b32_b16", [](SccRef, u32 A, u32 B) { return (A & 0xffff) | (B & 0xffff0000); });
+  Op("s_pack_hl_b32_b16", [](SccRef, u32 A, u32 B) { return A >> 16 | B << 16; });
   Op("s_pack_hh_b32_b16", [](SccRef, u32 A, u32 B) { return A >> 16 | (B & 0xffff0000); });
   Op("s_brev_b32", [](SccRef, u32 A) { return __builtin_bitreverse32(A); });
   Op("s_brev_b64", [](SccRef, u64 A) { return u64(__builtin_bitreverse64(A)); });
@@ -155,23 +160,25 @@ void defineCompare(Definer Op, const std::string &Prefix, const std::string &Typ
   Op(Prefix + "le" + Type, [](SccRef SccBit, Args A, Second B) { SccBit = A <= B; });
 }
 
+template <class T, class Fn> void saveExec(Wavefront &Wave, const Instruction &In) {
+  T Old = Wave.exec(), Active = Fn{}(Wave.read<T>(In.Src[0]), Old);
+  Wave.write(In.Dst, Old);
+  Wave.setPair(Exec, nonZero(Wave.Sgpr[Scc], Active));
+}
+
 template <class Fn> void defineSaveExec(OpcodeTable &Table, const std::string &Name, Fn) {
-  Handler Run = [](Wavefront &Wave, const Instruction &In) {
-    u64 Old = Wave.exec(), Active = Fn{}(Wave.read<u64>(In.Src[0]), Old);
-    Wave.write(In.Dst, Old);
-    Wave.setPair(Exec, nonZero(Wave.Sgpr[Scc], Active));
-  };
-  addScalar(Table, "s_" + Name + "_saveexec_b64", Run, Plain, ValueType::B64, {ValueType::B64});
+  addScalar(Table, "s_" + Name + "_saveexec_b32", saveExec<u32, Fn>, Plain, ValueType::B32, {ValueType::B32});
+  addScalar(Table, "s_" + Name + "_saveexec_b64", saveExec<u64, Fn>, Plain, ValueType::B64, {ValueType::B64});
 }
 
 /// Moves whose source or destination register number is increased by M0.
 template <class T> void defineRelativeMoves(OpcodeTable &Table, const std::string &Bits) {
   Handler From = [](Wavefront &Wave, const Instruction &In) {
     u64 Reg = u64(In.Src[0].Reg) + Wave.Sgpr[M0];
-    Wave.write(In.Dst, readAs<T>(&Wave.Sgpr[Reg < FlatScratch ? Reg : 0]));
+    Wave.write(In.Dst, readAs<T>(&Wave.Sgpr[Reg < Vcc ? Reg : 0]));
   };
   Handler To = [](Wavefront &Wave, const Instruction &In) {
-    if (u64 Reg = u64(In.Dst.Reg) + Wave.Sgpr[M0]; Reg < FlatScratch)
+    if (u64 Reg = u64(In.Dst.Reg) + Wave.Sgpr[M0]; Reg < Vcc)
       writeAs(&Wave.Sgpr[Reg], Wave.read<T>(In.Src[0]));
   };
   addScalar(Table, "s_movrels_b" + Bits, From, Plain, typeOf<T>(), {typeOf<T>()});

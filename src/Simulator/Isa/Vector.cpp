@@ -15,14 +15,6 @@ Words expandBits(u64 Mask, int First) {
   return __builtin_convertvector(bit_cast<Bits>(u16(Mask >> First)), Words);
 }
 
-u64 packMask(const LaneRow &Row) {
-  u64 Mask = 0;
-  for (int First = 0; First < Lanes; First += 16)
-    Mask |= u64(bit_cast<u16>(__builtin_convertvector(readAs<Words>(&Row.Lane[First]) != 0, Bits)))
-            << First;
-  return Mask;
-}
-
 const LaneRow *expandMask(u64 Mask, LaneRow &Spare) {
   for (int First = 0; First < Lanes; First += 16)
     writeAs(&Spare[First], expandBits(Mask, First));
@@ -49,7 +41,7 @@ u64 permute(const LanePattern &Pattern, u64 Active, const LaneRow *&Source, Lane
   u64 Valid = 0;
   for (int Lane = 0; Lane < Lanes; ++Lane) {
     u8 From = Pattern.From[Lane];
-    bool Usable = From != LanePattern::Invalid && Active >> From & 1;
+    bool Usable = From != LanePattern::Invalid && (Pattern.ReadsInactive || Active >> From & 1);
     Spare[Lane] = Usable ? Original[From] : 0;
     Valid |= u64(Usable) << Lane;
   }
@@ -112,7 +104,7 @@ void runVector(Wavefront &Wave, const Instruction &In) {
     }
   }
 
-  bool InPlace = Written == AllLanes && In.PlainResult && !Wave.FlushF32;
+  bool InPlace = Written == Wave.allLanes() && In.PlainResult && !Wave.FlushF32;
   Io.OutLo = InPlace ? &Wave.Vgpr[In.Dst.Reg] : &Lo;
   Io.OutHi = InPlace ? &Wave.Vgpr[In.Dst.Reg + 1] : &Hi;
   Io.OutFlag = &Flags;
@@ -122,7 +114,10 @@ void runVector(Wavefront &Wave, const Instruction &In) {
     commit(Wave, In, Lo, Hi, Written);
   if (In.Flag.Kind != AsmOperand::None) {
     u64 Mask = packMask(Flags) & Written;
-    Wave.write(In.Flag, Mask);
+    if (Wave.Width == Lanes)
+ Wave.write(In.Flag, Mask);
+ else
+ Wave.write(In.Flag, u32(Mask));
     if (In.WritesExec)
       Wave.setPair(Exec, Mask);
   }
@@ -149,12 +144,14 @@ void takeSdwa(Instruction &In, AsmLine &Syntax) {
 }
 
 void takeHalves(Instruction &In, AsmLine &Syntax, unsigned Traits) {
-  if (Traits & KeepsOtherHalf) {
+  // RDNA names the half of a register, and never changes the other half.
+  bool NamesHalves = In.Dst.Width == 16 || std::ranges::count(In.Src, 16, &AsmOperand::Width);
+  if (Traits & KeepsOtherHalf || In.Dst.Width == 16 || (In.Code->gpu().isRdna() && isHalf(In.Dst.Type))) {
     In.Dst.Width = 16;
     In.KeepRest = true;
   }
   u32 Upper = Syntax.takeList("op_sel");
-  for (int I = 0; I <= In.Sources; ++I) {
+  for (int I = 0; I <= In.Sources && !NamesHalves; ++I) {
     if (!(Upper >> I & 1))
       continue;
     AsmOperand &Operand = I < In.Sources ? In.Src[I] : In.Dst;
@@ -166,10 +163,10 @@ void takeHalves(Instruction &In, AsmLine &Syntax, unsigned Traits) {
 
 AsmOperand hiddenSource(const Instruction &In, unsigned Traits, ValueType Type) {
   if (Traits & ReadsVcc)
-    return {.Kind = AsmOperand::Scalar, .Type = Type, .Reg = Vcc};
-  return {.Kind = AsmOperand::Vector,
-          .Type = Type,
-          .Reg = Traits & ReadsLaneIndex ? u16(LaneIndex) : In.Dst.Reg};
+    return {.Kind = AsmOperand::Scalar, .Type = Type, .Reg = Vcc, .Count = u8(In.Code->gpu().WaveLanes / 32)};
+  if (Traits & ReadsLaneIndex)
+    return {.Kind = AsmOperand::Vector, .Type = Type, .Reg = LaneIndex};
+  return In.Dst;
 }
 
 void bindVector(Instruction &In, AsmLine &Syntax, const LaneOperation &Operation, unsigned Traits) {
@@ -196,6 +193,7 @@ void bindVector(Instruction &In, AsmLine &Syntax, const LaneOperation &Operation
   }
   for (AsmOperand &Source : In.Src)
     Source.Modified = Source.Neg || Source.Abs || Source.Width != 32;
+  In.LaneWise = !In.Dpp;
   In.PlainResult = !In.Clamp && In.OutputScale == 1 && In.Dst.Width == 32;
 }
 
@@ -240,6 +238,14 @@ const LaneRow *fetchRow(const Wavefront &Wave, const AsmOperand &Operand, int Dw
                                                  : u32(Operand.Value >> 32 * Dword);
   std::fill_n(Spare.Lane, Lanes, Value);
   return &Spare;
+}
+
+u64 packMask(const LaneRow &Row) {
+  u64 Mask = 0;
+  for (int First = 0; First < Lanes; First += 16)
+    Mask |= u64(bit_cast<u16>(__builtin_convertvector(readAs<Words>(&Row.Lane[First]) != 0, Bits)))
+            << First;
+  return Mask;
 }
 
 void blend(LaneRow &To, const LaneRow &From, u64 Mask) {

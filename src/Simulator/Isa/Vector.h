@@ -109,6 +109,8 @@ const LaneRow *fetchRow(const Wavefront &Wave, const AsmOperand &Operand, int Dw
                         LaneRow &Spare);
 /// Runs the instruction's LaneKernel, in the wave's rounding mode.
 void compute(const Wavefront &Wave, const Instruction &In, const LaneIo &Io);
+/// The lanes that are not zero.
+u64 packMask(const LaneRow &Row);
 /// Copies the lanes in Mask.
 void blend(LaneRow &To, const LaneRow &From, u64 Mask);
 void flushDenormals(LaneRow &Row);

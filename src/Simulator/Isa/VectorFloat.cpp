@@ -93,7 +93,8 @@ template <class T> void defineCommon(VectorDefiner Op, const std::string &Type) 
   auto Fma = [](T A, T B, T C) { return fused(A, B, C); };
   Op("v_add" + Type, [](T A, T B) -> T { return A + B; });
   Op("v_mul" + Type, [](T A, T B) -> T { return A * B; });
-  Op("v_fma" + Type, Fma, ThreeSources);
+  Op("v_fma" + Type + ",v_fmaak" + Type + ",v_fmamk" + Type, Fma, ThreeSources);
+  Op("v_fmac" + Type, Fma, ReadsDestination);
   Op("v_min" + Type, [](T A, T B) { return minimum(A, B); });
   Op("v_max" + Type, [](T A, T B) { return maximum(A, B); });
   Op("v_trunc" + Type, [](T A) { return T(std::trunc(widen(A))); });
@@ -129,7 +130,7 @@ template <class T> void defineCommon(VectorDefiner Op, const std::string &Type) 
     Op("v_fma_legacy_f16", Fma);
     Op("v_div_fixup_legacy_f16", Fixup);
   } else {
-    Op("v_fmac" + Type, Fma, ReadsDestination);
+    
     Op("v_div_scale" + Type, [](T A, T D, T N) { return divideScale(A, D, N); });
     Op(
         "v_div_fmas" + Type, [](T A, T B, T C, bool Scaled) { return divideFmas(A, B, C, Scaled); },
@@ -144,6 +145,8 @@ template <class T> void defineNarrow(VectorDefiner Op, const std::string &Type) 
   Op("v_subrev" + Type, [](T A, T B) -> T { return B - A; });
   Op("v_min3" + Type, [](T A, T B, T C) { return minimum(minimum(A, B), C); }, ThreeSources);
   Op("v_max3" + Type, [](T A, T B, T C) { return maximum(maximum(A, B), C); }, ThreeSources);
+  Op("v_maxmin" + Type, [](T A, T B, T C) { return minimum(maximum(A, B), C); }, ThreeSources);
+  Op("v_minmax" + Type, [](T A, T B, T C) { return maximum(minimum(A, B), C); }, ThreeSources);
   auto Median = [](T A, T B, T C) {
     bool Unordered = A != A || B != B || C != C;
     return Unordered ? minimum(minimum(A, B), C)

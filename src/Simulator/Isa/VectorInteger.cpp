@@ -46,6 +46,16 @@ u32 permuteBytes(u32 High, u32 Low, u32 Selectors) {
 void defineBitwise(VectorDefiner Op) {
   Op("v_mov_b32,v_accvgpr_read_b32,v_accvgpr_write_b32,v_accvgpr_mov_b32", [](u32 A) { return A; });
   Op("v_cndmask_b32", [](u32 A, u32 B, bool Second) { return Second ? B : A; });
+  Op("v_mov_b64", [](u64 A) { return A; });
+  Op("v_mov_b16", [](u16 A) { return A; });
+  Op("v_cndmask_b16", [](u16 A, u16 B, bool Second) { return Second ? B : A; });
+  Op("v_not_b16", [](u16 A) { return u16(~A); });
+  Op("v_and_b16", [](u16 A, u16 B) { return u16(A & B); });
+  Op("v_or_b16", [](u16 A, u16 B) { return u16(A | B); });
+  Op("v_xor_b16", [](u16 A, u16 B) { return u16(A ^ B); });
+  Op("v_cvt_i32_i16", [](i16 A) { return i32(A); });
+  Op("v_cvt_u32_u16", [](u16 A) { return u32(A); });
+  Op("v_xor3_b32", [](u32 A, u32 B, u32 C) { return A ^ B ^ C; });
   Op("v_not_b32", [](u32 A) { return ~A; });
   Op("v_and_b32", [](u32 A, u32 B) { return A & B; });
   Op("v_or_b32", [](u32 A, u32 B) { return A | B; });
@@ -97,6 +107,10 @@ template <class T> void defineOrderAndSum(VectorDefiner Op, const std::string &T
   Op(
       "v_med3" + Type, [](T A, T B, T C) { return std::clamp(C, std::min(A, B), std::max(A, B)); },
       ThreeSources);
+  if constexpr (sizeof(T) == 4) {
+    Op("v_maxmin" + Type, [](T A, T B, T C) { return std::min(std::max(A, B), C); });
+    Op("v_minmax" + Type, [](T A, T B, T C) { return std::max(std::min(A, B), C); });
+  }
   Op("v_add" + Type, [](T A, T B) { return T(A + B); }, SumType);
   Op("v_sub" + Type, [](T A, T B) { return T(A - B); }, SumType);
   Op("v_add" + Type + " clamp", [](T A, T B) { return saturate<T>(i64(A) + B); }, SumType);
@@ -117,6 +131,7 @@ void defineSums(VectorDefiner Op) {
   Op("v_add3_u32", [](u32 A, u32 B, u32 C) { return A + B + C; });
   Op("v_xad_u32", [](u32 A, u32 B, u32 C) { return (A ^ B) + C; });
   Op("v_lshl_add_u32", [](u32 A, u32 N, u32 C) { return (A << (N & 31)) + C; });
+  Op("v_lshl_add_u64", [](u64 A, u32 N, u64 C) { return (A << (N & 7)) + C; });
   Op("v_add_lshl_u32", [](u32 A, u32 B, u32 N) { return (A + B) << (N & 31); });
   Op("v_sad_u32", [](u32 A, u32 B, u32 C) { return distance(A, B) + C; });
   Op("v_sad_u16", [](u32 A, u32 B, u32 C) { return sumOfDistances<16>(A, B) + C; });

@@ -179,6 +179,10 @@ void defineVectorPacked(OpcodeTable &Table) {
   Op("v_pk_lshrrev_b16", [](u16 N, u16 A) { return u16(A >> (N & 15)); });
   Op("v_pk_ashrrev_i16", [](u16 N, i16 A) { return i16(A >> (N & 15)); });
   definePackedMove(Table);
+  Table["v_pk_fmac_f16"] = [Bind = Table.at("v_pk_fma_f16")](Instruction &In, AsmLine &Syntax) {
+    Syntax.Operands.push_back(Syntax.Operands.at(0));
+    Bind(In, Syntax);
+  };
   defineMixed(Table, "v_fma_mix_f32", ValueType::F32, 0);
   defineMixed(Table, "v_fma_mixlo_f16", ValueType::F16, 0);
   defineMixed(Table, "v_fma_mixhi_f16", ValueType::F16, 16);

@@ -2,7 +2,13 @@
 #include "Simulator/Base/Report.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/Error.h"
+#include "Simulator/Base/Options.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include <elf.h>
+#include <map>
+#include <mutex>
+#include <algorithm>
 
 namespace hipshift::sim {
 namespace {
@@ -32,34 +38,92 @@ std::vector<u8> decompress(const u8 *Bundle) {
   return Plain;
 }
 
-} // namespace
+/// The ELF files of an image, by the names of their GPUs.
+using CodeObjects = std::map<std::string, const u8 *>;
 
-const u8 *findCodeObject(const void *Image, std::vector<u8> &Storage) {
+std::optional<CodeObjects> unbundle(const void *Image, std::vector<u8> &Storage) {
   auto *Bundle = static_cast<const u8 *>(Image);
   if (startsWith(Bundle, CompressedMagic)) {
     Storage = decompress(Bundle);
     Bundle = Storage.data();
   }
-  if (startsWith(Bundle, ELFMAG))
-    return Bundle;
+  if (startsWith(Bundle, ELFMAG)) {
+    auto *Model = std::ranges::find(GpuModels, readAs<Elf64_Ehdr>(Bundle).e_flags & 0xff, &GpuModel::ElfMachine);
+    return CodeObjects{{Model == std::end(GpuModels) ? "another GPU" : Model->Name, Bundle}};
+  }
   if (!startsWith(Bundle, BundleMagic))
-    return nullptr;
+    return std::nullopt;
 
   struct EntryHeader {
     u64 Offset, Size, NameSize;
   };
-  std::string Others;
+  CodeObjects Found;
   const u8 *Next = Bundle + BundleMagic.size() + sizeof(u64);
   for (u64 Count = readAs<u64>(Bundle + BundleMagic.size()); Count; --Count) {
     auto Entry = readAs<EntryHeader>(Next);
-    std::string Name(reinterpret_cast<const char *>(Next + sizeof Entry), Entry.NameSize);
+    llvm::StringRef Name(reinterpret_cast<const char *>(Next + sizeof Entry), Entry.NameSize);
     Next += sizeof Entry + Entry.NameSize;
-    if (Name.find("-gfx90a") != std::string::npos)
-      return Bundle + Entry.Offset;
-    if (!Name.starts_with("host"))
-      Others += " " + Name.substr(Name.rfind("--") + 2);
+    llvm::StringRef Target = Name.split("--").second;
+    // Code for both settings of XNACK may be there, and the simulated GPU has it off.
+    if (!Name.starts_with("host") && !Target.contains("xnack+"))
+      Found[Target.split(':').first.str()] = Bundle + Entry.Offset;
+    else if (!Name.starts_with("host"))
+      Found.try_emplace(Target.split(':').first.str(), Bundle + Entry.Offset);
   }
-  unsupported("device code for" + Others + "; build with --offload-arch=gfx90a");
+  return Found;
+}
+
+struct GpuChoice {
+  std::mutex Lock;
+  std::vector<const void *> Offered;
+  const GpuModel *Chosen = nullptr;
+};
+
+const GpuModel &chooseGpu(const std::vector<const void *> &Offered) {
+  for (const GpuModel &Model : GpuModels)
+    if (the<Options>().Gpu == Model.Name)
+      return Model;
+  for (const void *Image : Offered) {
+    std::vector<u8> Storage;
+    CodeObjects Found = unbundle(Image, Storage).value_or(CodeObjects());
+    for (const GpuModel &Model : GpuModels)
+      if (Found.contains(Model.Name))
+        return Model;
+  }
+  return GpuModels[0];
+}
+
+} // namespace
+
+void offerBundle(const void *Image) {
+  std::lock_guard Lock(the<GpuChoice>().Lock);
+  the<GpuChoice>().Offered.push_back(Image);
+}
+
+void withdrawBundle(const void *Image) {
+  std::lock_guard Lock(the<GpuChoice>().Lock);
+  std::erase(the<GpuChoice>().Offered, Image);
+}
+
+const GpuModel &simulatedGpu() {
+  GpuChoice &Choice = the<GpuChoice>();
+  std::lock_guard Lock(Choice.Lock);
+  if (!Choice.Chosen)
+    Choice.Chosen = &chooseGpu(Choice.Offered);
+  return *Choice.Chosen;
+}
+
+const u8 *findCodeObject(const void *Image, std::vector<u8> &Storage) {
+  std::optional<CodeObjects> Found = unbundle(Image, Storage);
+  if (!Found)
+    return nullptr;
+  offerBundle(Image);
+  std::string Gpu = simulatedGpu().Name;
+  withdrawBundle(Image);
+  if (!Found->contains(Gpu))
+    unsupported("device code for " + llvm::join(llvm::make_first_range(*Found), " and ") + " as a " + Gpu +
+                "; build and run with one --offload-arch of " + llvm::join(llvm::ArrayRef(SimulatedGpus), ", "));
+  return Found->at(Gpu);
 }
 
 } // namespace hipshift::sim

@@ -3,12 +3,18 @@
 #ifndef HIPSHIFT_SIMULATOR_LOADER_BUNDLE_H
 #define HIPSHIFT_SIMULATOR_LOADER_BUNDLE_H
 
-#include "Simulator/Base/Basics.h"
+#include "Simulator/Isa/Gpu.h"
 #include <vector>
 
 namespace hipshift::sim {
 
-/// The ELF file for gfx90a in a bundle, which may be compressed. An ELF file is its own answer.
+/// Tells the simulator of a bundle that it may have to load.
+void offerBundle(const void *Image);
+void withdrawBundle(const void *Image);
+/// The GPU that the process has: the one asked for, or else one that its first bundle has code for.
+const GpuModel &simulatedGpu();
+
+/// The ELF file for that GPU in a bundle, which may be compressed. An ELF file is its own answer.
 /// Null if it is neither. The result may point into Storage.
 const u8 *findCodeObject(const void *Image, std::vector<u8> &Storage);
 

@@ -8,7 +8,7 @@ namespace hipshift::sim {
 namespace {
 
 enum RelocationType { Low32 = 1, High32 = 2, Absolute64 = 3, Relative64 = 13 };
-constexpr u32 Gfx90a = 0x3f, MetadataNote = 32;
+constexpr u32  MetadataNote = 32;
 
 const Elf64_Ehdr &headerOf(const u8 *Elf) { return *reinterpret_cast<const Elf64_Ehdr *>(Elf); }
 
@@ -47,6 +47,9 @@ void relocate(const u8 *Elf, const Elf64_Shdr &Table, const Elf64_Rela &Relocati
     unsupported(format("relocation type %u in a code object", Type));
 }
 
+/// Code outlives its module, as a later finding may name one of its instructions.
+struct AllCode : std::deque<DecodedCode> {};
+
 using Metadata = llvm::msgpack::DocNode;
 
 std::string textOf(Metadata Map, const char *Key) {
@@ -83,11 +86,16 @@ KernelInfo describeKernel(Metadata Entry) {
 
 } // namespace
 
-CodeObject::CodeObject(const u8 *Elf) {
+CodeObject::CodeObject(const u8 *Elf, const GpuModel &Gpu) {
   const Elf64_Ehdr &Header = headerOf(Elf);
-  if (Header.e_machine != EM_AMDGPU || (Header.e_flags & 0xff) != Gfx90a || Header.e_type != ET_DYN)
-    unsupported("a code object that is not linked for gfx90a");
+  if (Header.e_machine != EM_AMDGPU ||  Header.e_type != ET_DYN)
+    unsupported("a code object that is not linked for an AMD GPU");
   map(Elf);
+  u64 FileSize = Header.e_shoff + u64(Header.e_shnum) * Header.e_shentsize;
+  for (const Elf64_Shdr &Section : sectionsOf(Elf))
+    if (Section.sh_type != SHT_NOBITS)
+      FileSize = std::max(FileSize, Section.sh_offset + Section.sh_size);
+  Code = &the<AllCode>().emplace_back(Image, std::span(Elf, FileSize), Gpu);
   link(Elf);
   for (const Elf64_Shdr &Section : sectionsOf(Elf))
     if (Section.sh_type == SHT_NOTE)
@@ -103,14 +111,14 @@ void CodeObject::map(const u8 *Elf) {
       Size = std::max(Size, Segment.p_vaddr + Segment.p_memsz);
       Alignment = std::max(Alignment, Segment.p_align);
     }
-  void *Start = the<MemoryMap>().allocate(Size, MemoryKind::Internal, 0, Alignment);
+  void *Start = the<MemoryMap>().allocate(Size, MemoryKind::Image, 0, Alignment);
   if (!Start)
     fault("a code object does not fit the device");
   Image = {static_cast<u8 *>(std::memset(Start, 0, Size)), Size};
   for (const Elf64_Phdr &Segment : segmentsOf(Elf))
     if (Segment.p_type == PT_LOAD)
       std::memcpy(&Image[Segment.p_vaddr], Elf + Segment.p_offset, Segment.p_filesz);
-  Code = std::make_unique<DecodedCode>(Image.data(), Size);
+  
 }
 
 void CodeObject::link(const u8 *Elf) {

@@ -36,7 +36,7 @@ struct KernelInfo {
 class CodeObject {
 public:
   /// Copies all that it needs from the file.
-  explicit CodeObject(const u8 *Elf);
+  CodeObject(const u8 *Elf, const GpuModel &Gpu);
   CodeObject(const CodeObject &) = delete;
   ~CodeObject();
 
@@ -51,7 +51,7 @@ private:
   void readNotes(std::span<const u8> Notes);
 
   std::span<u8> Image;
-  std::unique_ptr<DecodedCode> Code;
+  DecodedCode *Code;
   std::map<std::string, std::span<u8>> Symbols;
   std::map<std::string, KernelInfo> Kernels;
 };

@@ -10,24 +10,45 @@ namespace {
 
 constexpr size_t PitchAlignment = 256;
 
+/// Any flag but these two switches off the coherence that pinned memory has by default.
+bool isCoherent(unsigned Flags) {
+  return !Flags || (Flags & (hipHostMallocCoherent | hipHostMallocMapped) && !(Flags & hipHostMallocNonCoherent));
+}
+
 hipError_t allocate(void **Pointer, size_t Size, MemoryKind Kind, unsigned Flags = 0) {
   return api([&] {
-    // Host memory comes in pages.
-    give(Pointer, Size ? the<MemoryMap>().allocate(Size, Kind, Flags,
-                                                   Kind == MemoryKind::Device ? 256 : 4096)
-                       : nullptr);
+    give(Pointer, Size ? the<MemoryMap>().allocate(Size, Kind, Flags) : nullptr);
     require(*Pointer || !Size, hipErrorOutOfMemory);
+    if (Size && Kind == MemoryKind::Pinned)
+      the<MemoryMap>().find(*Pointer)->FineGrained = isCoherent(Flags);
   });
 }
 
-const MemoryRegion &regionOf(const void *Pointer, hipError_t Error = hipErrorInvalidValue) {
-  const MemoryRegion *Region = the<MemoryMap>().find(Pointer);
+MemoryRegion &regionOf(const void *Pointer, hipError_t Error = hipErrorInvalidValue) {
+ MemoryRegion *Region = the<MemoryMap>().find(Pointer);
   require(Region, Error);
   return *Region;
 }
 
 hipError_t requireKnown(const void *Pointer, size_t Size) {
   return api([&] { require(regionOf(Pointer).holds(u64(Pointer), Size)); });
+}
+
+hipError_t advise(const void *Pointer, size_t Size, hipMemoryAdvise Advice) {
+  return api([&] {
+    MemoryRegion &Region = regionOf(Pointer);
+    require(Region.holds(u64(Pointer), Size));
+    if (Advice == hipMemAdviseSetCoarseGrain || Advice == hipMemAdviseUnsetCoarseGrain)
+      Region.FineGrained = Region.isHostVisible() && Advice == hipMemAdviseUnsetCoarseGrain;
+  });
+}
+
+void release(void *Pointer) {
+  const MemoryRegion &Region = regionOf(Pointer);
+  require(Region.Start == u64(Pointer) && Region.Kind < MemoryKind::Registered &&
+          !(Region.Flags & MemoryMap::Permanent));
+  the<Waits>().forget(Region);
+  the<MemoryMap>().release(Pointer);
 }
 
 void refuseCapture(hipStream_t Stream) {
@@ -85,10 +106,8 @@ hipError_t hipFree(void *Pointer) {
   return api([&] {
     if (!Pointer)
       return;
-    const MemoryRegion &Region = regionOf(Pointer);
-    require(Region.Start == u64(Pointer) && Region.Owned && Region.Kind != MemoryKind::Internal &&
-            !(Region.Flags & MemoryMap::Permanent));
-    the<MemoryMap>().release(Pointer);
+    waitForDevice();
+    release(Pointer);
   });
 }
 hipError_t hipHostFree(void *Pointer) { return hipFree(Pointer); }
@@ -100,7 +119,10 @@ hipError_t hipMallocAsync(void **Pointer, size_t Size, hipStream_t Stream) {
 }
 hipError_t hipFreeAsync(void *Pointer, hipStream_t Stream) {
   refuseCapture(Stream);
-  return hipFree(Pointer);
+ return api([&] {
+ if (Pointer || isHip6())
+ release(Pointer);
+ });
 }
 hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *Pool, int) {
   return answer(Pool, &the<ihipMemPoolHandle_t>());
@@ -130,8 +152,9 @@ hipError_t hipHostUnregister(void *Pointer) {
     const MemoryRegion &Region = regionOf(Pointer, hipErrorHostMemoryNotRegistered);
     require(Region.Start == u64(Pointer) && Region.Kind == MemoryKind::Registered,
             hipErrorHostMemoryNotRegistered);
-    the<MemoryMap>().release(Pointer);
-  });
+    waitForDevice();
+ the<MemoryMap>().release(Pointer);
+ });
 }
 hipError_t hipHostGetDevicePointer(void **Device, void *Host, unsigned) {
   return api([&] {
@@ -147,8 +170,8 @@ hipError_t hipHostGetFlags(unsigned *Flags, void *Host) {
 hipError_t hipMemPrefetchAsync(const void *Pointer, size_t Size, int, hipStream_t) {
   return requireKnown(Pointer, Size);
 }
-hipError_t hipMemAdvise(const void *Pointer, size_t Size, hipMemoryAdvise, int) {
-  return requireKnown(Pointer, Size);
+hipError_t hipMemAdvise(const void *Pointer, size_t Size, hipMemoryAdvise Advice, int) {
+ return advise(Pointer, Size, Advice);
 }
 hipError_t hipStreamAttachMemAsync(hipStream_t, void *Pointer, size_t Size, unsigned) {
   return requireKnown(Pointer, Size);
@@ -158,8 +181,8 @@ hipError_t hipMemPrefetchAsync_v2(const void *Pointer, size_t Size, hipMemLocati
                                   hipStream_t) {
   return requireKnown(Pointer, Size);
 }
-hipError_t hipMemAdvise_v2(const void *Pointer, size_t Size, hipMemoryAdvise, hipMemLocation) {
-  return requireKnown(Pointer, Size);
+hipError_t hipMemAdvise_v2(const void *Pointer, size_t Size, hipMemoryAdvise Advice, hipMemLocation) {
+ return advise(Pointer, Size, Advice);
 }
 #endif
 
@@ -183,8 +206,8 @@ hipError_t hipMemPtrGetInfo(void *Pointer, size_t *Size) {
 }
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *Attributes, const void *Pointer) {
   return api([&] {
-    give(Attributes,
-         hipPointerAttribute_t{.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId});
+    require(Pointer || !isHip6());
+ give(Attributes, hipPointerAttribute_t{.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId});
     if (const MemoryRegion *Region = the<MemoryMap>().find(Pointer)) {
       hipMemoryType Type = memoryTypeOf(*Region);
       void *Same = const_cast<void *>(Pointer);

@@ -1,5 +1,5 @@
 #include "Simulator/Runtime/Copy.h"
-#include "Simulator/Base/MemoryMap.h"
+#include "Simulator/Check/Checks.h"
 #include "Simulator/Runtime/Module.h"
 
 using namespace hipshift::sim;
@@ -50,7 +50,7 @@ StreamWork planBoxCopy(Box To, Box From, hipExtent Size, hipMemcpyKind Kind) {
     require(ToKnown || FromKnown || Kind == hipMemcpyHostToHost || Kind == hipMemcpyDefault);
   }
   return forEachRow(hipGraphNodeTypeMemcpy, Size, [=](size_t Y, size_t Z) {
-    std::memmove(To.row(Y, Z), From.row(Y, Z), Size.width);
+    the<Waits>().copy(To.row(Y, Z), From.row(Y, Z), Size.width);
   });
 }
 
@@ -58,7 +58,8 @@ StreamWork planBoxCopy(Box To, Box From, hipExtent Size, hipMemcpyKind Kind) {
 StreamWork planBoxFill(Box To, hipExtent Size, u32 Value, size_t ValueSize = 1) {
   require(isEmpty(Size) || To.check(Size));
   return forEachRow(hipGraphNodeTypeMemset, Size, [=](size_t Y, size_t Z) {
-    if (ValueSize == 1)
+    markSet(To.row(Y, Z), Size.width);
+ if (ValueSize == 1)
       std::memset(To.row(Y, Z), Value, Size.width);
     else
       for (size_t X = 0; X < Size.width; X += ValueSize)
@@ -66,7 +67,7 @@ StreamWork planBoxFill(Box To, hipExtent Size, u32 Value, size_t ValueSize = 1) 
   });
 }
 
-hipError_t fill(void *To, u32 Value, size_t ValueSize, size_t Count, hipStream_t Stream = nullptr) {
+hipError_t fill(void *To, u32 Value, size_t ValueSize, size_t Count, hipStream_t Stream) {
   return submit(Stream,
                 [&] { return planBoxFill(To, {Count * ValueSize, 1, 1}, Value, ValueSize); });
 }
@@ -109,10 +110,10 @@ hipError_t hipMemcpyAsync(void *To, const void *From, size_t Size, hipMemcpyKind
 }
 hipError_t hipMemcpyWithStream(void *To, const void *From, size_t Size, hipMemcpyKind Kind,
                                hipStream_t Stream) {
-  return hipMemcpyAsync(To, From, Size, Kind, Stream);
+  return blocking(Stream, [&] { return hipMemcpyAsync(To, From, Size, Kind, Stream); });
 }
 hipError_t hipMemcpy(void *To, const void *From, size_t Size, hipMemcpyKind Kind) {
-  return hipMemcpyAsync(To, From, Size, Kind, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyAsync(To, From, Size, Kind, nullptr); });
 }
 hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t To, HostSource From, size_t Size, hipStream_t Stream) {
   return hipMemcpyAsync(To, From, Size, hipMemcpyHostToDevice, Stream);
@@ -125,13 +126,13 @@ hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t To, hipDeviceptr_t From, size_t Siz
   return hipMemcpyAsync(To, From, Size, hipMemcpyDeviceToDevice, Stream);
 }
 hipError_t hipMemcpyHtoD(hipDeviceptr_t To, HostSource From, size_t Size) {
-  return hipMemcpyHtoDAsync(To, From, Size, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyHtoDAsync(To, From, Size, nullptr); });
 }
 hipError_t hipMemcpyDtoH(void *To, hipDeviceptr_t From, size_t Size) {
-  return hipMemcpyDtoHAsync(To, From, Size, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyDtoHAsync(To, From, Size, nullptr); });
 }
 hipError_t hipMemcpyDtoD(hipDeviceptr_t To, hipDeviceptr_t From, size_t Size) {
-  return hipMemcpyDtoDAsync(To, From, Size, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyDtoDAsync(To, From, Size, nullptr); });
 }
 hipError_t hipMemcpyPeerAsync(void *To, int ToDevice, const void *From, int FromDevice, size_t Size,
                               hipStream_t Stream) {
@@ -141,7 +142,7 @@ hipError_t hipMemcpyPeerAsync(void *To, int ToDevice, const void *From, int From
   });
 }
 hipError_t hipMemcpyPeer(void *To, int ToDevice, const void *From, int FromDevice, size_t Size) {
-  return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr); });
 }
 
 hipError_t hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From, size_t FromPitch,
@@ -152,7 +153,7 @@ hipError_t hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From, size_t F
 }
 hipError_t hipMemcpy2D(void *To, size_t ToPitch, const void *From, size_t FromPitch, size_t Width,
                        size_t Height, hipMemcpyKind Kind) {
-  return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Kind, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Kind, nullptr); });
 }
 hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D *Copy, hipStream_t Stream) {
   auto Side = [](hipMemoryType Type, const void *Host, void *Device, size_t Pitch, size_t X,
@@ -170,12 +171,12 @@ hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D *Copy, hipStream_t Stream) {
   });
 }
 hipError_t hipMemcpyParam2D(const hip_Memcpy2D *Copy) {
-  return hipMemcpyParam2DAsync(Copy, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyParam2DAsync(Copy, nullptr); });
 }
 hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *Copy, hipStream_t Stream) {
   return submit(Stream, [&] { return planCopy(Copy); });
 }
-hipError_t hipMemcpy3D(const hipMemcpy3DParms *Copy) { return hipMemcpy3DAsync(Copy, nullptr); }
+hipError_t hipMemcpy3D(const hipMemcpy3DParms *Copy) { return blocking(nullptr, [&] { return hipMemcpy3DAsync(Copy, nullptr); }); }
 
 hipError_t hipMemcpyToSymbolAsync(const void *Symbol, const void *From, size_t Size, size_t Offset,
                                   hipMemcpyKind Kind, hipStream_t Stream) {
@@ -195,22 +196,22 @@ hipError_t hipMemcpyFromSymbolAsync(void *To, const void *Symbol, size_t Size, s
 }
 hipError_t hipMemcpyToSymbol(const void *Symbol, const void *From, size_t Size, size_t Offset,
                              hipMemcpyKind Kind) {
-  return hipMemcpyToSymbolAsync(Symbol, From, Size, Offset, Kind, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyToSymbolAsync(Symbol, From, Size, Offset, Kind, nullptr); });
 }
 hipError_t hipMemcpyFromSymbol(void *To, const void *Symbol, size_t Size, size_t Offset,
                                hipMemcpyKind Kind) {
-  return hipMemcpyFromSymbolAsync(To, Symbol, Size, Offset, Kind, nullptr);
+  return blocking(nullptr, [&] { return hipMemcpyFromSymbolAsync(To, Symbol, Size, Offset, Kind, nullptr); });
 }
 
-hipError_t hipMemset(void *To, int Value, size_t Size) { return fill(To, Value, 1, Size); }
+hipError_t hipMemset(void *To, int Value, size_t Size) { return blocking(nullptr, [&] { return fill(To, Value, 1, Size, nullptr); }); }
 hipError_t hipMemsetD8(hipDeviceptr_t To, unsigned char Value, size_t Count) {
-  return fill(To, Value, 1, Count);
+  return blocking(nullptr, [&] { return fill(To, Value, 1, Count, nullptr); });
 }
 hipError_t hipMemsetD16(hipDeviceptr_t To, unsigned short Value, size_t Count) {
-  return fill(To, Value, 2, Count);
+  return blocking(nullptr, [&] { return fill(To, Value, 2, Count, nullptr); });
 }
 hipError_t hipMemsetD32(hipDeviceptr_t To, int Value, size_t Count) {
-  return fill(To, Value, 4, Count);
+  return blocking(nullptr, [&] { return fill(To, Value, 4, Count, nullptr); });
 }
 hipError_t hipMemsetAsync(void *To, int Value, size_t Size, hipStream_t Stream) {
   return fill(To, Value, 1, Size, Stream);
@@ -231,13 +232,13 @@ hipError_t hipMemset2DAsync(void *To, size_t Pitch, int Value, size_t Width, siz
   return submit(Stream, [&] { return planBoxFill({To, Pitch}, {Width, Height, 1}, Value); });
 }
 hipError_t hipMemset2D(void *To, size_t Pitch, int Value, size_t Width, size_t Height) {
-  return hipMemset2DAsync(To, Pitch, Value, Width, Height, nullptr);
+  return blocking(nullptr, [&] { return hipMemset2DAsync(To, Pitch, Value, Width, Height, nullptr); });
 }
 hipError_t hipMemset3DAsync(hipPitchedPtr To, int Value, hipExtent Size, hipStream_t Stream) {
   return submit(Stream, [&] { return planBoxFill({To, hipPos{}}, Size, Value); });
 }
 hipError_t hipMemset3D(hipPitchedPtr To, int Value, hipExtent Size) {
-  return hipMemset3DAsync(To, Value, Size, nullptr);
+  return blocking(nullptr, [&] { return hipMemset3DAsync(To, Value, Size, nullptr); });
 }
 
 } // extern "C"

@@ -1,7 +1,8 @@
 // The one device: its properties, its limits and its contexts.
 #include "Simulator/Base/MemoryMap.h"
 #include "Simulator/Device/Dispatch.h"
-#include "Simulator/Runtime/Api.h"
+#include "Simulator/Loader/Bundle.h"
+#include "Simulator/Runtime/Stream.h"
 #include <climits>
 #include <cstdio>
 
@@ -13,13 +14,15 @@ namespace {
 
 struct DeviceProperties : hipDeviceProp_t {
   DeviceProperties() : hipDeviceProp_t{} {
-    std::strcpy(name, "gfx-sim gfx90a");
-    std::strcpy(gcnArchName, "gfx90a:sramecc+:xnack-");
-    major = 9;
-    warpSize = Lanes;
-    multiProcessorCount = ComputeUnits;
+    const GpuModel &Gpu = simulatedGpu();
+    std::snprintf(name, sizeof name, "Simulated %s", Gpu.Name);
+    std::snprintf(gcnArchName, sizeof gcnArchName, "%s%s", Gpu.Name, Gpu.Features);
+    major = Gpu.Major;
+    minor = Gpu.Minor;
+    warpSize = Gpu.WaveLanes;
+    multiProcessorCount = Gpu.ComputeUnits;
     maxThreadsPerBlock = maxThreadsDim[0] = maxThreadsDim[1] = maxThreadsDim[2] = MaxGroupSize;
-    maxThreadsPerMultiProcessor = WavesPerUnit * Lanes;
+    maxThreadsPerMultiProcessor = ThreadsPerUnit;
     maxBlocksPerMultiProcessor = maxThreadsPerMultiProcessor / maxThreadsPerBlock;
     maxGridSize[0] = INT_MAX;
     maxGridSize[1] = maxGridSize[2] = 65535;
@@ -28,8 +31,10 @@ struct DeviceProperties : hipDeviceProp_t {
     totalConstMem = memPitch = INT_MAX;
     sharedMemPerBlock = sharedMemPerBlockOptin = sharedMemPerMultiprocessor =
         maxSharedMemoryPerMultiProcessor = LdsPerUnit;
+ if (isHip6())
+ sharedMemPerMultiprocessor *= Gpu.ComputeUnits;
     l2CacheSize = 8 << 20;
-    clockRate = 1700000;
+    clockRate = Gpu.Megahertz * 1000;
     clockInstructionRate = 1000000;
     memoryClockRate = 1600000;
     memoryBusWidth = 4096;
@@ -37,7 +42,8 @@ struct DeviceProperties : hipDeviceProp_t {
     asyncEngineCount = 2;
     deviceOverlap = concurrentKernels = streamPrioritiesSupported = cooperativeLaunch =
         globalL1CacheSupported = localL1CacheSupported = 1;
-    canMapHostMemory = unifiedAddressing = managedMemory = concurrentManagedAccess =
+    // unifiedAddressing stays 0: it means that kernels can reach ordinary memory, by HMM.
+ canMapHostMemory = managedMemory = concurrentManagedAccess =
         hostRegisterSupported = canUseHostPointerForRegisteredMem = memoryPoolsSupported =
             isLargeBar = 1;
     arch.hasGlobalInt32Atomics = arch.hasGlobalFloatAtomicExch = arch.hasSharedInt32Atomics =
@@ -104,8 +110,8 @@ size_t attributeOf(hipDeviceAttribute_t Attribute) {
     ATTRIBUTE(TextureAlignment, Device.textureAlignment);
     ATTRIBUTE(TexturePitchAlignment, Device.texturePitchAlignment);
     ATTRIBUTE(TotalConstantMemory, Device.totalConstMem);
-    ATTRIBUTE(UnifiedAddressing, Device.unifiedAddressing);
-    ATTRIBUTE(WallClockRate, 25000);
+    ATTRIBUTE(UnifiedAddressing, 1);
+    ATTRIBUTE(WallClockRate, u64(simulatedGpu().WallMegahertz) * 1000);
     ATTRIBUTE(WarpSize, Device.warpSize);
   default:
     unsupported(format("device attribute %d", Attribute));
@@ -158,7 +164,8 @@ hipError_t hipSetDevice(int Device) { return checkDevice(Device); }
 hipError_t hipChooseDevice(int *Device, const hipDeviceProp_t *) { return answer(Device, 0); }
 hipError_t hipDeviceGet(hipDevice_t *Device, int Ordinal) { return answerFor(Ordinal, Device, 0); }
 hipError_t hipDeviceReset() {
-  return api([] { the<MemoryMap>().reset(); });
+  return api([] { waitForDevice();
+ the<MemoryMap>().reset(); });
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Device) {

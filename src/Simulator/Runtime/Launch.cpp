@@ -2,6 +2,7 @@
 #include "Simulator/Runtime/Launch.h"
 #include "Simulator/Base/Report.h"
 #include "Simulator/Device/Dispatch.h"
+#include "Simulator/Loader/Bundle.h"
 #include "Simulator/Runtime/Module.h"
 
 using namespace hipshift::sim;
@@ -43,7 +44,7 @@ StreamWork plan(const KernelInfo &Kernel, const Configuration &Launch, void **Va
                           .GroupSize = {Block.x, Block.y, Block.z},
                           .DynamicLds = u32(DynamicLds),
                           .StackLimit = u32(the<Settings>().StackSize),
-                          .Cooperative = Cooperative};
+                          .Cooperative = Cooperative, .HasRivals = !handles<ihipStream_t>().all().empty()};
   for (int Axis = 0; Axis < 3; ++Axis) {
     u64 Threads = u64(Dispatch.Groups[Axis]) * Dispatch.GroupSize[Axis];
     require(Threads <= UINT32_MAX, hipErrorInvalidConfiguration);
@@ -54,19 +55,22 @@ StreamWork plan(const KernelInfo &Kernel, const Configuration &Launch, void **Va
   require(Dispatch.threadsPerGroup() <= Kernel.MaxGroupSize, hipErrorLaunchFailure);
   require(!Cooperative ||
               Dispatch.groupCount() <=
-                  ComputeUnits * groupsPerUnit(Kernel, Dispatch.threadsPerGroup(), DynamicLds),
+                  u64(simulatedGpu().ComputeUnits) * groupsPerUnit(Kernel, Dispatch.threadsPerGroup(), DynamicLds),
           hipErrorCooperativeLaunchTooLarge);
   Dispatch.Arguments = packArguments(Kernel, Values, Extra);
-  return {hipGraphNodeTypeKernel, [Dispatch = std::move(Dispatch)] { execute(Dispatch); }};
+  return {hipGraphNodeTypeKernel, [Dispatch = std::move(Dispatch)] {
+ LaunchChecks Checks;
+ execute(Dispatch, Checks);
+ the<Waits>().noteLaunch(Checks); }};
 }
 
 hipFuncAttributes attributesOf(const KernelInfo &Kernel) {
-  return {.binaryVersion = 90,
+  return {.binaryVersion = simulatedGpu().Major * 10 + simulatedGpu().Minor,
           .localSizeBytes = Kernel.Descriptor->ScratchSize,
           .maxDynamicSharedSizeBytes = int(LdsPerUnit - Kernel.Descriptor->LdsSize),
           .maxThreadsPerBlock = int(Kernel.MaxGroupSize),
           .numRegs = int(Kernel.VectorRegisters),
-          .ptxVersion = 90,
+          .ptxVersion = 30,
           .sharedSizeBytes = Kernel.Descriptor->LdsSize};
 }
 
@@ -85,7 +89,7 @@ hipError_t bestBlockSize(int *Blocks, int *Threads, Handle Function, size_t Dyna
     const KernelInfo &Kernel = kernelOf(Function);
     u32 Size = Limit > 0 ? std::min<u32>(Limit, Kernel.MaxGroupSize) : Kernel.MaxGroupSize;
     give(Threads, Size);
-    give(Blocks, ComputeUnits * groupsPerUnit(Kernel, Size, DynamicLds));
+    give(Blocks, u64(simulatedGpu().ComputeUnits) * groupsPerUnit(Kernel, Size, DynamicLds));
   });
 }
 

@@ -18,7 +18,7 @@ struct ihipModule_t {
     std::vector<u8> Storage;
     const u8 *Elf = findCodeObject(Bundle, Storage);
     require(Elf, hipErrorInvalidImage);
-    Loaded = std::make_unique<CodeObject>(Elf);
+    Loaded = std::make_unique<CodeObject>(Elf, simulatedGpu());
     // Device code reaches a managed variable through a pointer of the same name.
     for (const auto &[Name, Address] : ManagedVariables)
       if (u8 *Pointer = Loaded->variable(Name).data())
@@ -92,7 +92,11 @@ extern "C" {
 hipModule_t __hipRegisterFatBinary(const FatBinary *Binary) {
   auto Lock = lockRuntime();
   hipModule_t &Module = the<Registry>().Modules[Binary->Bundle];
-  return Module ? Module : Module = new ihipModule_t{Binary->Bundle};
+  if (!Module) {
+ Module = new ihipModule_t{Binary->Bundle};
+ offerBundle(Binary->Bundle);
+}
+ return Module;
 }
 
 /// The code stays, because a static destructor that runs later may still launch it.
@@ -100,6 +104,7 @@ void __hipUnregisterFatBinary(hipModule_t Module) {
   auto Lock = lockRuntime();
   the<Registry>().Modules.erase(Module->Bundle);
   the<Registry>().Stale.insert(Module);
+  withdrawBundle(Module->Bundle);
 }
 
 void __hipRegisterFunction(hipModule_t Module, const void *Function, char *, const char *Name) {

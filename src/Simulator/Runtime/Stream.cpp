@@ -15,9 +15,50 @@ ihipStream_t &streamOf(hipStream_t Stream) {
                                               : handles<ihipStream_t>()[Stream];
 }
 
+struct AllWork {
+  StreamClock Clock;
+  u64 Count = 0;
+};
+
+/// The lowest that no stream has, which keeps the clocks short.
+u64 freeStreamNumber() {
+  std::set<u64> Taken;
+  for (const ihipStream_t *Stream : handles<ihipStream_t>().all())
+    Taken.insert(Stream->Number);
+  u64 Number = 1;
+  while (Taken.contains(Number))
+    ++Number;
+  return Number;
+}
+
+/// What the stream's next work comes after. The default stream and the blocking ones wait for each
+/// other. The threads' own default streams count as that one.
+StreamClock &clockOf(ihipStream_t &Stream) {
+  StreamClock &Default = the<ihipStream_t>().Clock;
+  if (!Stream.Number) {
+    for (const ihipStream_t *Other : handles<ihipStream_t>().all())
+      if (Other->Flags != hipStreamNonBlocking)
+        Default.join(Other->Clock);
+    return Default;
+  }
+  StreamClock &Own = Stream.Clock;
+  if (Stream.Flags != hipStreamNonBlocking)
+    Own.join(Default);
+  return Own;
+}
+
+hipError_t waitForEvent(hipEvent_t Handle, bool Blocks) {
+  return api([&] {
+    const ihipEvent_t &Event = handles<ihipEvent_t>()[Handle];
+    require(!Event.Capture.Graph, hipErrorCapturedEvent);
+    the<Waits>().waitFor(Event.Clock, Blocks);
+  });
+}
+
 /// Waiting for captured work, which has not run, is an error.
-hipError_t waitFor(hipStream_t Stream) {
-  return api([&] { require(!streamOf(Stream).Capture.Graph, hipErrorStreamCaptureUnsupported); });
+hipError_t waitFor(hipStream_t Stream, bool Blocks) {
+ return api([&] { require(!streamOf(Stream).Capture.Graph, hipErrorStreamCaptureUnsupported);
+ the<Waits>().waitFor(clockOf(streamOf(Stream)), Blocks); });
 }
 
 void join(CapturePoint &Point, const CapturePoint &Other) {
@@ -40,22 +81,39 @@ template <class T> void leaveCapture(hipGraph_t Graph) {
 hipError_t hipshift::sim::submit(hipStream_t Stream, const WorkPlan &Plan) {
   return api([&] {
     CapturePoint &Capture = streamOf(Stream).Capture;
-    if (Capture.Graph)
+    if (Capture.Graph) {
       Capture.After = {Capture.Graph->add(Plan(), Capture.After)};
-    else
-      Plan().Run();
+      return;
+    }
+    StreamWork Work = Plan();
+    u64 Number = streamOf(Stream).Number;
+    StreamClock &Clock = clockOf(streamOf(Stream));
+    Clock[Number] = the<AllWork>().Clock[Number] = ++the<AllWork>().Count;
+    the<Waits>().run(Number, Clock, Work.Run);
   });
 }
 
+hipError_t hipshift::sim::blocking(hipStream_t Stream, const std::function<hipError_t()> &Call) {
+  auto Lock = lockRuntime();
+  the<Waits>().Blocking = true;
+  hipError_t Error = Call();
+  the<Waits>().Blocking = false;
+  if (Error == hipSuccess)
+    the<Waits>().waitFor(clockOf(streamOf(Stream)));
+  return Error;
+}
+
+void hipshift::sim::waitForDevice() { the<Waits>().waitFor(the<AllWork>().Clock); }
+
 extern "C" {
 
-hipError_t hipDeviceSynchronize() { return succeed(); }
+hipError_t hipDeviceSynchronize() { return api(waitForDevice); }
 
 hipError_t hipStreamCreateWithPriority(hipStream_t *Stream, unsigned Flags, int Priority) {
   return api([&] {
     require(Stream && (Flags == hipStreamDefault || Flags == hipStreamNonBlocking));
     *Stream = handles<ihipStream_t>().create(Flags,
-                                             std::clamp(Priority, GreatestPriority, LeastPriority));
+                                             std::clamp(Priority, GreatestPriority, LeastPriority), freeStreamNumber());
   });
 }
 hipError_t hipStreamCreateWithFlags(hipStream_t *Stream, unsigned Flags) {
@@ -65,10 +123,11 @@ hipError_t hipStreamCreate(hipStream_t *Stream) {
   return hipStreamCreateWithFlags(Stream, hipStreamDefault);
 }
 hipError_t hipStreamDestroy(hipStream_t Stream) {
-  return api([&] { handles<ihipStream_t>().destroy(Stream); });
+  return api([&] { the<Waits>().waitFor(handles<ihipStream_t>()[Stream].Clock, false);
+ handles<ihipStream_t>().destroy(Stream); });
 }
-hipError_t hipStreamSynchronize(hipStream_t Stream) { return waitFor(Stream); }
-hipError_t hipStreamQuery(hipStream_t Stream) { return waitFor(Stream); }
+hipError_t hipStreamSynchronize(hipStream_t Stream) { return waitFor(Stream, true); }
+hipError_t hipStreamQuery(hipStream_t Stream) { return waitFor(Stream, false); }
 
 hipError_t hipStreamGetFlags(hipStream_t Stream, unsigned *Flags) {
   return api([&] { give(Flags, streamOf(Stream).Flags); });
@@ -89,14 +148,14 @@ hipError_t hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 hipError_t hipLaunchHostFunc(hipStream_t Stream, hipHostFn_t Function, void *Data) {
   return submit(Stream, [&] {
     require(Function);
-    return StreamWork{hipGraphNodeTypeHost, [=] { Function(Data); }};
+    return StreamWork{hipGraphNodeTypeHost, [=] { the<Waits>().callHost([&] { Function(Data); }); }};
   });
 }
 hipError_t hipStreamAddCallback(hipStream_t Stream, hipStreamCallback_t Callback, void *Data,
                                 unsigned Flags) {
   return submit(Stream, [&] {
     require(Callback && Flags == 0);
-    return StreamWork{hipGraphNodeTypeHost, [=] { Callback(Stream, hipSuccess, Data); }};
+    return StreamWork{hipGraphNodeTypeHost, [=] { the<Waits>().callHost([&] { Callback(Stream, hipSuccess, Data); }); }};
   });
 }
 
@@ -113,6 +172,7 @@ hipError_t hipEventRecord(hipEvent_t Handle, hipStream_t Stream) {
   return api([&] {
     ihipEvent_t &Event = handles<ihipEvent_t>()[Handle];
     Event.Capture = streamOf(Stream).Capture;
+ Event.Clock = clockOf(streamOf(Stream));
     Event.Recorded =
         Event.Capture.Graph ? std::nullopt : std::optional(std::chrono::steady_clock::now());
   });
@@ -123,14 +183,15 @@ hipError_t hipEventRecordWithFlags(hipEvent_t Event, hipStream_t Stream, unsigne
   return hipEventRecord(Event, Stream);
 }
 hipError_t hipEventSynchronize(hipEvent_t Event) {
-  return api([&] { require(!handles<ihipEvent_t>()[Event].Capture.Graph, hipErrorCapturedEvent); });
+  return waitForEvent(Event, true);
 }
-hipError_t hipEventQuery(hipEvent_t Event) { return hipEventSynchronize(Event); }
+hipError_t hipEventQuery(hipEvent_t Event) { return waitForEvent(Event, false); }
 hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start, hipEvent_t Stop) {
   auto TimeOf = [](hipEvent_t Handle) {
     const ihipEvent_t &Event = handles<ihipEvent_t>()[Handle];
     require(Event.Recorded && !(Event.Flags & hipEventDisableTiming), hipErrorInvalidHandle);
-    return *Event.Recorded;
+    the<Waits>().waitFor(Event.Clock, false);
+ return *Event.Recorded;
   };
   return api([&] {
     give(Milliseconds,
@@ -139,7 +200,8 @@ hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start, hipEvent_t
 }
 hipError_t hipStreamWaitEvent(hipStream_t Stream, hipEvent_t Event, unsigned) {
   return api([&] {
-    CapturePoint &Waiting = streamOf(Stream).Capture;
+    clockOf(streamOf(Stream)).join(handles<ihipEvent_t>()[Event].Clock);
+ CapturePoint &Waiting = streamOf(Stream).Capture;
     if (const CapturePoint &Point = handles<ihipEvent_t>()[Event].Capture; Point.Graph)
       join(Waiting, Point);
   });

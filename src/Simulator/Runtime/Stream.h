@@ -5,6 +5,7 @@
 #define HIPSHIFT_SIMULATOR_RUNTIME_STREAM_H
 
 #include "Simulator/Runtime/Api.h"
+#include "Simulator/Runtime/Waits.h"
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -23,6 +24,10 @@ using WorkPlan = std::function<StreamWork()>;
 
 /// The whole of a runtime call that puts work into a stream.
 hipError_t submit(hipStream_t Stream, const WorkPlan &Plan);
+
+/// Makes a call that submits work to Stream wait for it.
+hipError_t blocking(hipStream_t Stream, const std::function<hipError_t()> &Call);
+void waitForDevice();
 
 /// Where captured work goes: into a graph, after some of its nodes.
 struct CapturePoint {
@@ -48,6 +53,8 @@ struct ihipGraph {
 struct ihipStream_t {
   unsigned Flags = 0;
   int Priority = 0;
+  hipshift::sim::u64 Number = 0; ///< 0 for the default streams.
+  hipshift::sim::StreamClock Clock;
   hipshift::sim::CapturePoint Capture;
   bool BeganCapture = false;
 };
@@ -55,6 +62,7 @@ struct ihipStream_t {
 struct ihipEvent_t {
   unsigned Flags = 0;
   std::optional<std::chrono::steady_clock::time_point> Recorded;
+  hipshift::sim::StreamClock Clock;
   hipshift::sim::CapturePoint Capture;
 };
 

@@ -172,6 +172,8 @@ static void addRunOptions(CLI::App &Owner, Request &Asked) {
   Options Add(Owner, "Running");
   Add.flag("--simulate", Asked.Simulate, "Use the simulator, even if there is a GPU");
   Add.text("--emulator", "COMMAND", Asked.Emulator, "Hand the command to this emulator instead");
+  Add.flag("--no-checks", Asked.Unchecked, "Simulate faster, and find only what stops a program");
+  Add.list("--allow", "RULE", Asked.Given.Allowed, "Silence this rule; repeatable");
   Add.text("--sarif", "FILE", Asked.SarifFile, "Simulate, and write the findings here as SARIF");
 }
 
@@ -187,7 +189,10 @@ static void addRun(CLI::App &Program, Request &Asked) {
   });
   addRunOptions(Run, Asked);
   Options Add(Run, "Running");
-  Add.list("--allow", "RULE", Asked.Given.Allowed, "Silence this rule; repeatable");
+  Add.list("--offload-arch", "GPU", Asked.Given.Architectures,
+           "Simulate gfx90a, gfx942 or gfx1100");
+  Add.number("-j,--jobs", "N", Asked.Given.Jobs, "Simulate N blocks at once (one for each core)");
+
   addMessageOptions(Run, Asked);
   Run.footer("The command follows the options: a program, or a script or test driver that starts "
              "some.\n\nExample:\n  hipshift run -- ctest --test-dir build");
@@ -204,6 +209,12 @@ static void addVerify(CLI::App &Program, Request &Asked) {
   Add.list("-D", "NAME=VALUE", Asked.Given.Defines, "Pass a setting to CMake or Make; repeatable");
   Add.text("--build-dir", "DIR", Asked.BuildFolder, "Where CMake builds");
   Add.number("-j,--jobs", "N", Asked.Given.Jobs, "Run N jobs at once (one for each core)");
+  CLI::Option *Run = Options(Verify, "Running")
+                         .text("--run", "COMMAND", Asked.RunCommand,
+                               "Build with line tables, and then run this command");
+  addRunOptions(Verify, Asked);
+  for (const char *Name : {"--simulate", "--emulator", "--no-checks", "--sarif", "--allow"})
+    Verify.get_option(Name)->needs(Run);
   addMessageOptions(Verify, Asked);
 }
 

@@ -81,6 +81,7 @@ struct Request {
   bool Simulate = false;
   bool Unchecked = false;
   std::string Emulator;
+  std::string RunCommand; ///< For a shell, after `verify` has built.
   std::string SarifFile;
 
   std::string Colour = "auto";

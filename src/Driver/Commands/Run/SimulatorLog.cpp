@@ -15,6 +15,28 @@ static std::optional<Rule> ruleOf(sim::Finding Kind) {
     return Rule::NotSimulated;
   case sim::Finding::DeviceFault:
     return Rule::DeviceFault;
+  case sim::Finding::OutOfBounds:
+    return Rule::OutOfBounds;
+  case sim::Finding::MisalignedAccess:
+    return Rule::MisalignedAccess;
+  case sim::Finding::UseAfterFree:
+    return Rule::UseAfterFree;
+  case sim::Finding::StackOverrun:
+    return Rule::StackOverrun;
+  case sim::Finding::UnsetMemory:
+    return Rule::UnsetMemory;
+  case sim::Finding::SharedRace:
+    return Rule::SharedRace;
+  case sim::Finding::GlobalRace:
+    return Rule::GlobalRace;
+  case sim::Finding::DivergentBarrier:
+    return Rule::DivergentBarrier;
+  case sim::Finding::EndlessWait:
+    return Rule::EndlessWait;
+  case sim::Finding::MissingWait:
+    return Rule::MissingWait;
+  case sim::Finding::LostAtomic:
+    return Rule::LostAtomic;
   }
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "Driver/Commands/Commands.h"
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
+#include "Driver/Commands/Run/Run.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Discover.h"
 #include "hipshift/Store/Disk.h"
@@ -227,6 +228,17 @@ Expected<Exit> judgeBuild(const BuildPlan &Plan, bool Succeeded, const Manifest 
   return Succeeded ? checkPrograms(Plan, Stored, Screen) : explainFailure(Plan, Plan.log(), Screen);
 }
 
+/// Makes Clang add line tables, whatever the build system.
+static void addLineTables(BuildPlan &Plan, bool Rebuild) {
+  Plan.Environment +=
+      "export CCC_OVERRIDE_OPTIONS=\"# ^-gline-tables-only $CCC_OVERRIDE_OPTIONS\"; ";
+  for (std::vector<std::string> &Step : Plan.Steps)
+    if (Rebuild && Step.front() == "make")
+      Step.emplace_back("-B");
+    else if (Rebuild && Step.front() == "cmake" && is_contained(Step, "--build"))
+      Step.emplace_back("--clean-first");
+}
+
 Expected<Exit> runVerify(const Request &Asked) {
   Console Screen(Asked);
   const std::string &Folder = Asked.Inputs.front();
@@ -239,10 +251,22 @@ Expected<Exit> runVerify(const Request &Asked) {
   Expected<BuildPlan> Plan = planBuild(Asked, Stored->Data.Build);
   if (!Plan)
     return Plan.takeError();
+  // This file says that everything built so far has line tables.
+  std::string Marker = Folder + "/" + StateFolder.str() + "/line-tables";
+  if (!Asked.RunCommand.empty())
+    addLineTables(*Plan, !sys::fs::exists(Marker));
+  else if (std::error_code Failed = sys::fs::remove(Marker))
+    return createFileError(Marker, Failed);
   Expected<bool> Succeeded = runBuild(*Plan, Screen);
   if (!Succeeded)
     return Succeeded.takeError();
-  return judgeBuild(*Plan, *Succeeded, Stored->Data, Screen);
+  Expected<Exit> Verdict = judgeBuild(*Plan, *Succeeded, Stored->Data, Screen);
+  if (!Verdict || *Verdict != Exit::Done || Asked.RunCommand.empty())
+    return Verdict;
+  if (Error Bad = writeFile(Marker, ""))
+    return Bad;
+  return runPorted(Asked, {"/bin/sh", "-c", Asked.RunCommand},
+                   Plan->BuildFolders.size() == 1 ? Plan->BuildFolders.front() : Plan->Root);
 }
 
 } // namespace hipshift

@@ -1,0 +1,137 @@
+// Numbers the memory instructions, and tells which of them may race on purpose.
+//
+// Volatile and atomic accesses mostly carry cache controls, which the binder has seen. The rest
+// look like plain ones, and are told by the code around them or by their source.
+
+#include "Simulator/Check/Checks.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <set>
+
+namespace hipshift::sim {
+namespace {
+
+struct SiteTable {
+  std::array<const Instruction *, 1 << 16> Instructions{};
+  u32 Count = 1;
+};
+
+struct KnownFindings {
+  std::mutex Lock;
+  std::set<std::tuple<Finding, const Instruction *, const Instruction *>> Seen;
+};
+
+struct SourceTexts : std::map<std::string, std::vector<std::string>> {};
+
+/// The rest of the line, or nothing if the file is gone.
+llvm::StringRef sourceAt(const SourcePlace &Place) {
+  auto [Entry, Added] = the<SourceTexts>().try_emplace(Place.Path);
+  std::vector<std::string> &Lines = Entry->second;
+  if (Added)
+    if (auto File = llvm::MemoryBuffer::getFile(Place.Path))
+      for (llvm::StringRef Rest = (*File)->getBuffer(); !Rest.empty(); Rest = Rest.split('\n').second)
+        Lines.push_back(Rest.split('\n').first.str());
+  if (!Place.Line || Place.Line > Lines.size() || !Place.Column)
+    return {};
+  return llvm::StringRef(Lines[Place.Line - 1]).substr(Place.Column - 1);
+}
+
+bool isAtomicInSource(const SourceFrames &Frames) {
+  if (Frames.empty())
+    return false;
+  for (const SourceFrame &Frame : Frames)
+    if (Frame.isLibrary() && llvm::StringRef(Frame.Function).contains_insensitive("atomic"))
+      return true;
+  llvm::StringRef Text = sourceAt(Frames.front().Where);
+  return Text.starts_with("__atomic_") || Text.starts_with("__hip_atomic_") ||
+         Text.starts_with("__scoped_atomic_") || Text.starts_with("__c11_atomic_");
+}
+
+/// Libraries know how wide a wavefront is, and rely on its lanes running together.
+bool mayUseWholeWavefront(const SourceFrames &Frames) {
+  if (!userPlace(Frames).Line)
+    return true;
+  return std::ranges::any_of(Frames, [](const SourceFrame &Frame) {
+    llvm::StringRef Path = Frame.Where.Path;
+    return Frame.isLibrary() && !Path.contains("vector_types") && !Path.contains("amd_hip_fp16");
+  });
+}
+
+bool overlap(const AsmOperand &A, const AsmOperand &B) {
+  return A.Kind == B.Kind && (A.Kind == AsmOperand::Vector || A.Kind == AsmOperand::Scalar) &&
+         A.Reg < B.Reg + B.Count && B.Reg < A.Reg + A.Count;
+}
+
+/// A load's text without its destination.
+std::string addressOf(const std::string &Text) {
+  return Text.substr(0, Text.find(' ')) + Text.substr(std::min(Text.find(','), Text.size()));
+}
+
+/// Whether the same address is soon loaded again, with nothing stored between. The compiler would
+/// have dropped the second load if it were a plain one.
+bool isPolled(const Instruction &Load) {
+  constexpr int Reach = 32;
+  if (overlap(Load.Dst, Load.Src[0]))
+    return false;
+  u64 Address = Load.Next->Address;
+  for (int Step = 0; Step < Reach; ++Step) {
+    std::string Text;
+    size_t Size = Load.Code->disassemble(Address, Text);
+    if (!Size)
+      return false;
+    AsmLine Line(Text);
+    llvm::StringRef Name = Line.Name;
+    if (Name == "s_sleep" || addressOf(Line.Text) == addressOf(Load.Text))
+      return true;
+    for (const char *Part : {"store", "write", "atomic", "barrier", "pc_b64", "endpgm", "v_dual"})
+      if (Name.contains(Part))
+        return false;
+    if (!Line.Operands.empty() &&
+        (overlap(Line.Operands[0], Load.Src[0]) || overlap(Line.Operands[0], Load.Src[1])))
+      return false;
+    i64 Jump = i64(readAs<i16>(bytesAt(Address))) * 4;
+    bool Jumps = Name == "s_branch" || (Name.starts_with("s_cbranch") && Jump < 0);
+    Address += Size + (Jumps ? Jump : 0);
+  }
+  return false;
+}
+
+/// On gfx90a, all that marks a volatile store is that it is flat, and waited for at once.
+bool isAwaitedStore(const Instruction &Store) {
+  std::string Next;
+  return Store.Text.starts_with("flat_") && Store.Code->disassemble(Store.Next->Address, Next) &&
+         Next.find("s_waitcnt vmcnt(0)") != std::string::npos;
+}
+
+} // namespace
+
+void studyAccess(Instruction &In) {
+  SiteTable &Sites = the<SiteTable>();
+  if (Sites.Count < Sites.Instructions.size()) {
+    In.Site = Sites.Count++;
+    Sites.Instructions[In.Site] = &In;
+  }
+  SourceFrames Frames = In.frames();
+  In.SpansWavefront = mayUseWholeWavefront(Frames);
+  if (In.Access == AccessKind::Store && In.Code->gpu().Generation == GpuModel::Cdna2)
+    In.Coherent |= isAwaitedStore(In);
+  if (In.Access == AccessKind::Load && In.Dst.Kind == AsmOperand::Vector &&
+      In.Locate != locateBuffer && In.Locate != locateScratch)
+    In.Coherent |= isPolled(In);
+  In.Coherent |= isAtomicInSource(Frames);
+}
+
+const Instruction *instructionAt(u16 Site) { return the<SiteTable>().Instructions[Site]; }
+
+bool isNewFinding(Wavefront &Wave, Finding Kind, const Instruction *First,
+                  const Instruction *Second) {
+  u64 Key = u64(First) * 31 + u64(Second) + u64(Kind);
+  if (std::exchange(Wave.Checks.LastFinding, Key) == Key)
+    return false;
+  KnownFindings &Known = the<KnownFindings>();
+  std::lock_guard Lock(Known.Lock);
+  // Which of the two came first may differ from block to block.
+  return Known.Seen.emplace(Kind, std::min(First, Second), std::max(First, Second)).second;
+}
+
+} // namespace hipshift::sim
