@@ -13,7 +13,7 @@ using Texts = std::vector<std::pair<std::string, std::string>>;
 inline FileSet makeFiles(const Texts &ByPath) {
   FileSet Files("/project");
   for (const auto &[Path, Text] : ByPath)
-    Files.add({NoFile, Path, Path, classifyName(Path).Kind, false, 0644, Text});
+    Files.add({NoFile, Path, Path, classifyName(Path).Kind, false, false, false, 0644, Text});
   return Files;
 }
 

@@ -35,7 +35,7 @@ FactSet twoSamples() {
 
 TEST(Facts, SurviveTheWireAndPrintTheirMembers) {
   FileSet Files;
-  Files.add({NoFile, "a.cu", "a.cu", FileKind::CudaSource, false, 0644, "ab\ncd\n"});
+  Files.add({NoFile, "a.cu", "a.cu", FileKind::CudaSource, false, false, false, 0644, "ab\ncd\n"});
   FactSet Read = Wire::read<FactSet>(Wire::write(twoSamples())).value();
   EXPECT_EQ(Read.print(Files),
             "a.cu:1:1-1:3 Sample Shade=Red Name=none Parts=[] Last=false\n"
