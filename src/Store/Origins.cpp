@@ -6,6 +6,7 @@
 #include "hipshift/Core/Read.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -99,11 +100,14 @@ Error Origins::loadFolder(StringRef Folder) {
     return Opened.takeError();
   State &Stored = States[Folder] = std::move(*Opened);
   StringMap<const Replacement *> Latest;
+  StringSet<> Inherited;
   for (const std::vector<Replacement> &Run : Stored.Data.Runs)
     for (const Replacement &File : Run)
-      Latest[File.Path] = &File;
+      if (!std::exchange(Latest[File.Path], &File) && File.IsAdded && !File.Before.empty())
+        Inherited.insert(File.Path);
   for (const Replacement *Last : make_second_range(Latest)) {
-    if (Last->After.empty())
+    // A generated file that a clone brought along holds settings that no original could give again.
+    if (Last->After.empty() || Inherited.contains(Last->Path))
       continue;
     std::string Path = joinPaths(Folder, Last->Path);
     ByPath[Path].push_back({&Stored, Last});

@@ -1,5 +1,5 @@
 // Operands that keep Clang from compiling device code to another meaning than nvcc does. For other
-// compilers, in host code and for other types, each function returns its argument.
+// types, and where the meaning is the same, each function returns its argument.
 #ifndef HIPSHIFT_OPERANDS_H
 #define HIPSHIFT_OPERANDS_H
 #include "both_sides.h"
@@ -22,6 +22,14 @@ template <class Type> HIPSHIFT_BOTH_SIDES constexpr Type nonzero(Type Value, std
 }
 
 } // namespace operands
+
+/// The byte to fill Memory with, a pointer or an array. For bools that is 0 or 1: Clang reads any
+/// other byte as the number that it is.
+template <class Memory> HIPSHIFT_BOTH_SIDES constexpr int fillFor(int Byte) {
+  using Pointer = typename std::decay<Memory>::type;
+  using Item = typename std::remove_all_extents<typename std::remove_pointer<Pointer>::type>::type;
+  return std::is_same<typename std::remove_cv<Item>::type, bool>::value ? (Byte & 255) != 0 : Byte;
+}
 
 /// The divisor of a quotient that is thrown away if the divisor is zero. Clang would otherwise
 /// conclude from the division that it is not, and drop the test.

@@ -13,7 +13,7 @@
 
 namespace hipshift {
 
-#ifdef HIPSHIFT_FOR_AMD
+#if HIPSHIFT_FOR_AMD
 
 namespace large_shared {
 

@@ -6,7 +6,7 @@
 
 #include "bf16.h"
 
-#if !defined(HIPSHIFT_FOR_AMD)
+#if !HIPSHIFT_FOR_AMD
 #include <mma.h>
 #elif defined(__HIP__)
 

@@ -27,6 +27,8 @@ struct RuleOptions {
   bool KeepCuda = false;
   bool LaunchByMacro = false; ///< Launches are written as `hipLaunchKernelGGL`.
   bool OnlyPrograms = false;  ///< The whole build is ported, and it makes no library.
+  bool SeesAllFiles = true;   ///< No other run ports files that are linked with these.
+  bool ForHiprtc = false;     ///< The text is compiled at run time.
   bool EditUntyped = true;    ///< Text that no parse types gets the edits that suit every type.
   std::set<std::string> WithHipNames = {}; ///< Paths of files that do not keep CUDA's names.
   const Toolkit *Cuda = nullptr;           ///< If the user named one.

@@ -76,6 +76,7 @@ private:
                          all_of(In.Model.Targets, [](const Target &Each) {
                            return Each.Kind == TargetKind::Executable;
                          });
+    Rules.SeesAllFiles = Options.PortBuildFiles;
     Rules.Cuda = Cuda ? &*Cuda : nullptr;
     if (Rules.Architectures.empty())
       Rules.Architectures = {DefaultGpu.str()};

@@ -92,6 +92,9 @@ private:
   }
 
   void wrap(Span Wrapped, StringRef Function) {
+    // The text may be that of an earlier port.
+    if (Context.Files.text(Wrapped).starts_with("hipshift::spread::"))
+      return;
     Changes.push_back(
         {Edit::before(Wrapped, "hipshift::spread::" + Function + "("), Edit::after(Wrapped, ")")});
   }
@@ -105,8 +108,12 @@ private:
       refuse(Layout.Blocked->Where, reasonFor(*Layout.Blocked));
     if (!tokenOf(Layout.Brace, {"{"}))
       return refuse(Name, "its body cannot be edited");
-    Changes.push_back({firstStatement(Context.scan(Layout.Brace.File), Layout.Brace,
-                                      "if (hipshift::spread::isIdle()) return;", 0)});
+    constexpr StringLiteral Guard = "if (hipshift::spread::isIdle()) return;";
+    const ScannedFile &Own = Context.scan(Layout.Brace.File);
+    if (!StringRef(Own.Source->Text)
+             .drop_front(Own.span(Own.tokenAt(Layout.Brace.End)).Begin)
+             .starts_with(Guard))
+      Changes.push_back({firstStatement(Own, Layout.Brace, Guard, 0)});
     for (Span Use : Layout.Indices)
       if (std::optional<uint32_t> Index = tokenOf(Use, {"threadIdx", "blockDim"}))
         portIndex(Context.scan(Use.File), *Index);

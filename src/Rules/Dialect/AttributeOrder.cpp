@@ -3,7 +3,7 @@
 // nvcc takes one among the specifiers. ROCm 6's Clang does not take one even after `__shared__`
 // alone, and since later ones do, no parse shows the fault.
 
-#include "Rules/Engine/Rule.h"
+#include "Rules/Text/Statements.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
@@ -15,6 +15,21 @@ static uint32_t attributeEnd(const ScannedFile &Scan, uint32_t First) {
   if (Scan.is(First, "alignas"))
     return Scan.is(First + 1, "(") ? Scan.partner(First + 1) : None;
   return Scan.is(First, "[") && Scan.is(First + 1, "[") ? Scan.partner(First) : None;
+}
+
+/// The first token of the function's name in `int operator() __device__ (int)`, or None if the
+/// specifiers do not stand between a name and its parameters.
+static uint32_t nameBefore(const ScannedFile &Scan, TokenRange Specifiers) {
+  const uint32_t Close = Scan.is(Specifiers.End, "(") ? Scan.partner(Specifiers.End) : None;
+  const uint32_t Last = Specifiers.First - 1;
+  if (Close == None || Scan.is(Close + 1, "(") || Scan.is(Close + 1, "[") ||
+      Scan.macroAt(Specifiers.First))
+    return None;
+  for (const uint32_t Length : {1, 2})
+    if (Scan.is(Last - Length, "operator") && !Scan.isWord(Last))
+      return qualifiedStart(Scan, Last - Length);
+  return Scan.isWord(Last) && Scan.previous(Specifiers.First) == Last ? qualifiedStart(Scan, Last)
+                                                                      : None;
 }
 
 void orderAttributes(const RuleContext &Context, Findings &Out) {
@@ -39,6 +54,11 @@ void orderAttributes(const RuleContext &Context, Findings &Out) {
              Scan.next(Specifiers.End - 1) == Specifiers.End)
         ++Specifiers.End;
       uint32_t Index = Unread = Specifiers.End;
+      if (const uint32_t Name = nameBefore(Scan, Specifiers); Name != None)
+        Out.change(Rule::AttributeOrder, ChangeKind::Portable,
+                   {Edit::replace(Scan.span({Name, Index}),
+                                  {Piece{"", Scan.span(Specifiers)},
+                                   Piece{" ", Scan.span({Name, Specifiers.First})}})});
       uint32_t Last = attributeEnd(Scan, Index);
       if (Last == None || !Scan.inCode(Index) || Scan.next(Index - 1) != Index)
         continue;

@@ -1,6 +1,6 @@
 // Writes out the execution spaces that nvcc infers or lets pass.
 
-#include "Rules/Engine/Rule.h"
+#include "Rules/Text/Statements.h"
 #include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/RuleIds.h"
 
@@ -36,6 +36,13 @@ void mergeExecutionSpaces(const RuleContext &Context, Findings &Out) {
                                  (Lacking.Global ? "__global__ " : ""))});
   for (const HostCallee &Callee : Context.Facts.of<HostCallee>())
     shareHostCallee(Context, Callee, Out);
+  for (const DeviceConstructor &Callee : Context.Facts.of<DeviceConstructor>()) {
+    const ScannedFile &Scan = Context.scan(Callee.Where.File);
+    if (const uint32_t First = qualifiedStart(Scan, Scan.tokenAt(Callee.Where.Begin));
+        First != None)
+      Out.change(Rule::ExecutionSpace, ChangeKind::Portable,
+                 {Edit::before(Scan.span(First), "__host__ ")});
+  }
   for (const DeviceErrorText &Call : Context.Facts.of<DeviceErrorText>())
     requireHeader(Out, Rule::ExecutionSpace, Call.Where, "hipshift/device_errors.h");
 }

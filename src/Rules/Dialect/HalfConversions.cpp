@@ -1,5 +1,6 @@
 // Gives half and bfloat16 the conversions that they have in CUDA.
 
+#include "Rules/Meaning/CallSites.h"
 #include "Rules/Names/Spelling.h"
 #include "Rules/Text/Sight.h"
 #include "Rules/Text/Statements.h"
@@ -100,6 +101,10 @@ void portHalfConversions(const RuleContext &Context, Findings &Out) {
 
   for (ArrayRef<HalfConversion> Uses : Context.Facts.byPlace<HalfConversion>())
     portConversion(Context.scan(Uses.front().Where.File), Uses, Out);
+  for (const RawHalfMember &Member : Context.Facts.of<RawHalfMember>())
+    passThrough(Context, Rule::HalfConversion, Member.Where, "rawBits", "hipshift/half_raw.h", Out);
+  for (const RawHalfBits &Bits : Context.Facts.of<RawHalfBits>())
+    passThrough(Context, Rule::HalfConversion, Bits.Where, "rawHalf", "hipshift/half_raw.h", Out);
   for (const HalfPairList &List : Context.Facts.of<HalfPairList>())
     Out.change(Rule::HalfConversion,
                namesHip(List.Type) ? ChangeKind::HipOnly : ChangeKind::Portable,

@@ -20,7 +20,38 @@ static void dropSpecifiers(const ScannedFile &Scan, Span Where, ArrayRef<StringR
                  {Edit::remove(withLayout(*Scan.Source, Scan.span(Index)))});
 }
 
+/// Does the qualifier at Index stand among the specifiers of a pointer, before its star?
+static bool qualifiesPointee(const ScannedFile &Scan, uint32_t Index) {
+  uint32_t Before = Index - 1, After = Index + 1;
+  while (is_contained({"const", "volatile"}, Scan.text(Before)))
+    --Before;
+  while (Scan.isWord(After) || Scan.is(After, "::"))
+    After = Scan.is(After + 1, "<") && templateClose(Scan, After + 1) != None
+                ? templateClose(Scan, After + 1) + 1
+                : After + 1;
+  return Scan.inCode(Index) &&
+         Scan.Tokens[Index].Directive == Scan.Tokens[std::min(After, Scan.size() - 1)].Directive &&
+         is_contained({"*", "&"}, Scan.text(After)) &&
+         !is_contained({"*", "&", ")", "["}, Scan.text(Before));
+}
+
+static void dropRestrictOnPointees(const RuleContext &Context, Findings &Out) {
+  std::vector<StringRef> Words{"__restrict__", "__restrict"};
+  for (const Source &In : Context.Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros)
+      if (Defined.Body.size() == 1 && !Defined.TakesArguments &&
+          In.Scan.text(Defined.Body.First).starts_with("__restrict") &&
+          !is_contained(Words, In.Scan.text(Defined.Name)))
+        Words.push_back(In.Scan.text(Defined.Name));
+  for (const Source &In : Context.Code.Sources)
+    for (const uint32_t Index : In.Scan.findAny(Words))
+      if (In.InHipUnit && qualifiesPointee(In.Scan, Index))
+        Out.change(Rule::IgnoredSpecifier, ChangeKind::Portable,
+                   {Edit::remove(withLayout(In.file(), In.Scan.span(Index)))});
+}
+
 void dropIgnoredSpecifiers(const RuleContext &Context, Findings &Out) {
+  dropRestrictOnPointees(Context, Out);
   for (const IgnoredSpecifier &Found : Context.Facts.of<IgnoredSpecifier>()) {
     const ScannedFile &Scan = Context.scan(Found.Where.File);
     switch (Found.Use) {

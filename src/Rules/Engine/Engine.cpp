@@ -4,6 +4,7 @@
 #include "Rules/KeepCuda/KeepCuda.h"
 #include "Rules/Names/NameFinder.h"
 #include "Rules/Runtime/RunTimeSources.h"
+#include "Rules/Texture/SoftwareTextures.h"
 #include "Stages.h"
 
 using namespace llvm;
@@ -40,6 +41,7 @@ struct RuleEngine::State {
   const Project &Code;
   const RuleOptions &Options;
   NameFinder Finder;
+  SoftwareRows Textures = {};
 };
 
 RuleEngine::RuleEngine(const FileSet &Files, const Mappings &Tables, const Project &Code,
@@ -93,6 +95,8 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   std::vector<NameUse> Names = Data->Finder.find(Facts, Now, Covered, Result);
   RuleContext Context{Data->Files, Data->Tables, Data->Code, Data->Options,
                       Facts,       Now,          Covered,    Names};
+  if (planTextures(Context).InSoftware)
+    Data->Textures.replaceRows(Names);
 
 #define RULE(Name) Name(Context, Out);
 #include "Rules.def"

@@ -34,7 +34,7 @@ void quietWarnings(const RuleContext &Context, Findings &Out) {
       (Context.Now == Stage::Lexical && !Context.Names.empty()))
     Out.HipFlags.insert({"-Wno-unused-result", "-Wno-unused-value"});
   for (const NameUse &Use : Context.Names)
-    if (Use.In->InHostUnit && Use.Row->Kind == NameKind::Function &&
+    if (Use.In->InHostUnit && Use.Row->Kind == NameKind::Function && Context.isShared(Use.span()) &&
         is_contained({";", "{", "}", ")", "else", ":"},
                      Use.scan().text(Use.scan().previous(Use.Tokens.First))))
       Out.HostFlags.insert("-Wno-unused-result");

@@ -153,6 +153,11 @@ private:
     if (Made.Id == Rule::ApiName &&
         (First.Where.size() > 0 ? Aliased : Forwarded).count(First.Where.start()))
       return true;
+    if (Made.Id == Rule::CorrectedCall) {
+      Extras[Context.Tables.findLibrary("runtime")].Headers.insert(Made.Headers.begin(),
+                                                                   Made.Headers.end());
+      return true;
+    }
     if (Made.Kind != ChangeKind::Rename)
       return false;
     StringRef Old = Context.Files.text(First.Where);

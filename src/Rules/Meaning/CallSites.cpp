@@ -31,7 +31,12 @@ bool mayHoldCall(const RuleContext &Context, Span Where) {
 
 void passThrough(const RuleContext &Context, Rule Id, Span Where, StringRef Function,
                  StringRef Header, Findings &Out) {
-  if (mayHoldCall(Context, Where))
+  // The text may be that of an earlier port.
+  const ScannedFile &Scan = Context.scan(Where.File);
+  const uint32_t First = Scan.tokenAt(Where.Begin);
+  const bool HasCall =
+      Scan.is(First - 1, "(") && Scan.is(First - 2, Function) && Scan.is(First - 4, "hipshift");
+  if (!HasCall && mayHoldCall(Context, Where))
     Out.change(Id, ChangeKind::Portable,
                {Edit::before(Where, "hipshift::" + Function + "("), Edit::after(Where, ")")})
         .needs(Header);

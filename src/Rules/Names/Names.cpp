@@ -1,6 +1,7 @@
 // Ports each use of a toolkit name as its row says.
 
 #include "hipshift/Core/Facts/Names.h"
+#include "Rules/Texture/SoftwareTextures.h"
 #include "Spelling.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Scan/Condition.h"
@@ -75,6 +76,9 @@ private:
   }
 
   ChangeKind kindOf(const NameUse &Use, const Spelling &New) const {
+    // Textures in software do not forward to CUDA's, so one tree for both needs an alias.
+    if (isSoftwareTextureHeader(Use.Row->Header))
+      return ChangeKind::HipOnly;
     if (New.needsSupport() && !namesHip(New.Text))
       return ChangeKind::Portable;
     return New.Arguments || New.Text != Use.Row->Target || Use.Row->Kind == NameKind::Field

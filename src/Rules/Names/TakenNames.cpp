@@ -1,6 +1,7 @@
 // Renames the project's own names that HIP's headers take and CUDA's leave free.
 
 #include "Rules/Text/Statements.h"
+#include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Table.h"
@@ -31,6 +32,23 @@ public:
     }
     for (const auto &[Name, Declaring] : Typedefs)
       rename(Name, filesThatMayLack(Declaring));
+  }
+
+  /// Other compilers' arms may mean their own builtin, so the name changes only from here on.
+  void renameBuiltins() {
+    std::set<std::pair<FileId, StringRef>> Done;
+    for (const OwnBuiltin &Own : Context.Facts.of<OwnBuiltin>()) {
+      const ScannedFile &Scan = Context.scan(Own.Where.File);
+      const uint32_t Name = Scan.tokenAt(Own.Where.Begin);
+      if (Scan.macroAt(Name) || !Done.emplace(Scan.id(), Scan.text(Name)).second)
+        continue;
+      const uint32_t Start =
+          lineStart(Scan.Source->Text, Scan.span(declarationAround(Scan, Name).First).Begin);
+      Out.change(Rule::TakenName, ChangeKind::Portable,
+                 {Edit::insert(Scan.id(), std::max(Start, Scan.Source->contentStart()),
+                               "#define " + Scan.text(Name) + " " + Scan.text(Name) + "_" +
+                                   Scan.Source->lineEnd())});
+    }
   }
 
   void renameMacros() {
@@ -97,6 +115,7 @@ private:
 void renameTakenNames(const RuleContext &Context, Findings &Out) {
   Renamer Own(Context, Out);
   Own.renameDeclarations();
+  Own.renameBuiltins();
   Own.renameMacros();
 }
 

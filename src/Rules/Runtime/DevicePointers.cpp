@@ -3,6 +3,7 @@
 // arithmetic that nvcc allows on any `void *`.
 
 #include "Rules/Engine/Rule.h"
+#include "Rules/Texture/SoftwareTextures.h"
 #include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Dialect.h"
@@ -77,7 +78,8 @@ void portDevicePointers(const RuleContext &Context, Findings &Out) {
   for (const PointerAsInteger &Use : Context.Facts.of<PointerAsInteger>()) {
     auto Found = InUse.find(Use.Handle);
     // g++ computes with `void *` as nvcc does.
-    if (Found == InUse.end() && Context.Code.variantOf(Use).Lang != Language::Hip)
+    if (Found == InUse.end() &&
+        (Context.Code.variantOf(Use).Lang != Language::Hip || isTextureHandle(Use.Handle)))
       continue;
     const Casts &With = Found == InUse.end() ? OfVoid : Found->second;
     bool HasOperator = Use.Operator && Use.Operator->File == Use.Where.File;

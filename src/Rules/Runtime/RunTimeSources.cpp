@@ -136,6 +136,7 @@ private:
     FileId Id = Files.add(cudaFile(String.text()));
     Project Code = analyseProject(Files, Context.Tables, {}, {}, /*Jobs=*/1);
     RuleOptions Options = Context.Options;
+    Options.ForHiprtc = true;
     Options.KeepCuda = false;
     // Under --keep-cuda any edit here is manual work, which a precaution should not cause.
     Options.EditUntyped = !Context.Options.KeepCuda;

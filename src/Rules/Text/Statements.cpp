@@ -66,6 +66,17 @@ TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index) {
   return Whole;
 }
 
+uint32_t qualifiedStart(const ScannedFile &Scan, uint32_t Name) {
+  const uint32_t Earliest = declarationAround(Scan, Name).First;
+  while (Scan.is(Name - 1, "::") && Name >= Earliest + 2) {
+    const uint32_t Last = Name - 2;
+    for (Name = Last; !Scan.isWord(Last) && templateClose(Scan, Name + 1) != Last; --Name)
+      if (Name == Earliest)
+        return None;
+  }
+  return Name;
+}
+
 static StringRef indentAt(StringRef Text, uint32_t Offset) {
   return Text.substr(lineStart(Text, Offset)).take_while([](char C) {
     return C == ' ' || C == '\t';

@@ -23,6 +23,9 @@ TokenRange definitionAround(const ScannedFile &Scan, uint32_t Index);
 /// Does any class of the project have a member of this name?
 bool declaresMember(const Project &Code, llvm::StringRef Name);
 
+/// The first token of the `A<T>::B::name` that ends at Name, or None.
+uint32_t qualifiedStart(const ScannedFile &Scan, uint32_t Name);
+
 /// The declaration around a token, without its semicolon.
 TokenRange declarationAround(const ScannedFile &Scan, uint32_t Index);
 

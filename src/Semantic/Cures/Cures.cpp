@@ -6,7 +6,9 @@
 #include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Mappings/NameGroups.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticParse.h"
@@ -44,7 +46,15 @@ public:
       : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()) {}
 
   ErrorKind examine() {
+    examineDeviceBody();
+    examineConstruction();
     switch (Own.Id) {
+    case diag::err_static_non_static:
+    case diag::err_builtin_definition:
+    case diag::err_builtin_redeclare:
+    case diag::err_conflicting_types:
+      addOwnBuiltin();
+      return ErrorKind::Other;
     case diag::err_undeclared_var_use:
     case diag::err_undeclared_use:
     case diag::err_unknown_typename:
@@ -72,7 +82,8 @@ public:
     case diag::err_redefinition_different_kind:
     case diag::err_redefinition_different_typedef:
     case diag::err_ovl_diff_return_type:
-      addTakenName();
+      if (!addOwnBuiltin())
+        addTakenName();
       return ErrorKind::Other;
     default:
       examineDependentName();
@@ -120,6 +131,38 @@ private:
                               : std::nullopt;
   }
 
+  void examineDeviceBody() {
+    const DeclContext *Around = Own.Around;
+    while (Around && isLambdaCallOperator(Around))
+      Around = Around->getParent()->getParent();
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(Around);
+    if (Function && !Function->hasAttr<CUDAHostAttr>() && !Function->isConstexpr() &&
+        (Function->hasAttr<CUDADeviceAttr>() || Function->hasAttr<CUDAGlobalAttr>()) &&
+        !Function->getDeclaredReturnType()->getContainedDeducedType())
+      Unit.add<DeviceBodyError>(Unit.used(Own.Where));
+  }
+
+  /// nvcc lets a host template use a device constructor, and runs the member initialisers.
+  void examineConstruction() {
+    if (Own.Id != diag::err_ovl_no_viable_function_in_init &&
+        Own.Id != diag::err_ovl_no_viable_conversion_in_cast &&
+        Own.Id != diag::err_typecheck_nonviable_condition)
+      return;
+    for (const ClangReport &Note : Notes)
+      if (Note.Id == diag::note_ovl_candidate_bad_target &&
+          Note.selects(3, CUDAFunctionTarget::Device) && Note.selects(4, CUDAFunctionTarget::Host))
+        Unit.add<DeviceConstructor>(Unit.spelled(Note.Where));
+  }
+
+  bool addOwnBuiltin() {
+    const unsigned Builtin =
+        Own.name(0).empty() ? 0 : Unit.context().Idents.get(Own.name(0)).getBuiltinID();
+    if (!Builtin || Unit.context().BuiltinInfo.isPredefinedLibFunction(Builtin))
+      return false;
+    Unit.add<OwnBuiltin>(place());
+    return true;
+  }
+
   void addTakenName() {
     if (Notes.empty() || Notes.front().Where.isInvalid() || Unit.inProject(Notes.front().Where))
       return;
@@ -133,7 +176,9 @@ private:
 
   /// Before ROCm 7, a vector's elements are in a union.
   void examineVectorUnion() {
-    if (Own.Id == diag::err_decomp_decl_anon_union_member && isHips(Own.declaration(0)))
+    if ((Own.Id == diag::err_decomp_decl_anon_union_member ||
+         Own.Id == diag::err_decomp_decl_wrong_number_bindings) &&
+        isHips(Own.declaration(0)))
       Unit.add<VectorBinding>(Unit.used(Own.Where));
     for (const ClangReport &Note : Notes)
       if (Note.Id == diag::note_constexpr_access_inactive_union_member &&

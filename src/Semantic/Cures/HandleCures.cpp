@@ -47,7 +47,15 @@ static void examineArgument(CollectContext &Unit, const ClangReport &Error, cons
   // Many of HIP's calls say `void *` where the driver's say CUdeviceptr.
   if (Wanted.empty() && Error.name(0).starts_with("hip") && To->isVoidPointerType())
     Wanted = DevicePointer;
-  if (!Wanted.empty() && (Wanted != DevicePointer || OnlyCandidate) && isNumber(From))
+  // The address of an integer or of the other handle, where that of a texture or surface is wanted.
+  const bool ByAddress =
+      Wanted.empty() && From->isPointerType() && To->isPointerType() &&
+      (isNumber(From->getPointeeType()) || !handleOf(From->getPointeeType()).empty());
+  if (ByAddress && handleOf(To->getPointeeType()) != DevicePointer)
+    Wanted = handleOf(To->getPointeeType());
+  const bool IsOtherHandle = ByAddress || (Wanted != DevicePointer && !handleOf(From).empty());
+  if (!Wanted.empty() && (Wanted != DevicePointer || OnlyCandidate) &&
+      (isNumber(From) || IsOtherHandle))
     Unit.add<IntegerAsPointer>(calleeAt(Unit, Error.Where), Wanted, Argument);
   else if (!handleOf(From).empty() && To->isIntegerType() &&
            Unit.context().getTypeSize(To) == Unit.context().getTypeSize(From))
@@ -61,7 +69,7 @@ static void addOperand(CollectContext &Unit, const ClangReport &Error, size_t In
 }
 
 static void examineConversion(CollectContext &Unit, Span Where, QualType From, QualType To) {
-  if (!handleOf(To).empty() && isNumber(From))
+  if (!handleOf(To).empty() && (isNumber(From) || !handleOf(From).empty()))
     Unit.add<IntegerAsPointer>(Where, handleOf(To));
   else if (!handleOf(From).empty() && isNumber(To))
     Unit.add<PointerAsInteger>(Where, handleOf(From));

@@ -21,7 +21,8 @@ __device__ void put(int at, int value) { everywhere[at] = value; }
 // Four declarations name the same memory. Some threads leave early.
 __global__ void mirror(Total *out, int words) {
   extern __shared__ int own[];
-  __shared__ int count;
+  __shared__ int4 counters;
+  int &count = counters.x;
   if (threadIdx.x == 0) count = 0;
   for (int at = threadIdx.x * 97; at < words; at += Threads * 97) put(at, at + blockIdx.x);
   __syncthreads();

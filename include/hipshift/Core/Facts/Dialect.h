@@ -46,6 +46,15 @@ struct MissingSpace : Fact {
 /// The host function declared here is called by one that is also compiled for the device.
 struct HostCallee : Fact {};
 
+/// Host code in a template calls the constructor named here, which is only for the device.
+struct DeviceConstructor : Fact {};
+
+/// Clang rejects this, in a function that only the device runs and that has a declared result.
+struct DeviceBodyError : Fact {};
+
+/// The project declares a function here whose name is one of Clang's builtins, and not of GCC's.
+struct OwnBuiltin : Fact {};
+
 /// Device code asks for an error's name or message here, which only HIP's host code can.
 struct DeviceErrorText : Fact {};
 

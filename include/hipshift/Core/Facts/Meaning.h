@@ -74,6 +74,14 @@ struct HostReadConstant : Fact {
   HIPSHIFT_MEMBERS(NeededAsSymbol)
 };
 
+/// This byte, which need not be 0 or 1, is what an array of bools is filled with.
+struct BoolFill : Fact {
+  Span Memory;
+  bool InTemplate = false;
+  Span Call; ///< Where code makes the call, or uses the macro that does.
+  HIPSHIFT_MEMBERS(Memory, InTemplate, Call)
+};
+
 HIPSHIFT_ENUM(StackUser, IndirectCaller, IndirectCallee, Recursive)
 
 /// The variables of this device function and of those that it calls by name take so many bytes.

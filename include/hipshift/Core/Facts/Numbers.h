@@ -19,6 +19,13 @@ struct VectorList : Fact {
   HIPSHIFT_MEMBERS(Form, Type, Count)
 };
 
+/// This is `x` or `y` of a raw pair of halves, with its object: in CUDA an integer, in HIP a
+/// struct.
+struct RawHalfMember : Fact {};
+
+/// This integer initialises a raw half. CUDA takes it for the bits, and HIP for a number.
+struct RawHalfBits : Fact {};
+
 /// A structured binding takes a vector apart here.
 struct VectorBinding : Fact {};
 

@@ -3,6 +3,7 @@
 #include "Driver/Commands/Options/Options.h"
 #include "Driver/Commands/Options/Paths.h"
 #include "GeneratedHeaders.h"
+#include "hipshift/Core/Read.h"
 #include "hipshift/Store/Update.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -36,7 +37,14 @@ static Expected<Update> rewriteInFolder(const Conversion &Converted, const std::
     const File &Original = Converted.Made.Files[Input];
     Options.Origins[sys::path::filename(Original.Path).str()] =
         Converted.Restored.originOf(Original);
-    if (Converted.changes(Input))
+    if (!Converted.changes(Input))
+      continue;
+    // The run that was just finished may have written this very text.
+    Expected<std::string> OnDisk =
+        readWhole(Folder + "/" + sys::path::filename(Original.Path).str());
+    if (!OnDisk)
+      return OnDisk.takeError();
+    if (*OnDisk != Converted.textOf(Input))
       Run.Outputs.push_back({sys::path::filename(Original.Path).str(), Run.Files.add(Original),
                              Converted.textOf(Input).str(), Original.Mode});
   }

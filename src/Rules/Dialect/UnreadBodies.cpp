@@ -1,0 +1,102 @@
+// Hides from Clang the function bodies that nvcc never reads: those of device code in the host
+// pass, and those of device templates that nothing instantiates.
+
+#include "Rules/Names/NameFinder.h"
+#include "Rules/Text/Statements.h"
+#include "hipshift/Core/Facts/Coverage.h"
+#include "hipshift/Core/Facts/Dialect.h"
+#include "hipshift/Core/Facts/Names.h"
+#include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/Dialect.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+/// With its braces. Invalid for a body that a macro holds, or that the file cuts off.
+static Span bodyAround(const RuleContext &Context, Span Where) {
+  const ScannedFile &Scan = Context.scan(Where.File);
+  const uint32_t Token = Scan.tokenAt(Where.Begin);
+  const Scope *Function = Scan.macroAt(Token) ? nullptr : Scan.functionAt(Token);
+  if (!Function || !Scan.is(Function->Body.End, "}"))
+    return {};
+  const Span Body = Scan.span({Function->Body.First - 1, Function->Body.End + 1});
+  return Scan.armAt(Body.Begin) == Scan.armAt(Body.End - 1) ? Body : Span();
+}
+
+/// A directive on a line of its own at Offset, which has only blanks or code beside it.
+static Edit directiveAt(const File &In, uint32_t Offset, const Twine &Directive) {
+  const StringRef Text = In.Text;
+  const uint32_t Start = lineStart(Text, Offset), Next = nextLineStart(Text, Offset);
+  if (Text.slice(Start, Offset).trim().empty())
+    return Edit::insert(In.Id, Start, Directive + In.lineEnd());
+  if (Text.slice(Offset, Next).trim().empty() && Text[Next - 1] == '\n')
+    return Edit::insert(In.Id, Next, Directive + In.lineEnd());
+  return Edit::insert(In.Id, Offset, In.lineEnd() + Directive + In.lineEnd());
+}
+
+static void hideFromHostPass(const RuleContext &Context, Findings &Out) {
+  std::set<Span> Bodies;
+  for (const ArrayRef<DeviceBodyError> Errors : Context.Facts.byPlace<DeviceBodyError>())
+    if (none_of(Errors, [](const DeviceBodyError &Error) { return Error.OnDevice; }))
+      Bodies.insert(bodyAround(Context, Errors.front().Where));
+  for (const Span Body : make_filter_range(Bodies, std::mem_fn(&Span::valid))) {
+    const File &In = Context.Files[Body.File];
+    Out.change(Rule::UnreadBody, ChangeKind::Portable,
+               {directiveAt(In, Body.Begin + 1,
+                            "#if !defined(__HIP__) || defined(__HIP_DEVICE_COMPILE__)"),
+                directiveAt(In, Body.End - 1, "#endif")});
+  }
+}
+
+/// A name that CUDA's headers may have declared is for other rules.
+static bool isProjectsMistake(const RuleContext &Context, ArrayRef<UndeclaredName> Seen) {
+  const StringRef Name = Context.Files.text(Seen.front().Where);
+  return all_of(Seen, [](const UndeclaredName &Use) { return Use.OnDevice && !Use.Scope; }) &&
+         !Name.starts_with("_") && !looksLikeCuda(Name) && !Context.Tables.mentions(Name) &&
+         !findImplied(Name) && Context.Facts.of<MissingInclude>().empty();
+}
+
+static bool isNeverInstantiated(const RuleContext &Context, Span Body) {
+  bool IsTemplate = false;
+  for (const TemplateText &Text : Context.Facts.of<TemplateText>())
+    if (Text.Where.finish() == Body.finish()) {
+      if (Text.Instantiated)
+        return false;
+      IsTemplate = true;
+    }
+  return IsTemplate;
+}
+
+static void deleteUnusedTemplates(const RuleContext &Context, Findings &Out) {
+  std::set<Span> Done;
+  for (const ArrayRef<UndeclaredName> Seen : Context.Facts.byPlace<UndeclaredName>()) {
+    const Span Name = Seen.front().Where;
+    const Span Body = isProjectsMistake(Context, Seen) ? bodyAround(Context, Name) : Span();
+    const ScannedFile &Scan = Context.scan(Name.File);
+    if (!Body.valid() || !isNeverInstantiated(Context, Body) || !Done.insert(Body).second)
+      continue;
+    // Only a first declaration can be deleted, so a member that is defined outside its class is
+    // left out whole.
+    const Scope &Function = *Scan.functionAt(Scan.tokenAt(Name.Begin));
+    const bool IsOutside = any_of(seq(Function.Head.First, Function.Head.End), [&](uint32_t Index) {
+      return Scan.is(Index, ">") && Scan.is(Index + 1, "::") && Scan.is(Index + 3, "(");
+    });
+    const File &In = *Scan.Source;
+    const std::string Opening =
+        ("#if 0 // '" + Context.Files.text(Name) + "' is not declared.").str();
+    Out.change(Rule::UnreadBody, ChangeKind::Portable,
+               {IsOutside ? directiveAt(In, Scan.span(Function.Head.First).Begin, Opening)
+                          : Edit::insert(In.Id, Body.Begin,
+                                         "= delete;" + In.lineEnd() + Opening + In.lineEnd()),
+                directiveAt(In, Body.End, "#endif")});
+  }
+}
+
+void hideUnreadBodies(const RuleContext &Context, Findings &Out) {
+  hideFromHostPass(Context, Out);
+  deleteUnusedTemplates(Context, Out);
+}
+
+} // namespace hipshift

@@ -1,0 +1,105 @@
+// Turns texture and surface references into variables that hold a handle. With textures in
+// hardware only surfaces need that, since HIP has texture references of its own.
+//
+// `texture` and `surface` are common names, so they have no rows: each is CUDA's where it is used
+// as a template, and the project has none of that name.
+
+#include "SoftwareTextures.h"
+#include "hipshift/Core/RuleIds.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace hipshift {
+
+static bool declaresOwn(const Source &In, StringRef Name) {
+  for (uint32_t Index : In.Scan.find(Name))
+    if (In.Scan.is(Index - 2, ">") &&
+        is_contained({"struct", "class", "using"}, In.Scan.text(Index - 1)))
+      return true;
+  return false;
+}
+
+/// Does the type at Index start the declaration of a reference, rather than of a parameter, a
+/// function or another name for the type?
+static bool declaresReference(const ScannedFile &Scan, uint32_t Index, uint32_t Close) {
+  for (uint32_t Around = Scan.scopeAt(Index); Around != None; Around = Scan.Scopes[Around].Parent)
+    if (!is_contained({ScopeKind::Namespace, ScopeKind::Linkage}, Scan.Scopes[Around].Kind))
+      return false;
+  uint32_t Before = Scan.previous(Index);
+  while (is_contained({"static", "extern", "const"}, Scan.text(Before)))
+    Before = Scan.previous(Before);
+  return !is_contained({"(", ",", "<", "=", "typedef", "__device__"}, Scan.text(Before)) &&
+         Scan.isWord(Close + 1) && !Scan.is(Close + 2, "(");
+}
+
+/// The `>` that ends the reference type at Index, or None if the word is something else there.
+static uint32_t endOfType(const ScannedFile &Scan, uint32_t Index) {
+  if (!Scan.is(Index + 1, "<") || !Scan.isWord(Index + 2) || !Scan.inCode(Index) ||
+      is_contained({"::", ".", "->"}, Scan.text(Index - 1)) ||
+      (Scan.is(Index, "surface") && !Scan.is(Index + 2, "void")))
+    return None;
+  const uint32_t Close = templateClose(Scan, Index + 1);
+  return Close != None &&
+                 (Scan.isWord(Close + 1) ||
+                  is_contained({"&", "*", ";", ",", ")"}, Scan.text(Close + 1))) &&
+                 !containsAny(Scan, {Index, Close}, {"&&", "||"})
+             ? Close
+             : None;
+}
+
+namespace {
+
+struct ReferenceType {
+  StringRef Name;
+  StringRef Target;
+  StringRef Header;
+  ChangeKind Kind;
+};
+
+} // namespace
+
+static void portReferences(const RuleContext &Context, const ReferenceType &Type, Findings &Out) {
+  if (any_of(Context.Code.Sources, [&](const Source &In) { return declaresOwn(In, Type.Name); }))
+    return;
+  StringSet<> Aliases;
+  for (const Source &In : Context.Code.Sources) {
+    const ScannedFile &Scan = In.Scan;
+    for (const uint32_t Index : Scan.find(Type.Name)) {
+      const uint32_t Close = endOfType(Scan, Index);
+      if (Close == None)
+        continue;
+      if (Scan.is(Index - 1, "typedef"))
+        Aliases.insert(Scan.text(Close + 1));
+      else if (Scan.is(Index - 1, "=") && Scan.is(Index - 3, "using"))
+        Aliases.insert(Scan.text(Index - 2));
+      const StringRef Space = declaresReference(Scan, Index, Close) ? "__device__ " : "";
+      Out.change(Rule::SurfaceReference, Type.Kind,
+                 {Edit::replace(Scan.span(Index), Space + Type.Target)})
+          .needs(Type.Header);
+    }
+  }
+  if (Aliases.empty())
+    return;
+  for (const Source &In : Context.Code.Sources)
+    for (const uint32_t Index :
+         In.Scan.findWords([&](StringRef Word) { return Aliases.contains(Word); }))
+      if (!In.Scan.is(Index - 1, ">") && declaresReference(In.Scan, Index, Index))
+        Out.change(Rule::SurfaceReference, Type.Kind,
+                   {Edit::before(In.Scan.span(Index), "__device__ ")});
+}
+
+void portTextureReferences(const RuleContext &Context, Findings &Out) {
+  if (!planTextures(Context).InSoftware)
+    return portReferences(
+        Context,
+        {"surface", "hipshift::surface", "hipshift/surface_reference.h", ChangeKind::Portable},
+        Out);
+  constexpr StringLiteral Header = "hipshift/tex_references.h";
+  portReferences(Context, {"surface", "hipshift::SurfaceReference", Header, ChangeKind::HipOnly},
+                 Out);
+  portReferences(Context, {"texture", "hipshift::TextureReference", Header, ChangeKind::HipOnly},
+                 Out);
+}
+
+} // namespace hipshift

@@ -1,0 +1,45 @@
+// Whether a port reads its textures with the GPU's texture units or in software.
+//
+// Handles and arrays of the two kinds do not mix, so the choice is one for the whole project. It
+// rests on names, and on whether a parse has found a handle that is used as the integer it is in
+// CUDA.
+
+#ifndef HIPSHIFT_RULES_TEXTURE_SOFTWARETEXTURES_H
+#define HIPSHIFT_RULES_TEXTURE_SOFTWARETEXTURES_H
+
+#include "Rules/Engine/Rule.h"
+#include <map>
+
+namespace hipshift {
+
+struct TexturePlan {
+  /// A use that the texture units of a GPU that was asked for cannot serve.
+  struct Need {
+    const NameUse *Use;
+    Rule Id;
+    std::string Why;
+  };
+
+  bool InSoftware = false;
+  std::vector<Need> Needs;
+  const NameUse *Obstacle = nullptr; ///< A use that rules software out.
+};
+
+TexturePlan planTextures(const RuleContext &Context);
+
+/// Handle is the name of one of HIP's types.
+bool isTextureHandle(llvm::StringRef Handle);
+bool isSoftwareTextureHeader(llvm::StringRef Header);
+
+/// The rows of mappings/software-textures.tsv, made as they are needed.
+class SoftwareRows {
+public:
+  void replaceRows(llvm::MutableArrayRef<NameUse> Uses);
+
+private:
+  std::map<const NameRow *, NameRow> ByOwnRow;
+};
+
+} // namespace hipshift
+
+#endif
