@@ -17,7 +17,7 @@ namespace hipshift {
 
 __device__ __forceinline__ int syncthreads_count(int Vote) {
   __shared__ int Ayes;
-  const int Own = __builtin_popcountll(wavefront::ballot(Vote != 0));
+  const int Own = __builtin_popcountll(wavefront::ballot(wavefront::pinnedVote(Vote)));
   const bool Leads = wavefront::lane() == wavefront::firstOf(wavefront::ballot(true));
   // Any wavefront may be gone, so each clears the count.
   if (Leads)

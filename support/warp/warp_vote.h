@@ -23,7 +23,7 @@ __device__ __forceinline__ void syncwarp(unsigned = ~0u) {
 }
 
 __device__ __forceinline__ unsigned ballot_sync(unsigned Mask, int Vote) {
-  return wavefront::warpBallot(Vote != 0) & Mask;
+  return wavefront::warpBallot(wavefront::pinnedVote(Vote)) & Mask;
 }
 
 __device__ __forceinline__ int any_sync(unsigned Mask, int Vote) {

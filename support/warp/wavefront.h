@@ -39,6 +39,15 @@ __device__ __forceinline__ unsigned warpPart(Mask Lanes) {
 
 __device__ __forceinline__ Mask ballot(bool Vote) { return __builtin_amdgcn_ballot_w64(Vote); }
 
+/// A vote that the user's code has computed. Clang fuses a ballot with the comparison behind it,
+/// and then counts NaN as less or greater, which is also what `isfinite(x)` and `fabs(x) > 0`
+/// become.
+__device__ __forceinline__ bool pinnedVote(int Vote) {
+  if (!__builtin_constant_p(Vote))
+    asm("" : "+v"(Vote));
+  return Vote != 0;
+}
+
 __device__ __forceinline__ unsigned warpBallot(bool Vote) { return warpPart(ballot(Vote)); }
 
 /// The lowest of the lanes. There must be one.

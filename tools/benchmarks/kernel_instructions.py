@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Counts the instructions of ported kernels beside those of hand-written HIP.
 
-FOLDER holds pairs of projects, NAME-cuda and NAME-hip, each with one .cu file. The first is ported and compiled with the
-flags that hipshift names; the second is compiled with -O3. Kernels of the same name are compared. Prints a Markdown table,
-and exits 1 if the geometric mean of the projects' ratios is above 1.05. It needs a HIP compiler and no GPU.
+FOLDER holds pairs of projects, NAME-cuda and NAME-hip, each with one .cu file. The first is ported and compiled with
+the flags that hipshift names; the second is compiled with -O3. Kernels of the same name are compared. Prints a
+Markdown table, and exits 1 if the geometric mean of the projects' ratios is above 1.05. It needs a HIP compiler and
+no GPU.
 """
 
 import argparse
@@ -54,7 +55,8 @@ def kernel_lengths(options: argparse.Namespace, source: Path, flags: list[str]) 
     assembly = run(options.compiler, "-std=c++17", "-w", "-S", "--cuda-device-only", f"--offload-arch={options.arch}",
                    *flags, "-x", "hip", source, "-o", "-").stdout
     kernels = set(KERNEL_NAME.findall(assembly))
-    return {found[1]: len(INSTRUCTION.findall(found[0])) for found in FUNCTION.finditer(assembly) if found[1] in kernels}
+    return {found[1]: len(INSTRUCTION.findall(found[0]))
+            for found in FUNCTION.finditer(assembly) if found[1] in kernels}
 
 
 def compare(options: argparse.Namespace, cuda: Path, hip: Path, port: Path) -> tuple[int, int, int]:

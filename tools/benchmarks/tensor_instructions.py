@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Counts the instructions that a wavefront runs for each mma.m16n8k16 of a 4 x 4 tile, in tensor_loops.hip.
 
-It follows the usual path: every lane is active and no factor is subnormal. Waits are not counted. It prints a Markdown table,
-and exits 1 if a count is above 30. It needs a HIP compiler and no GPU.
+It follows the usual path: every lane is active and no factor is subnormal. Waits are not counted. It prints a
+Markdown table, and exits 1 if a count is above 30. It needs a HIP compiler and no GPU.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 LIMIT = 30
-PROMISES = {
+PROMISES: dict[str, list[str]] = {
     "None": [],
     "Full wavefronts": ["-DHIPSHIFT_TENSOR_FULL_WAVEFRONTS"],
     "Full wavefronts, no subnormals": ["-DHIPSHIFT_TENSOR_FULL_WAVEFRONTS", "-DHIPSHIFT_TENSOR_FLUSH_SUBNORMALS"],

@@ -92,7 +92,7 @@ class Generator:
         return Step(style.name, self._expand(pattern, 2 if re.fullmatch(r"keep\(\$.\);", style.pattern) else 1))
 
     def _expand(self, pattern: str, depth: int) -> str:
-        chosen = re.sub(r"`([^`]*)`", lambda match: self._pick(match[1].split(";")), pattern)
+        chosen = re.sub(r"`([^`]*)`", lambda match: str(self._pick(match[1].split(";"))), pattern)
         return re.sub(r"\$([a-z])", lambda match: self._expression(match[1], depth), chosen)
 
     def _expression(self, code: str, depth: int) -> str:

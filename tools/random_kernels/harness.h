@@ -36,6 +36,9 @@ __device__ inline Word bitsOf(double Value) {
 }
 __device__ inline Word bitsOf(__half Value) { return bitsOf(__half2float(Value)); }
 
+// A cast of NaN to an integer is known to differ, from a double or to 64 bits.
+template <class Type> __device__ Type number(Type Value) { return Value != Value ? 7 : Value; }
+
 struct Keeper {
   Word Sum = 0;
   template <class Type> __device__ void operator()(Type Value) { Sum = Sum * 3 ^ bitsOf(Value); }

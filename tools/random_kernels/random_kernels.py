@@ -82,7 +82,8 @@ class Comparison:
     def port(self, name: str, program: Program) -> Path:
         folder: Path = self._options.work / name
         _write_project(folder / "cuda", program)
-        _run(self._options.hipshift, "port", folder / "cuda", "-o", folder / "hip", "--offload-arch", self._options.arch)
+        _run(self._options.hipshift, "port", folder / "cuda", "-o", folder / "hip",
+             "--offload-arch", self._options.arch)
         return folder / "hip"
 
     def add(self, name: str, program: Program, expected: dict[str, str], got: dict[str, str]) -> None:

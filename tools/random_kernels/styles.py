@@ -37,11 +37,13 @@ ARITHMETIC = [
     _alone("real", "keep($r);", 7),
     _alone("half", "keep($h);", 3),
     _alone("condition", "keep($b);", 2),
-    _alone("compound-assignment", "`int;unsigned;short;unsigned char;long long` v = $n; v `+=;-=;*=;^=;|=` $n; keep(v);"),
+    _alone("compound-assignment",
+           "`int;unsigned;short;unsigned char;long long` v = $n; v `+=;-=;*=;^=;|=` $n; keep(v);"),
     _alone("narrow-conversion", "keep((`unsigned char;signed char;short;unsigned short`)(`fm * 9;fn * 700;dm * 40`));"),
     _alone("shift-by-width", "const int n = um % 33; keep(`(1u << n) - 1;u0 >> n;u0 << n | u0 >> (32 - n);i0 >> n`);"),
     _alone("division-before-guard", "const int by = im % 4, q = (i0 >> 1) `/;%` by; keep(by != 0 ? q : -7);"),
-    _alone("signed-hash", "int v = $i; for (int k = 0; k < 4; ++k) v = v * `31;1103515245` + i1; keep(v < 0 ? -v : v);"),
+    _alone("signed-hash",
+           "int v = $i; for (int k = 0; k < 4; ++k) v = v * `31;1103515245` + i1; keep(v < 0 ? -v : v);"),
     _alone("compensated-sum", "float sum = fm, lost = 0; for (int k = 0; k < 5; ++k) { const float y = in.fm[t + k] - "
            "lost, next = sum + y; lost = (next - sum) - y; sum = next; } keep(sum); keep(lost);"),
     _alone("parts-of-a-real", "int e; float whole; keep(frexpf(`fm;fn`, &e)); keep(e); keep(modff($f, &whole)); "
@@ -50,13 +52,15 @@ ARITHMETIC = [
 
 CONTROL = [
     _alone("branches", "$T v = $v; if ($b) v = $v; else if ($b) v += $v; keep(v);", 2),
-    _alone("loop-with-exits", "$T v = $v; for (int k = 0; k < (um & 7); ++k) { if ((u0 >> k & 3) == 0) `break;continue`; "
+    _alone("loop-with-exits",
+           "$T v = $v; for (int k = 0; k < (um & 7); ++k) { if ((u0 >> k & 3) == 0) `break;continue`; "
            "v += $v; } keep(v);", 2),
     _alone("switch", "$T v = 0; switch (um % 5) { case 0: v = $v; case 1: v += 2; break; case 3: v = $v; break; "
            "default: v = 9; } keep(v);"),
     _alone("local-array", "$T a[6] = {$v, $v}; for (int k = 2; k < 6; ++k) a[k] = a[k - 2] + ($T)k; a[um % 6] = $v; "
            "keep(a[u0 % 6]);"),
-    _alone("unset-unless-used", "$T v; const bool set = $b; if (set) v = $v; keep(`chosen;chosenApart`(set, v, ($T)3));"),
+    _alone("unset-unless-used",
+           "$T v; const bool set = $b; if (set) v = $v; keep(`chosen;chosenApart`(set, v, ($T)3));"),
     _alone("unset-member", "Pair<$T> p; p.first = $v; const bool set = $b; if (set) p.second = $v; "
            "keep(sumOf(p, set));"),
     _alone("lambda", "auto op = [&](auto x) { return $b ? x + x : x - ($T)1; }; keep(op(($T)$v));"),
@@ -70,7 +74,8 @@ PUNNING = [
            "keep(v.i[u0 & 1]);"),
     _alone("pun-in-memory", "float *p = (float *)mine; *p = fm; *(int *)mine `+= 64;^= 1 << 31`; keep(*p); "
            "((short *)mine)[1] = $s; keep(*(unsigned *)mine);"),
-    _alone("bit-fields", "struct { int a : 5; unsigned b : 11; int c : 9; } v = {}; v.a = $i; v.b = $u; v.c = v.a - v.b; "
+    _alone("bit-fields",
+           "struct { int a : 5; unsigned b : 11; int c : 9; } v = {}; v.a = $i; v.b = $u; v.c = v.a - v.b; "
            "keep(v.a * v.c + v.b);"),
     _alone("wide-load", "const int4 v = `((const int4 *)in.i)[t % 64];__ldg((const int4 *)in.i + lane)`; "
            "keep(((const int *)&v)[um & 3]); keep(v.x ^ v.w);"),
@@ -110,7 +115,8 @@ WARPS = [
               "sum += __shfl_sync(All, v, __ffs(todo) - 1); todo &= todo - 1; } keep(sum);"),
     _together("one-warp-works", "if (warp `== 0;== 1;% 2`) { $T v = $v; v += __shfl_xor_sync(All, v, `1;16`); keep(v); "
               "keep(__ballot_sync(All, $b)); }"),
-    _together("tile", "auto tile = cg::tiled_partition<$W>(cg::this_thread_block()); const $T v = $v; keep(`tile.shfl(v, 1);"
+    _together("tile",
+              "auto tile = cg::tiled_partition<$W>(cg::this_thread_block()); const $T v = $v; keep(`tile.shfl(v, 1);"
               "tile.shfl_down(v, 1);tile.ballot(v > 0);tile.meta_group_rank();cg::reduce(tile, v, cg::plus<$T>());"
               "cg::reduce(tile, im, cg::less<int>());cg::inclusive_scan(tile, v);cg::exclusive_scan(tile, um)`);", 2),
 ]
@@ -118,7 +124,8 @@ WARPS = [
 SHARED = [
     _together("shared-exchange", "__shared__ $T s[Most]; s[t] = $v; __syncthreads(); "
               "keep(s[`threads - 1 - t;(t + 33) % threads;um % threads`]);"),
-    _together("shared-tree", "__shared__ $T s[Most]; s[t] = $v; __syncthreads(); for (int by = Most / 2; by > 0; by /= 2) "
+    _together("shared-tree",
+              "__shared__ $T s[Most]; s[t] = $v; __syncthreads(); for (int by = Most / 2; by > 0; by /= 2) "
               "{ if (t < by && t + by < threads) s[t] += s[t + by]; __syncthreads(); } keep(s[0]);"),
     _together("syncwarp-exchange", "__shared__ $T s[Most]; s[t] = $v; __syncwarp(); const $T v = s[t ^ `1;7;16`]; "
               "__syncwarp(); s[t] = v + v; __syncwarp(); keep(s[t ^ 2]);"),
@@ -134,7 +141,8 @@ SHARED = [
 ]
 
 ATOMICS = [
-    _together("shared-atomic", "__shared__ `int;unsigned;unsigned long long` s[8]; if (t < 8) s[t] = $n; __syncthreads(); "
+    _together("shared-atomic",
+              "__shared__ `int;unsigned;unsigned long long` s[8]; if (t < 8) s[t] = $n; __syncthreads(); "
               "if ($b) atomic`Add;Min;Max;And;Or;Xor`(&s[um & 7], $`i;u;y`); __syncthreads(); keep(s[t & 7]);", 2),
     _together("global-atomic", "atomic`Add;Sub;Min;Max;Or;Xor`((`int;unsigned` *)&cells[um & 7], $`i;u`); "
               "__syncthreads(); keep(cells[t & 7]); __syncthreads();"),

@@ -1,4 +1,4 @@
-"""Usage: run_guide.py ROOT HIPSHIFT HIPCC [run] [nvcc]. Runs the examples of the guide's sections on batches and on files."""
+"""Usage: run_guide.py ROOT HIPSHIFT HIPCC [run] [nvcc]. Runs the guide's examples on batches and on files."""
 
 import os
 import re

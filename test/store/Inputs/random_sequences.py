@@ -1,7 +1,7 @@
 """Usage: random_sequences.py HIPSHIFT SEED COUNT lexical|parsed.
 
-Each sequence runs commands on one copy of a project, and makes the same edits to it and to a copy that stays CUDA. A last full
-run must then give what one run on that second copy gives.
+Each sequence runs commands on one copy of a project, and makes the same edits to it and to a copy that stays CUDA. A
+last full run must then give what one run on that second copy gives.
 """
 
 import random
@@ -22,7 +22,8 @@ SOURCES = {
     "notes.txt": "Notes\n",
 }
 BUILDS = [
-    {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.21)\nproject(p LANGUAGES CXX CUDA)\nfind_package(CUDAToolkit)\n"
+    {"CMakeLists.txt": "cmake_minimum_required(VERSION 3.21)\nproject(p LANGUAGES CXX CUDA)\n"
+                       "find_package(CUDAToolkit)\n"
                        "add_executable(app main.cu host.cpp)\ntarget_link_libraries(app CUDA::cudart)\n"},
     {"Makefile": "SOURCES = main.cu host.cpp\n\napp: $(SOURCES)\n\tnvcc -O2 -arch=sm_80 $(SOURCES) -o app\n"},
     {},
@@ -84,7 +85,8 @@ class Sequence:
 
     def port_and_undo(self):
         before = snapshot(Path("work"))
-        if self.run("port", "work", "--in-place", "--no-keep-cuda", *self.options()) == 0 and snapshot(Path("work")) != before:
+        status = self.run("port", "work", "--in-place", "--no-keep-cuda", *self.options())
+        if status == 0 and snapshot(Path("work")) != before:
             assert self.run("undo", "work") == 0 and snapshot(Path("work")) == before
 
     def add_code(self):
@@ -107,7 +109,8 @@ class Sequence:
                 self.change(build, lambda text: text.replace("main.cu", f"main.cu {name}"))
 
     def play(self):
-        steps = [self.port] * 4 + [self.convert, self.port_and_undo, self.add_code, self.edit_line, self.edit_line, self.add_source]
+        steps = [self.port] * 4 + [self.convert, self.port_and_undo, self.add_code, self.edit_line,
+                                   self.edit_line, self.add_source]
         for step in self.random.choices(steps, k=self.random.randint(3, 7)):
             step()
         last = [word for word in self.options() if word != "--lexical" or DEPTH == "lexical"]
