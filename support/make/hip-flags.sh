@@ -39,7 +39,7 @@ keep_clang_flags() {
       -Xarch_device | -Xclang | -mllvm)
         [[ $flag$1 != -Xarch_device-O* ]] || sets_device_optimisation=yes
         hip_flags+=("$flag" "$1") && shift ;;
-      -f*gpu-* | -f*hip-* | --cuda-* | --hip-* | --offload-* | --rocm-* | -Rpass* | -munsafe-fp-atomics | -ftime-trace)
+      -f*gpu-* | -f*hip-* | --cuda-* | --hip-* | --*offload-* | --rocm-* | -Rpass* | -munsafe-fp-atomics | -ftime-trace)
         hip_flags+=("$flag") ;;
       -DHIP_API_PER_THREAD_DEFAULT_STREAM*) hip_flags+=(-fgpu-default-stream=per-thread) host_flags+=("$flag") ;;
       -std=*) standard=$flag hip_flags+=("$flag") host_flags+=("$flag") ;;

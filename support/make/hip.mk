@@ -1,7 +1,7 @@
 # Builds for AMD GPUs. Set these on make's command line or in the environment:
 #
 #   HIP_ARCHITECTURES   such as gfx90a or gfx942,gfx1100
-#   ROCM_PATH           where ROCm is, if neither on the PATH nor in /opt/rocm
+#   ROCM_PATH           where ROCm is, if find-rocm.sh does not find it
 #   HIPCXX              its clang++, if not in the usual place
 #
 # The Makefiles use these:
@@ -20,7 +20,7 @@ hipshift_wanted := yes
 ifneq ($(if $(HIPSHIFT_LIBS),,$(hipshift_wanted)),)
 hipshift_quote = '$(subst ','\'',$1)'
 HIPSHIFT_CC := $(shell $(call hipshift_quote,$(dir $(hipshift_file))hip-cc) --print-command)
-hipshift_ask = $(shell $(foreach name,ROCM_PATH HIPCXX HIP_ARCHITECTURES,$(name)=$(call hipshift_quote,$($(name)))) \
+hipshift_ask = $(shell $(foreach name,ROCM_PATH ROCM_HOME HIPCXX HIP_ARCHITECTURES,$(name)=$(call hipshift_quote,$($(name)))) \
   $(HIPSHIFT_CC) --print-$1)
 
 override ROCM_PATH := $(call hipshift_ask,rocm-path)

@@ -14,9 +14,12 @@ static void dropPortsOwnFlags(CompileFlags &Flags) {
     return IsSupport(Folder) ||
            (Folder.starts_with("/") && sys::fs::exists(Folder + "/hip/hip_version.h"));
   });
-  erase_if(Flags.ForcedIncludes, IsSupport);
+  erase_if(Flags.ForcedIncludes, [&](StringRef Path) {
+    return IsSupport(Path) || Path.ends_with("/hipshift/relocatable.h");
+  });
   erase_if(Flags.Defines, [](StringRef Define) {
-    return Define.starts_with("__HIP_PLATFORM") || Define.starts_with("__HIP_ROCclr");
+    return Define.starts_with("__HIP_PLATFORM") || Define.starts_with("__HIP_ROCclr") ||
+           Define.starts_with("HIPSHIFT_OBJECT=");
   });
 }
 

@@ -86,8 +86,9 @@ private:
       const Library *Linked = libraryNamed(Wanted);
       return Linked && !Linked->Libs.empty() ? std::optional(Linked->Libs[0].str()) : std::nullopt;
     }
+    // ROCm need have no hipcc, so a search for the toolkit's folders goes by a header.
     if (Wanted == "nvcc" || Wanted == "bin/nvcc")
-      return Wanted.drop_back(strlen("nvcc")).str() + "hipcc";
+      return (Wanted == "nvcc" ? "../" : "") + std::string("include/hip/hip_runtime.h");
     StringRef Folder = Wanted.starts_with("include/") ? "include/" : "";
     const HeaderRow *Row = Tables.findHeader(Wanted.drop_front(Folder.size()));
     if (!Row || Row->State == Status::Unsupported)
@@ -103,7 +104,7 @@ private:
       if (is_contained({"HINTS", "PATHS", "PATH_SUFFIXES", "DOC"}, Wanted))
         return;
       std::string Variable = Call.text(0).str();
-      if (Name == "find_program" && Wanted == "nvcc") {
+      if ((Name == "find_program" || Name == "find_file") && Wanted == "nvcc") {
         if (Variable == "CMAKE_CUDA_COMPILER" && !Aliased)
           return Each.replaceBy("set(CMAKE_HIP_COMPILER \"${HIPSHIFT_COMPILER}\")");
         return Each.replaceBy("set(" + Variable + " \"" + Job.Needs.nvcc().Text + "\")");
@@ -116,10 +117,10 @@ private:
           Name == "find_program" ? std::nullopt : counterpartOf(Wanted);
       if (!New)
         continue;
-      bool FromRoot =
-          StringRef(*New).starts_with("include/") || StringRef(*New).starts_with("bin/");
-      return Each.replaceBy(Each.Name + "(" + Variable + " " + *New +
-                            (FromRoot ? " HINTS \"${HIPSHIFT_ROCM}\"" : "") +
+      const char *Hints = StringRef(*New).starts_with("include/") ? " HINTS \"${HIPSHIFT_ROCM}\""
+                          : StringRef(*New).starts_with("../")    ? " HINTS \"${HIPSHIFT_ROCM}/bin\""
+                                                                  : "";
+      return Each.replaceBy(Each.Name + "(" + Variable + " " + *New + Hints +
                             (Call.has("REQUIRED") ? " REQUIRED)" : ")"));
     }
   }

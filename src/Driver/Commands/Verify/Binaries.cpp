@@ -1,8 +1,10 @@
 #include "Binaries.h"
+#include "OffloadImages.h"
 #include "hipshift/Store/Disk.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/OffloadBundle.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,30 +47,74 @@ static Error readCode(StringRef Code, Binary &Into) {
   return Error::success();
 }
 
-static Error readLinked(MemoryBufferRef Buffer, Binary &Into) {
+static Error readOffloadImages(StringRef Section, Binary &Into) {
+  Expected<std::vector<StringRef>> Gpus = gpusOfOffloadImages(Section);
+  if (!Gpus)
+    return Gpus.takeError();
+  for (StringRef Gpu : *Gpus)
+    if (Gpu.starts_with("gfx"))
+      Into.Architectures.insert(Gpu.split(':').first.str());
+  return Error::success();
+}
+
+/// With the new offload driver, host code only lists its kernels in a section of entries. The
+/// device link adds the code that registers them, which calls HIP's function for every kind.
+static void readImports(StringRef Imports, bool HasEntries, Binary &Into) {
+  Into.RegistersKernels = Imports.contains(HasEntries ? "hipLaunchKernel" : "__hipRegisterFunction");
+  Into.LacksDeviceLink = HasEntries && Into.RegistersKernels && !Imports.contains("__hipRegisterSurface");
+  Into.CompilesAtRunTime = Imports.contains("hiprtcCompileProgram");
+}
+
+static Error readObject(MemoryBufferRef Buffer, Binary &Into) {
   auto Object = object::ObjectFile::createObjectFile(Buffer);
   if (!Object)
     return Object.takeError();
   if ((*Object)->getArch() == Triple::amdgcn)
     return readCode(Buffer.getBuffer(), Into);
+  StringRef Imports;
+  bool HasEntries = false;
   for (const object::SectionRef &Section : (*Object)->sections()) {
     StringRef Name;
     StringRef Bytes;
     if (Error Bad = Section.getName().moveInto(Name))
       return Bad;
-    Into.HasNvidiaCode |= Name == ".nv_fatbin";
-    if (Name != ".hip_fatbin" && Name != ".dynstr")
-      continue;
     if (Error Bad = Section.getContents().moveInto(Bytes))
       return Bad;
-    if (Name == ".dynstr") {
-      Into.RegistersKernels = Bytes.contains("__hipRegisterFunction");
-      Into.CompilesAtRunTime = Bytes.contains("hiprtcCompileProgram");
-    } else if (Error Bad = readCode(Bytes, Into)) {
+    Into.HasNvidiaCode |= Name == ".nv_fatbin" && !(*Object)->isRelocatableObject();
+    HasEntries |= Name.starts_with("llvm_offload_entries");
+    if (Name == ".dynstr")
+      Imports = Bytes;
+    if (Name.starts_with("__CLANG_OFFLOAD_BUNDLE__hip") && Name.contains("--gfx"))
+      Into.Architectures.insert(Name.rsplit("--").second.split(':').first.str());
+    if (Error Bad = Name == ".hip_fatbin"        ? readCode(Bytes, Into)
+                    : Name == ".llvm.offloading" ? readOffloadImages(Bytes, Into)
+                                                 : Error::success())
       return Bad;
-    }
   }
+  if (!(*Object)->isRelocatableObject()) {
+    readImports(Imports, HasEntries, Into);
+    return Error::success();
+  }
+  // Relocatable device code is bitcode, which has no kernel descriptors until it is linked.
+  Into.HasKernels |= !Into.Architectures.empty() && Buffer.getBuffer().contains("__device_stub__");
   return Error::success();
+}
+
+static Error readArchive(MemoryBufferRef Buffer, Binary &Into) {
+  auto Archive = object::Archive::create(Buffer);
+  if (!Archive)
+    return Archive.takeError();
+  Error Unlisted = Error::success();
+  Error Unread = Error::success();
+  for (const object::Archive::Child &Member : (*Archive)->children(Unlisted)) {
+    Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
+    if (!Bytes)
+      Unread = joinErrors(std::move(Unread), Bytes.takeError());
+    else if (identify_magic(Bytes->getBuffer()) == file_magic::elf_relocatable)
+      // A member may lie at an odd address, which the reader of objects refuses.
+      Unread = joinErrors(std::move(Unread), readObject(*MemoryBuffer::getMemBufferCopy(Bytes->getBuffer()), Into));
+  }
+  return joinErrors(std::move(Unlisted), std::move(Unread));
 }
 
 static Error addBinary(const std::string &Path, std::vector<Binary> &Found) {
@@ -76,19 +122,18 @@ static Error addBinary(const std::string &Path, std::vector<Binary> &Found) {
   if (!Buffer)
     return Buffer.takeError();
   StringRef Bytes = (*Buffer)->getBuffer();
-  file_magic Kind = identify_magic(Bytes);
-  bool IsLinked = Kind == file_magic::elf_executable || Kind == file_magic::elf_shared_object;
-  if (!IsLinked && !is_contained({file_magic::archive, file_magic::offload_bundle,
-                                  file_magic::offload_bundle_compressed},
-                                 Kind))
+  const file_magic Kind = identify_magic(Bytes);
+  const bool IsBundle = Kind == file_magic::offload_bundle || Kind == file_magic::offload_bundle_compressed;
+  if (!IsBundle && !is_contained({file_magic::elf_executable, file_magic::elf_shared_object,
+                                  file_magic::elf_relocatable, file_magic::archive}, Kind))
     return Error::success();
   Binary &New = Found.emplace_back();
   New.Path = Path;
-  if (Error Bad = IsLinked ? readLinked(**Buffer, New) : readCode(Bytes, New))
+  New.IsObject = Kind == file_magic::elf_relocatable;
+  if (Error Bad = IsBundle                      ? readCode(Bytes, New)
+                  : Kind == file_magic::archive ? readArchive(**Buffer, New)
+                                                : readObject(**Buffer, New))
     return createFileError(Path, std::move(Bad));
-  // Relocatable device code is bitcode, which has no kernel descriptors until it is linked.
-  if (Kind == file_magic::archive)
-    New.HasKernels |= Bytes.contains("__hipRegisterFunction");
   return Error::success();
 }
 

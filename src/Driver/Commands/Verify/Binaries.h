@@ -17,12 +17,15 @@ struct Binary {
   bool HasKernels = false;
   /// It is linked, and its host code announces kernels to the HIP runtime.
   bool RegistersKernels = false;
+  /// It is linked from relocatable device code, which the linker threw away.
+  bool LacksDeviceLink = false;
+  bool IsObject = false;
   bool CompilesAtRunTime = false;
   bool HasNvidiaCode = false;
 };
 
-/// The programs, libraries and code objects under Folder, sorted by path. Object files are not
-/// among them, nor anything in CMake's own folders.
+/// The programs, libraries, objects and code objects under Folder, sorted by path. Nothing in
+/// CMake's own folders is among them.
 llvm::Expected<std::vector<Binary>> findBinaries(llvm::StringRef Folder);
 
 } // namespace hipshift

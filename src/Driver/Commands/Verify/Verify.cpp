@@ -164,6 +164,9 @@ static Expected<std::vector<Binary>> findBuilt(const BuildPlan &Plan, const Mani
         return none_of(Plan.BuildFolders, [&](StringRef Ours) { return isWithin(Folder, Ours); });
     return false;
   });
+  // Objects count only where they are all that the build makes.
+  if (!all_of(Built, [](const Binary &Made) { return Made.IsObject; }))
+    erase_if(Built, [](const Binary &Made) { return Made.IsObject; });
   for (Binary &Each : Built)
     if (isWithin(Each.Path, Plan.Root))
       Each.Path = joinPaths(Plan.Shown, pathFrom(Plan.Root, Each.Path));
@@ -174,6 +177,9 @@ static std::string findFault(const Binary &Built, ArrayRef<std::string> Architec
   if (Built.HasNvidiaCode)
     return "this holds code for NVIDIA GPUs, so nvcc built a part of it; delete old objects, and "
            "make the build call the HIP compiler";
+  if (Built.LacksDeviceLink)
+    return "this lacks the kernels of its relocatable device code; link it with the HIP compiler "
+           "and -fgpu-rdc --hip-link";
   if (Built.RegistersKernels && !Built.HasKernels)
     return "this launches kernels but holds none; link it with the same --offload-arch as its "
            "objects were compiled with";
