@@ -24,7 +24,9 @@
 #include <cstdlib>
 
 // The CUB release whose interface hipCUB follows.
-#if HIPCUB_VERSION_MAJOR >= 4
+#if HIPCUB_VERSION_MAJOR >= 5
+#define HIPSHIFT_CUB_VERSION 300000
+#elif HIPCUB_VERSION_MAJOR >= 4
 #define HIPSHIFT_CUB_VERSION 200800
 #else
 #define HIPSHIFT_CUB_VERSION 200500

@@ -14,7 +14,7 @@ HIPSHIFT_C_FUNCTION hipError_t hipshift_streamSetAttribute(hipStream_t Stream,
                                                            const hipLaunchAttributeValue *Value) {
   if (Attribute == hipLaunchAttributeAccessPolicyWindow)
     return hipSuccess;
-#if HIP_VERSION_MAJOR >= 7
+#if HIP_VERSION >= 70100000
   return hipStreamSetAttribute(Stream, Attribute, Value);
 #else
   (void)Stream;

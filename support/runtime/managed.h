@@ -7,7 +7,7 @@
 
 #if HIPSHIFT_FOR_AMD
 
-#if HIP_VERSION_MAJOR >= 7
+#if HIP_VERSION >= 70200000
 #define HIPSHIFT_MEM_LOCATION_HOST hipMemLocationTypeHost
 #else
 #define HIPSHIFT_MEM_LOCATION_HOST ((hipMemLocationType)2)

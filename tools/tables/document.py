@@ -85,7 +85,8 @@ def _index(ported: list[Library], others: list[Library]) -> Iterator[list[str]]:
 
 def pages(libraries: dict[str, Library]) -> dict[str, str]:
     """Each page's text, by file name."""
-    ported = [library for library in libraries.values() if library.about["status"] != "unsupported"]
+    ported = [library for library in libraries.values()
+              if library.about["status"] != "unsupported" and (library.rows or library.headers)]
     others = [library for library in libraries.values() if library.about["status"] == "unsupported"]
     blocks = {"README.md": _index(ported, others), **{f"{library.name}.md": _page(library) for library in ported}}
     return {name: "\n\n".join(map("\n".join, page)) + "\n" for name, page in blocks.items()}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import declarations
 import probes
+import releases
 import tables
 from declarations import Declaration, Declarations
 from frontend import Sdk
@@ -97,7 +98,7 @@ class Generator:
             self.rows[name] = proposer.unsupported(name)
             if best:
                 self._note_refusal(proposer.overrides, best)
-        return [self._mark_type(self.rows[name]) for name in found
+        return [releases.dated(self._mark_type(self.rows[name])) for name in found
                 if "." not in name or self.rows[name.partition(".")[0]].supported]
 
     def _try(self, library: Library, rows: list[Row]) -> dict[Row, Trial]:

@@ -12,7 +12,7 @@ _hipshift_candidates() {
     --color) echo auto always never ;;
     --offload-arch) echo gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201 ;;
     --emulator) compgen -c -- "$word" ;;
-    --rocm-version) echo 6.4 7.0 7.2 ;;
+    --rocm-version) echo 6.4 7.0 7.1 7.2 7.14 10.0 ;;
     *) [[ $word == -* ]] && "$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-[^ =]*\).*/\1/p' | tr , ' ' ;;
   esac
 }

@@ -12,7 +12,7 @@ case $option in
   --color) compadd auto always never ;;
   --offload-arch) compadd gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1201 ;;
   --emulator) _command_names ;;
-  --rocm-version) compadd 6.4 7.0 7.2 ;;
+  --rocm-version) compadd 6.4 7.0 7.1 7.2 7.14 10.0 ;;
   *)
     if [[ $PREFIX == -* ]]; then
       compadd -- $($program $words[2] --help 2>/dev/null | sed -n 's/^  \(-[^ =]*\).*/\1/p' | tr , ' ')

@@ -13,6 +13,7 @@
 #include "hipshift/Scan/ScannedFile.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>
@@ -260,8 +261,10 @@ Expected<Exit> runHipify(StringRef Name, ArrayRef<std::string> Arguments) {
   Expected<HipifyRequest> Asked = parseHipifyFlags(Self.Tool, Arguments);
   if (!Asked)
     return Asked.takeError();
-  if (Asked->Help || Asked->Version) {
+  if (Asked->Help || Asked->Version || Asked->Versions) {
     outs() << "hipshift " << toolVersion() << ", as " << Name << '\n';
+    if (Asked->Versions)
+      outs() << "Reads CUDA up to 13.0 with Clang " LLVM_VERSION_STRING ", and writes for ROCm 6.4 and later\n";
     if (Asked->Help) {
       outs() << "Usage: " << Name << " [FLAGS] " << Operand << "..."
              << (Self.Tool == HipifyTool::Clang ? " [-- CLANG-FLAGS]" : "") << "\n\n";

@@ -29,6 +29,7 @@ struct HipifyRequest {
   bool Roc = false;
   bool Help = false;
   bool Version = false;
+  bool Versions = false;
 };
 
 llvm::Expected<HipifyRequest> parseHipifyFlags(HipifyTool Tool,
