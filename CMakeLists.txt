@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_CXX_COMPILER NAMES clang++-22 c++)
 endif()
-project(hipshift VERSION 0.1.0 DESCRIPTION "Ports CUDA projects to HIP" LANGUAGES C CXX)
+project(hipshift VERSION 0.2.0 DESCRIPTION "Ports CUDA projects to HIP" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -26,6 +26,7 @@ include(Modules)
 include(RuleIds)
 include(Embed)
 include(BundleHeaders)
+include(OldGlibc)
 
 if(HIPSHIFT_SANITIZE)
   # LLVM's archives have no type information, which the vptr check needs.
@@ -40,8 +41,9 @@ add_executable(hipshift tools/hipshift/Main.cpp)
 target_link_libraries(hipshift PRIVATE hipshiftDriver)
 if(NOT HIPSHIFT_SANITIZE)
   # Scripts start the tool once for each file. Without relocations to apply, it starts in half the time.
-  target_link_options(hipshift PRIVATE -no-pie -static-libstdc++ -static-libgcc)
+  target_link_options(hipshift PRIVATE -no-pie -static-libstdc++)
 endif()
+hipshift_run_on_old_glibc(hipshift)
 include(Install)
 
 if(BUILD_TESTING)

@@ -11,7 +11,9 @@ foreach(release IN LISTS HIPSHIFT_ROCM_RELEASES)
     cmake_path(GET path FILENAME name)
     file(REAL_PATH "${path}" path)
     if(IS_DIRECTORY "${path}")
-      install(DIRECTORY "${path}/" DESTINATION "lib/hipshift/rocm-${release}/include/${name}")
+      # Debian's hsa/hsa is a link to a folder, which neither rpmbuild nor a wheel takes.
+      install(DIRECTORY "${path}/" DESTINATION "lib/hipshift/rocm-${release}/include/${name}"
+        REGEX "/hsa/hsa$" EXCLUDE)
     else()
       install(FILES "${path}" DESTINATION lib/hipshift/rocm-${release}/include RENAME "${name}")
     endif()
@@ -51,7 +53,15 @@ foreach(release IN LISTS HIPSHIFT_ROCM_RELEASES)
   endforeach()
 endforeach()
 
+find_program(HIPSHIFT_PYTHON python3 HINTS /usr/bin)
+find_program(HIPSHIFT_RPMBUILD rpmbuild)
 set(CPACK_GENERATOR TGZ DEB)
+if(HIPSHIFT_RPMBUILD)
+  list(APPEND CPACK_GENERATOR RPM)
+endif()
+if(HIPSHIFT_PYTHON)
+  list(APPEND CPACK_GENERATOR External)
+endif()
 set(CPACK_PACKAGE_CONTACT "The hipshift project")
 set(CPACK_PACKAGE_DESCRIPTION "hipshift ports a CUDA project's sources and build files to HIP, and says what is left.")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
@@ -61,7 +71,24 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # CPack's own search for libraries takes a minute, as it examines every header. The last entry
 # brings the system's C and C++ headers, against which sources are parsed.
-execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE glibc ERROR_QUIET)
-string(REGEX MATCH "[0-9.]+" glibc "${glibc}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${glibc}), libstdc++6, zlib1g, git, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "libc6 (>= ${HIPSHIFT_OLDEST_GLIBC}), libgcc-s1 | libgcc1, zlib1g, git, g++ | libstdc++-dev")
+
+set(CPACK_RPM_FILE_NAME RPM-DEFAULT)
+set(CPACK_RPM_PACKAGE_LICENSE "Apache-2.0 WITH LLVM-exception")
+set(CPACK_RPM_PACKAGE_GROUP Development/Tools)
+set(CPACK_RPM_PACKAGE_DESCRIPTION "${CPACK_PACKAGE_DESCRIPTION}")
+set(CPACK_RPM_PACKAGE_AUTOREQPROV no)
+set(CPACK_RPM_PACKAGE_REQUIRES
+  "glibc >= ${HIPSHIFT_OLDEST_GLIBC}, libgcc_s.so.1()(64bit), libz.so.1()(64bit), git-core, gcc-c++")
+set(CPACK_RPM_EXCLUDE_FROM_AUTO_FILELIST_ADDITION /usr/libexec /usr/share/man /usr/share/man/man1
+  /usr/share/bash-completion /usr/share/bash-completion/completions /usr/share/zsh /usr/share/zsh/site-functions)
+# rpmbuild would examine, rewrite and compress files, so that this package differed from the others.
+set(CPACK_RPM_SPEC_MORE_DEFINE
+  "%define __os_install_post %{nil}\n%define _build_id_links none\n%define _binary_payload w4.gzdio")
+
+set(CPACK_EXTERNAL_ENABLE_STAGING ON)
+set(CPACK_EXTERNAL_PACKAGE_SCRIPT "${PROJECT_SOURCE_DIR}/cmake/Wheel.cmake")
+set(CPACK_HIPSHIFT_PYTHON "${HIPSHIFT_PYTHON}")
+set(CPACK_HIPSHIFT_GLIBC "${HIPSHIFT_OLDEST_GLIBC}")
 include(CPack)

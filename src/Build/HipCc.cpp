@@ -82,7 +82,8 @@ static void addFile(StringRef Name, std::string Text, Findings &Out) {
 
 void addHipCc(const BuildContext &Context, Findings &Out) {
   for (StringRef Path :
-       {"support/make/hip-cc", "support/make/hip-flags.sh", "support/make/nvcc-flags.sh", "support/make/find-rocm.sh", "support/make/hip-link.sh", "support/relocatable.h",
+       {"support/make/hip-cc", "support/make/hip-flags.sh", "support/make/nvcc-flags.sh",
+        "support/make/find-rocm.sh", "support/make/hip-link.sh", "support/relocatable.h",
         "mappings/build/host-flags.tsv", "mappings/build/nvcc-flags.tsv"})
     addFile(sys::path::filename(Path), resource(Path).str(), Out);
   addFile("hip-settings.sh", settings(Context), Out);

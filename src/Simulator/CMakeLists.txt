@@ -23,6 +23,9 @@ function(hipshift_simulator_part target file)
     CXX_SCAN_FOR_MODULES OFF CXX_VISIBILITY_PRESET hidden BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/hipshift/simulator")
   add_dependencies(simulator ${target})
+  # The user's system may be older than this one.
+  target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL)
+  hipshift_run_on_old_glibc(${target})
   install(TARGETS ${target} DESTINATION lib/hipshift/simulator OPTIONAL)
 endfunction()
 
@@ -61,5 +64,7 @@ foreach(shim hip-6 hip-7 libraries)
 endforeach()
 
 hipshift_simulator_part(simulator-redirect redirect Shims/Redirect.cpp)
+# With a search path of its own, it would miss the C library of a program that brings one.
+set_target_properties(simulator-redirect PROPERTIES INSTALL_RPATH "")
 list(JOIN libraries "\",\"" names)
 target_compile_definitions(simulator-redirect PRIVATE "HIPSHIFT_ROCM_LIBRARIES=\"${names}\"")

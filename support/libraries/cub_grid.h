@@ -45,7 +45,8 @@ public:
     if (Shared)
       return HIPSHIFT_API(Success);
     const hipshift_Error Status = HIPSHIFT_API(Malloc)(&Shared, sizeof *Shared);
-    return Status != HIPSHIFT_API(Success) ? Status : HIPSHIFT_API(Memset)(Shared, 0, sizeof *Shared);
+    return Status != HIPSHIFT_API(Success) ? Status
+                                           : HIPSHIFT_API(Memset)(Shared, 0, sizeof *Shared);
   }
 
   hipshift_Error HostReset() {

@@ -9,8 +9,8 @@
 #endif
 
 #include <cstddef>
-#include <new>
 #include <iterator>
+#include <new>
 
 #if __has_include(<thrust/iterator/counting_iterator.h>)
 #include <thrust/iterator/counting_iterator.h>
@@ -52,7 +52,9 @@ public:
   template <class Distance> __host__ __device__ Self operator-(Distance Steps) const {
     return Self(self()) -= Steps;
   }
-  __host__ __device__ Offset operator-(Self Other) const { return static_cast<Offset>(At - Other.At); }
+  __host__ __device__ Offset operator-(Self Other) const {
+    return static_cast<Offset>(At - Other.At);
+  }
   template <class Distance> __host__ __device__ decltype(auto) operator[](Distance Steps) const {
     return *(*this + Steps);
   }

@@ -22,11 +22,13 @@ __global__ __launch_bounds__(BlockSize) void multiply(const Value *Values, const
   __shared__ Value Sums[BlockSize];
   const unsigned Member = threadIdx.x % Team;
   const std::size_t RowsOfBlock = BlockSize / Team;
-  for (std::size_t First = blockIdx.x * RowsOfBlock; First < Rows; First += gridDim.x * RowsOfBlock) {
+  for (std::size_t First = blockIdx.x * RowsOfBlock; First < Rows;
+       First += gridDim.x * RowsOfBlock) {
     const std::size_t Row = First + threadIdx.x / Team;
     Value Sum{};
     if (Row < Rows)
-      for (std::ptrdiff_t At = std::ptrdiff_t{RowStarts[Row]} + Member; At < RowStarts[Row + 1]; At += Team)
+      for (std::ptrdiff_t At = std::ptrdiff_t{RowStarts[Row]} + Member; At < RowStarts[Row + 1];
+           At += Team)
         Sum += Values[At] * X[Columns[At]];
     Sums[threadIdx.x] = Sum;
     for (unsigned Half = Team / 2; Half > 0; Half /= 2) {

@@ -16,7 +16,7 @@ def _numbers(release: str) -> list[int]:
 
 
 def dated(row: Row) -> Row:
-    """The row as its table should have it. On the way in, any `versions` cell only says that ROCm 6.4 lacks the target."""
+    """The row as its table should have it. A `versions` cell that it comes with only says that 6.4 lacks it."""
     for release, functions in _KNOWN["later"].items():
         for pattern, target in functions.items():
             if found := re.fullmatch(pattern, row.name):
@@ -26,4 +26,5 @@ def dated(row: Row) -> Row:
     names = (row.name, row.name.partition(".")[0], row.target)
     releases = [release for release, patterns in _KNOWN["added"].items()
                 if any(re.fullmatch(pattern, name) for pattern in patterns for name in names)]
-    return replace(row, versions=f"rocm>={max(releases, key=_numbers, default=NEWEST_PROVED)}")
+    latest = max(releases or [NEWEST_PROVED], key=_numbers)
+    return replace(row, versions=f"rocm>={latest}")

@@ -118,8 +118,8 @@ private:
       if (!New)
         continue;
       const char *Hints = StringRef(*New).starts_with("include/") ? " HINTS \"${HIPSHIFT_ROCM}\""
-                          : StringRef(*New).starts_with("../")    ? " HINTS \"${HIPSHIFT_ROCM}/bin\""
-                                                                  : "";
+                          : StringRef(*New).starts_with("../") ? " HINTS \"${HIPSHIFT_ROCM}/bin\""
+                                                               : "";
       return Each.replaceBy(Each.Name + "(" + Variable + " " + *New + Hints +
                             (Call.has("REQUIRED") ? " REQUIRED)" : ")"));
     }

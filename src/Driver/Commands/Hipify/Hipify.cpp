@@ -264,7 +264,8 @@ Expected<Exit> runHipify(StringRef Name, ArrayRef<std::string> Arguments) {
   if (Asked->Help || Asked->Version || Asked->Versions) {
     outs() << "hipshift " << toolVersion() << ", as " << Name << '\n';
     if (Asked->Versions)
-      outs() << "Reads CUDA up to 13.0 with Clang " LLVM_VERSION_STRING ", and writes for ROCm 6.4 and later\n";
+      outs() << "Reads CUDA up to 13.0 with Clang " LLVM_VERSION_STRING
+                ", and writes for ROCm 6.4 and later\n";
     if (Asked->Help) {
       outs() << "Usage: " << Name << " [FLAGS] " << Operand << "..."
              << (Self.Tool == HipifyTool::Clang ? " [-- CLANG-FLAGS]" : "") << "\n\n";

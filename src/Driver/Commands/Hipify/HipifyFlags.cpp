@@ -89,7 +89,8 @@ constexpr Flag Flags[] = {
     {"use-hip-data-types", "", Clang, "Accepted; hipDataType is always written", ignore},
     {"no-undocumented-features", "", Clang, NotNeeded, ignore},
     {"no-warnings-on-undocumented-features", "", Clang, NotNeeded, ignore},
-    {"versions", "", Clang, "Print the version, and those of CUDA and ROCm", set<&HipifyRequest::Versions>},
+    {"versions", "", Clang, "Print the version, and those of CUDA and ROCm",
+     set<&HipifyRequest::Versions>},
     {"version", "", Both, "Print the version", set<&HipifyRequest::Version>},
     {"help", "", Both, "Print this help", set<&HipifyRequest::Help>},
 };

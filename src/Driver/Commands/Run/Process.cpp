@@ -29,10 +29,10 @@ static Expected<pid_t> spawn(Invocation Call, const sigset_t &Blocked) {
   for (const auto &[Name, Value] : Call.Variables)
     Environment.push_back(Name + "=" + Value);
 
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
+  // Nor can posix_spawn set it before glibc 2.29.
   if (!Call.Folder.empty())
-    posix_spawn_file_actions_addchdir_np(&Actions, Call.Folder.c_str());
+    Call.Words.insert(Call.Words.begin(),
+                      {"/bin/sh", "-c", R"(cd -- "$0" && exec "$@")", Call.Folder});
   sigset_t Restored; // hipshift ignores it for its own sake.
   sigemptyset(&Restored);
   sigaddset(&Restored, SIGXFSZ);
@@ -42,10 +42,9 @@ static Expected<pid_t> spawn(Invocation Call, const sigset_t &Blocked) {
   posix_spawnattr_setsigdefault(&Attributes, &Restored);
   posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   pid_t Child = 0;
-  int Failure = posix_spawnp(&Child, Call.Words.front().c_str(), &Actions, &Attributes,
+  int Failure = posix_spawnp(&Child, Call.Words.front().c_str(), nullptr, &Attributes,
                              pointersTo(Call.Words).data(), pointersTo(Environment).data());
   posix_spawnattr_destroy(&Attributes);
-  posix_spawn_file_actions_destroy(&Actions);
   if (Failure)
     return createStringError("cannot run '" + Call.Words.front() + "': " + sys::StrError(Failure));
   return Child;

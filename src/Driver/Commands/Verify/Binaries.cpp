@@ -60,8 +60,10 @@ static Error readOffloadImages(StringRef Section, Binary &Into) {
 /// With the new offload driver, host code only lists its kernels in a section of entries. The
 /// device link adds the code that registers them, which calls HIP's function for every kind.
 static void readImports(StringRef Imports, bool HasEntries, Binary &Into) {
-  Into.RegistersKernels = Imports.contains(HasEntries ? "hipLaunchKernel" : "__hipRegisterFunction");
-  Into.LacksDeviceLink = HasEntries && Into.RegistersKernels && !Imports.contains("__hipRegisterSurface");
+  Into.RegistersKernels =
+      Imports.contains(HasEntries ? "hipLaunchKernel" : "__hipRegisterFunction");
+  Into.LacksDeviceLink =
+      HasEntries && Into.RegistersKernels && !Imports.contains("__hipRegisterSurface");
   Into.CompilesAtRunTime = Imports.contains("hiprtcCompileProgram");
 }
 
@@ -112,7 +114,8 @@ static Error readArchive(MemoryBufferRef Buffer, Binary &Into) {
       Unread = joinErrors(std::move(Unread), Bytes.takeError());
     else if (identify_magic(Bytes->getBuffer()) == file_magic::elf_relocatable)
       // A member may lie at an odd address, which the reader of objects refuses.
-      Unread = joinErrors(std::move(Unread), readObject(*MemoryBuffer::getMemBufferCopy(Bytes->getBuffer()), Into));
+      Unread = joinErrors(std::move(Unread),
+                          readObject(*MemoryBuffer::getMemBufferCopy(Bytes->getBuffer()), Into));
   }
   return joinErrors(std::move(Unlisted), std::move(Unread));
 }
@@ -123,9 +126,11 @@ static Error addBinary(const std::string &Path, std::vector<Binary> &Found) {
     return Buffer.takeError();
   StringRef Bytes = (*Buffer)->getBuffer();
   const file_magic Kind = identify_magic(Bytes);
-  const bool IsBundle = Kind == file_magic::offload_bundle || Kind == file_magic::offload_bundle_compressed;
+  const bool IsBundle =
+      Kind == file_magic::offload_bundle || Kind == file_magic::offload_bundle_compressed;
   if (!IsBundle && !is_contained({file_magic::elf_executable, file_magic::elf_shared_object,
-                                  file_magic::elf_relocatable, file_magic::archive}, Kind))
+                                  file_magic::elf_relocatable, file_magic::archive},
+                                 Kind))
     return Error::success();
   Binary &New = Found.emplace_back();
   New.Path = Path;
