@@ -163,7 +163,7 @@ void Printer::printCause(const Cause &Places) {
   printNote({}, counted(Others.size(), "more place") + (Others.size() == 1 ? " has" : " have") +
                     " this cause" + (Shorten ? "; --verbose shows them all" : ""));
   for (const Diagnostic *Other : Shorten ? Others.take_front(WarningPlacesShown) : Others) {
-    printHeading(*Other, "as above");
+    printHeading(*Other, Other->Message);
     for (const Note &Each : Other->Notes)
       if (Each.Where.valid())
         printNote(Each.Where, Each.Message);

@@ -1,7 +1,8 @@
-// Code that relies on CUDA's numbers or on the order of members is reported, and no other.
+// Code that relies on CUDA's numbers or on the order of members is ported or reported, and no other.
 // RUN: sed 's|//.*||' %s > %t.cu
 // RUN: %exits 3 %hipshift convert -v --lexical %t.cu -o %t.out.cu 2>&1 | grep -E '\[re(numbered|ordered)' \
 // RUN:   | FileCheck %s --implicit-check-not='[re'
+// RUN: FileCheck %s --check-prefix=TEXT < %t.out.cu
 #include <cublas_v2.h>
 
 void declared(cublasOperation_t), (*pointer)(cublasOperation_t);
@@ -13,12 +14,14 @@ void casts(int flag, int saved, void *raw) {
   cublasOperation_t a = (cublasOperation_t)flag;
   // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
   auto b = static_cast<cublasFillMode_t>(flag + 1);
-  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} [renumbered-cast]
+  // TEXT: hipblasSideMode_t(HIPBLAS_SIDE_LEFT)
   auto c = cublasSideMode_t(0);
-  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
-  auto d = (enum cudaDeviceAttr)(75);
-  // CHECK: :[[@LINE+1]]:{{.*}} [renumbered-cast]
-  auto e = (cublasStatus_t)13;
+  // TEXT: (hipDeviceAttributeComputeCapabilityMajor)
+  auto d = (enum cudaDeviceAttr)(0x4b);
+  // TEXT: (hipblasStatus_t)HIPBLAS_STATUS_EXECUTION_FAILED, same = (hipError_t)2, none = (hipError_t)30;
+  auto e = (cublasStatus_t)13, same = (cudaError_t)2, none = (cudaError_t)30;
+  // CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} [renumbered-cast]
+  auto lacking = (cudaError_t)26;
 
   auto byName = (cublasOperation_t)CUBLAS_OP_T;
   auto sameNumbers = (cudaMemcpyKind)flag;

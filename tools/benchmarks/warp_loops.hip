@@ -23,7 +23,9 @@ struct Native {
     return __shfl_down(Value, Delta, 32);
   }
   __device__ static float up(float Value, unsigned Delta) { return __shfl_up(Value, Delta, 32); }
-  __device__ static unsigned ballot(bool Vote) {
+  /// By hand too, a vote needs this barrier to be right for every comparison.
+  __device__ static unsigned ballot(int Vote) {
+    asm("" : "+v"(Vote));
 #if defined(__GFX9__)
     return static_cast<unsigned>(__ballot(Vote) >> (__lane_id() & 32));
 #else

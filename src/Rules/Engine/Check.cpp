@@ -108,9 +108,16 @@ private:
       return false;
     if (Incomplete.contains(checkOf(Error)) ||
         (WithStandIns.contains(Error.Unit) && !Unit.Flags.Observed))
-      return Error.Kind == ErrorKind::WrongExecutionSpace;
+      return Error.Kind == ErrorKind::WrongExecutionSpace && !mayLackSpace(Error);
     return Unit.Lang == Language::Hip || Error.Kind == ErrorKind::UndeclaredName ||
            Error.NamesHip || Edited.contains(lineOf(Error.Where));
+  }
+
+  /// An undeclared word in the function's head may be a macro for `__global__` or `__device__`.
+  bool mayLackSpace(const CompilerError &Error) const {
+    const ScannedFile &Scan = Context.scan(Error.Where.File);
+    const Scope *Function = Scan.functionAt(Scan.tokenAt(Error.Where.Begin));
+    return Function && !Function->Head.empty() && !Context.Facts.within<CompilerError>(Scan.span(Function->Head)).empty();
   }
 
   void report(const CompilerError &Error) {

@@ -1,8 +1,10 @@
 // Finds code that relies on CUDA's numbering where HIP's differs: a number cast to an enumeration,
 // and a struct that is filled by position.
 
-#include "Rules/Engine/Rule.h"
+#include "Spelling.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/Table.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -39,6 +41,29 @@ static bool isStatus(const NameRow &Type) {
          Type.Name.contains_insensitive("result");
 }
 
+/// Names the enumerator that a literal means in CUDA, if HIP's has another number. Returns false if
+/// the tables do not know the enumeration's numbers, or if HIP has no such value.
+static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_t Literal, Findings &Out) {
+  int64_t Number = 0;
+  if (Type.scan().text(Literal).rtrim("uUlL").getAsInteger(0, Number))
+    return false;
+  bool IsKnown = false;
+  const NameRow *Meant = nullptr;
+  readEmbeddedTable("mappings/numbers.tsv", {"types", "number", "name"}, [&](Cells Row) {
+    if (!is_contained(wordsOf(Row[0]), Type.Row->Name))
+      return;
+    IsKnown = true;
+    if (Row[1] == itostr(Number))
+      Meant = Context.Tables.findName(Row[2]);
+  });
+  if (!Meant)
+    return IsKnown;
+  if (!isAvailable(Context, *Meant) || !Meant->Header.empty())
+    return false;
+  Out.change(Rule::RenumberedCast, ChangeKind::HipOnly, {Edit::replace(Type.scan().span(Literal), Meant->Target)});
+  return true;
+}
+
 static void checkCast(const RuleContext &Context, const NameUse &Use, Findings &Out) {
   const ScannedFile &Scan = Use.scan();
   std::optional<TokenRange> Operand = castOperand(Scan, Use.Tokens);
@@ -47,6 +72,8 @@ static void checkCast(const RuleContext &Context, const NameUse &Use, Findings &
   // A status in a variable came from the library, and success is 0 everywhere.
   bool IsLiteral = Scan.Tokens[Operand->First].Kind == TokenKind::Number;
   if (isStatus(*Use.Row) && (!IsLiteral || Scan.is(Operand->First, "0")))
+    return;
+  if (IsLiteral && Operand->size() == 1 && portLiteral(Context, Use, Operand->First, Out))
     return;
   // A variable may hold a value that came from the same enumeration.
   Out.error(Rule::RenumberedCast, Use.span(),

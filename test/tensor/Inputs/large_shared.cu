@@ -1,6 +1,4 @@
 // Kernels with more shared memory than an AMD GPU has, launched in every way.
-//
-//   nvcc -std=c++17 -arch=sm_90a large_shared.cu -o large_shared && ./large_shared > large_shared.expected
 #include <cstdint>
 #include <cstdio>
 
@@ -21,8 +19,7 @@ __device__ void put(int at, int value) { everywhere[at] = value; }
 // Four declarations name the same memory. Some threads leave early.
 __global__ void mirror(Total *out, int words) {
   extern __shared__ int own[];
-  __shared__ int4 counters;
-  int &count = counters.x;
+  __shared__ int count;
   if (threadIdx.x == 0) count = 0;
   for (int at = threadIdx.x * 97; at < words; at += Threads * 97) put(at, at + blockIdx.x);
   __syncthreads();
