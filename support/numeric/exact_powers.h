@@ -1,4 +1,5 @@
-// Makes pow and log10 exact in device code where the true result is, and gives ilogb CUDA's limits. The calls stay as they are.
+// Makes pow and log10 exact in device code where the true result is, and gives ilogb CUDA's limits.
+// The calls stay as they are.
 //
 // Programs truncate `powf(2, n)` or `log10f(1000)` to an integer. ROCm's results are within an ulp
 // but may lie just below, and so lose 1. Clang prefers the overloads below to HIP's.
@@ -101,10 +102,16 @@ HIPSHIFT_CORRECTED __device__ __forceinline__ float log10(float Value) {
 
 // ROCm's result for NaN is the largest int, and for zero not quite the least.
 HIPSHIFT_CORRECTED __device__ __forceinline__ int ilogb(double Value) {
-  return __builtin_isinf(Value) ? __INT_MAX__ : __builtin_fabs(Value) > 0 ? __builtin_amdgcn_frexp_exp(Value) - 1 : -__INT_MAX__ - 1;
+  return __builtin_isinf(Value)      ? __INT_MAX__
+         : __builtin_fabs(Value) > 0 ? __builtin_amdgcn_frexp_exp(Value) - 1
+                                     : -__INT_MAX__ - 1;
 }
-HIPSHIFT_CORRECTED __device__ __forceinline__ int ilogb(float Value) { return ilogb(double(Value)); }
-HIPSHIFT_CORRECTED __device__ __forceinline__ int ilogbf(float Value) { return ilogb(double(Value)); }
+HIPSHIFT_CORRECTED __device__ __forceinline__ int ilogb(float Value) {
+  return ilogb(double(Value));
+}
+HIPSHIFT_CORRECTED __device__ __forceinline__ int ilogbf(float Value) {
+  return ilogb(double(Value));
+}
 
 namespace std {
 using ::ilogb;

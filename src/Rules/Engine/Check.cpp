@@ -117,7 +117,8 @@ private:
   bool mayLackSpace(const CompilerError &Error) const {
     const ScannedFile &Scan = Context.scan(Error.Where.File);
     const Scope *Function = Scan.functionAt(Scan.tokenAt(Error.Where.Begin));
-    return Function && !Function->Head.empty() && !Context.Facts.within<CompilerError>(Scan.span(Function->Head)).empty();
+    return Function && !Function->Head.empty() &&
+           !Context.Facts.within<CompilerError>(Scan.span(Function->Head)).empty();
   }
 
   void report(const CompilerError &Error) {

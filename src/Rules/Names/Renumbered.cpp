@@ -43,7 +43,8 @@ static bool isStatus(const NameRow &Type) {
 
 /// Names the enumerator that a literal means in CUDA, if HIP's has another number. Returns false if
 /// the tables do not know the enumeration's numbers, or if HIP has no such value.
-static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_t Literal, Findings &Out) {
+static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_t Literal,
+                        Findings &Out) {
   int64_t Number = 0;
   if (Type.scan().text(Literal).rtrim("uUlL").getAsInteger(0, Number))
     return false;
@@ -60,7 +61,8 @@ static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_
     return IsKnown;
   if (!isAvailable(Context, *Meant) || !Meant->Header.empty())
     return false;
-  Out.change(Rule::RenumberedCast, ChangeKind::HipOnly, {Edit::replace(Type.scan().span(Literal), Meant->Target)});
+  Out.change(Rule::RenumberedCast, ChangeKind::HipOnly,
+             {Edit::replace(Type.scan().span(Literal), Meant->Target)});
   return true;
 }
 

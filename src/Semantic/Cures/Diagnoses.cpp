@@ -6,6 +6,7 @@
 #include "hipshift/Core/Facts/Dialect.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -70,7 +71,26 @@ private:
     for (SourceLocation Place : Places)
       if (Span Use = Unit.used(Place); Use.valid() && Use != Where)
         Uses.push_back(Use);
-    Unit.add<CompilerError>(Where, Kind, Own.Message, Uses, Own.namesHip());
+    Unit.add<CompilerError>(Where, Kind, messageWithReason(), Uses, Own.namesHip());
+  }
+
+  /// Why a call has no candidate is in the notes. Of many candidates, none is more likely meant.
+  std::string messageWithReason() const {
+    constexpr size_t MostReasons = 2;
+    SmallVector<StringRef> Reasons;
+    for (const ClangReport &Note : llvm::drop_begin(Group))
+      if (llvm::is_contained({diag::note_ovl_candidate_bad_target,
+                              diag::note_ovl_candidate_bad_conv, diag::note_ovl_candidate_arity,
+                              diag::note_ovl_candidate_arity_one,
+                              diag::note_ovl_candidate_substitution_failure,
+                              diag::note_ovl_candidate_explicit_arg_mismatch_named,
+                              diag::note_ovl_candidate_inconsistent_deduction},
+                             Note.Id))
+        Reasons.push_back(Note.Message);
+    const std::string &Message = Group.front().Message;
+    return Reasons.empty() || Reasons.size() > MostReasons
+               ? Message
+               : Message + " (" + llvm::join(Reasons, "; ") + ")";
   }
 
   SourceLocation includeThatLedTo(SourceLocation Where) const {
