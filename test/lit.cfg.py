@@ -83,7 +83,8 @@ config.available_features.add(f"rocm-{release.group(1)}")
 if toolkit := find_toolkit():
     config.available_features.add("cuda-toolkit")
     config.substitutions.append(("%cuda", str(toolkit)))
-config.available_features.update(program for program in ("chromium", "zsh") if shutil.which(program))
+programs = ("autoconf", "automake", "chromium", "gfortran", "libtoolize", "meson", "zsh")
+config.available_features.update(program for program in programs if shutil.which(program))
 if importlib.util.find_spec("sarif_om"):
     config.available_features.add("sarif-om")
 simulator = Path(config.build_root, "lib/hipshift/simulator/redirect.so")

@@ -2,8 +2,10 @@
 
 #include "Build/CMake/CMake.h"
 #include "EarlierSettings.h"
+#include "Fortran/Bindings.h"
 #include "Leftovers.h"
 #include "OtherBuilds.h"
+#include "Probes.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
@@ -105,6 +107,8 @@ std::set<StringRef> BuildContext::librariesOf(FileId Source) const {
 bool hasBuildFile(const FileSet &Files) {
   // A Makefile that names no compiler, such as that of the documentation, does not count.
   return any_of(Files, [](const File &Each) {
+    if (Each.Kind == FileKind::OtherBuild && mayUseCuda(Each.Text))
+      return true;
     return !sys::path::has_parent_path(Each.Path) &&
            (Each.Path == "CMakeLists.txt" || Each.Kind == FileKind::OtherBuild ||
             (Each.Kind == FileKind::Makefile && StringRef(Each.Text).contains_insensitive("cc")));
@@ -112,7 +116,8 @@ bool hasBuildFile(const FileSet &Files) {
 }
 
 TreeBuilds::TreeBuilds(const FileSet &Files, const Mappings &Tables) {
-  for (auto Create : {createCMakeSystem, createMakeSystem})
+  for (auto Create :
+       {createCMakeSystem, createMesonSystem, createAutotoolsSystem, createMakeSystem})
     Systems.push_back(Create(Files, Tables));
 }
 
@@ -133,6 +138,7 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   BuildContext Context{Given.Files,   Given.Tables,   Given.Model,     Options,
                        Given.Sources, Given.HipFlags, Given.HostFlags, Given.UsesSupportHeaders};
   markPromoted(Context);
+  portFortran(Context, Out);
   auto IsClaimed = [&](const File &Candidate) {
     return any_of(Systems, [&](const auto &System) { return System->claims(Candidate); });
   };

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace hipshift {
 
-static std::string quoted(StringRef Word) {
+std::string shellQuoted(StringRef Word) {
   if (!Word.empty() &&
       all_of(Word, [](char Next) { return isAlnum(Next) || StringRef("-_=+.,/:").contains(Next); }))
     return Word.str();
@@ -17,11 +17,10 @@ static std::string quoted(StringRef Word) {
 }
 
 static std::string list(ArrayRef<std::string> Words) {
-  return "(" + join(map_range(Words, quoted), " ") + ")";
+  return "(" + join(map_range(Words, shellQuoted), " ") + ")";
 }
 
-/// Replaces the rest of the line that starts with Start.
-static void setLine(std::string &Text, StringRef Start, const std::string &Rest) {
+void setLine(std::string &Text, StringRef Start, const std::string &Rest) {
   size_t At = Text.find(("\n" + Start).str());
   assert(At != std::string::npos && "the support file lacks a setting");
   At += Start.size() + 1;
@@ -33,7 +32,7 @@ static std::string libraryTable(const Mappings &Tables) {
   for (const Library *Row : Tables.libraries()) {
     std::vector<std::string> Entries;
     for (StringRef Name : Row->CudaLibs)
-      Entries.push_back("[" + quoted(Name) + "]=" + quoted(join(Row->Libs, " ")));
+      Entries.push_back("[" + shellQuoted(Name) + "]=" + shellQuoted(join(Row->Libs, " ")));
     Table += Entries.empty() ? "" : "  " + join(Entries, " ") + "\n";
   }
   return Table + ")";
@@ -52,7 +51,7 @@ static std::string settings(const BuildContext &Context) {
 
   std::string Text = resource("support/make/hip-settings.sh").str();
   if (!Context.Options.Architectures.empty())
-    setLine(Text, "default_architectures=", quoted(join(Context.Options.Architectures, ",")));
+    setLine(Text, "default_architectures=", shellQuoted(join(Context.Options.Architectures, ",")));
   setLine(Text, "default_hip_flags=", list(defaultHipFlags()));
   setLine(Text, "project_hip_flags=", list(Context.HipFlags));
   setLine(Text, "project_host_flags=", list(Context.HostFlags));
@@ -87,6 +86,20 @@ void addHipCc(const BuildContext &Context, Findings &Out) {
         "mappings/build/host-flags.tsv", "mappings/build/nvcc-flags.tsv"})
     addFile(sys::path::filename(Path), resource(Path).str(), Out);
   addFile("hip-settings.sh", settings(Context), Out);
+}
+
+void addLinkStep(Findings &Out) {
+  Out.NewFiles[joinPaths(SupportFolder, "hip-ld")] = {resource("support/make/hip-ld").str(), true};
+}
+
+bool addsRdc(const BuildContext &Context) {
+  std::set<FileId> Asked;
+  for (const Target &Linked : Context.Model.Targets)
+    if (Linked.AsksForRdc)
+      Asked.insert(Linked.Sources.begin(), Linked.Sources.end());
+  return any_of(Context.Model.Units, [&](const Unit &Source) {
+    return Context.needsOf(Source.File).NeedsRdc && !Asked.count(Source.File);
+  });
 }
 
 void make::addSupportFiles(const BuildContext &Context, Findings &Out) {

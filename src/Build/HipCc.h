@@ -11,6 +11,16 @@ namespace hipshift {
 
 void addHipCc(const BuildContext &Context, Findings &Out);
 
+/// Adds hip-ld, through which a host compiler's link gets a device link.
+void addLinkStep(Findings &Out);
+/// Does device code cross files in a target whose build does not ask for that?
+bool addsRdc(const BuildContext &Context);
+
+/// One word for the shell.
+std::string shellQuoted(llvm::StringRef Word);
+/// Replaces the rest of a support file's line that starts with Start.
+void setLine(std::string &Text, llvm::StringRef Start, const std::string &Rest);
+
 namespace make {
 /// Adds hip-cc, and the hip.mk that ported Makefiles include.
 void addSupportFiles(const BuildContext &Context, Findings &Out);

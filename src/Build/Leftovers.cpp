@@ -1,4 +1,5 @@
 #include "Leftovers.h"
+#include "Build/Autotools/Package.h"
 #include "Build/Make/Scripts.h"
 #include "HipCc.h"
 #include "SidePrograms.h"
@@ -168,6 +169,9 @@ private:
 } // namespace
 
 void portLeftovers(const BuildContext &Context, SideSteps Steps, Findings &Out) {
+  erase_if(Steps.Scripts, [&](const ScriptRun &Run) {
+    return autotools::isGeneratedScript(Context.Files[Run.Script]);
+  });
   followScripts(Context.Files, Steps);
   std::set<FileId> Reported, Ported;
   for (const ScriptRun &Run : Steps.Scripts) {

@@ -2,6 +2,7 @@
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Table.h"
 #include "hipshift/Project/Discover.h"
+#include "hipshift/Project/SideTexts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -71,6 +72,8 @@ Classification classifyName(StringRef Path) {
   }
   return {kindOf(Word), Word.ends_with("template"), Word == "script", Word == "inert"};
 }
+
+bool isFortran(StringRef Path) { return wordFor(sys::path::filename(Path)) == "fortran"; }
 
 bool isSupportHeader(StringRef Path) {
   return sys::path::filename(sys::path::parent_path(Path)) == SupportFolder &&

@@ -6,6 +6,7 @@
 #include "hipshift/Core/Findings.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/Load.h"
+#include "hipshift/Project/SideTexts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -23,7 +24,8 @@ struct Entry {
   File Found;
   bool Excluded = false;
   bool Loaded = false;
-  bool Dropped = false; ///< It could not be read, or is no part of the project after all.
+  bool IsSideText = false; ///< It is read in case it has to do with CUDA.
+  bool Dropped = false;    ///< It could not be read, or is no part of the project after all.
 };
 
 /// What a file has from the folders above it.
@@ -52,6 +54,7 @@ private:
   Error loadIncluded();
   Error examine(Entry &Unknown, NamedFiles &Named);
   Error loadHidden();
+  Error loadSideTexts();
   Error admitNeeded(size_t First);
   Error admit(const std::string &Path);
   Error dropProducts();
@@ -202,7 +205,8 @@ Error Walker::load(Entry &Wanted) {
   if (!Refusal && !isGeneratedHeader(Found))
     return Options.Restore ? Options.Restore(Found) : Error::success();
   // Installers carry archives behind a script, and Visual Studio writes UTF-16.
-  if (Refusal && Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild)
+  if (Refusal && Found.Kind != FileKind::ShellScript && Found.Kind != FileKind::OtherBuild &&
+      !Wanted.IsSideText)
     Result.Diagnostics.push_back(std::move(*Refusal));
   Found.Kind = FileKind::Other;
   Found.Text.clear();
@@ -283,7 +287,7 @@ Error Walker::loadHidden() {
     if (Next.Found.Kind > FileKind::Header && Next.Found.Kind <= FileKind::OtherBuild)
       Named.addText(Next.Found.Text);
     else if (Next.Found.Kind == FileKind::Other && !Next.Excluded && !Next.Loaded &&
-             !classifyName(Next.Found.Path).IsInert)
+             !classifyName(Next.Found.Path).IsInert && !isFortran(Next.Found.Path))
       Waiting.push_back(&Next);
   bool FoundCode = false;
   // A script may name more files.
@@ -297,6 +301,25 @@ Error Walker::loadHidden() {
     }
   }
   return FoundCode ? loadIncluded() : Error::success();
+}
+
+/// Loads Fortran, and Autoconf's macros and the other templates that it fills in.
+Error Walker::loadSideTexts() {
+  std::string Configure;
+  for (const Entry &Known : Entries)
+    if (Known.Found.Kind == FileKind::OtherBuild &&
+        sys::path::stem(Known.Found.Path) == "configure")
+      Configure += Known.Found.Text;
+  for (Entry &Next : Entries) {
+    StringRef Name = sys::path::filename(Next.Found.Path);
+    if (Next.Found.Kind != FileKind::Other || Next.Excluded || Next.Loaded || Next.Dropped)
+      continue;
+    Next.IsSideText = isFortran(Name) || (!Configure.empty() && Name.ends_with(".m4")) ||
+                      (Name.consume_back(".in") && StringRef(Configure).contains(Name));
+    if (Error Bad = Next.IsSideText ? load(Next) : Error::success())
+      return Bad;
+  }
+  return Error::success();
 }
 
 /// Takes in an ignored file or folder. A folder with no code in it only has to exist.
@@ -409,6 +432,8 @@ Expected<Discovery> Walker::run() {
       return Bad;
   }
   if (Error Bad = loadHidden())
+    return Bad;
+  if (Error Bad = loadSideTexts())
     return Bad;
   if (Error Bad = dropProducts())
     return Bad;

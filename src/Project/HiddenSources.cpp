@@ -103,7 +103,8 @@ Expected<HiddenContent> examineFile(StringRef Path, NamedFiles &Named) {
   bool IsScript = ByName.IsScript, IsFirst = true, IsText = true;
   Error Failed = streamLines(Path, [&](StringRef Line) {
     IsScript |= std::exchange(IsFirst, false) && Line.starts_with("#!");
-    IsText = !Line.contains('\0');
+    // Autoconf's macros hold test programs, but are no sources.
+    IsText = !Line.contains('\0') && !Line.contains("AC_DEFUN");
     if (IsText && IsScript) {
       Named.addText(Line);
       Found.IsCudaScript =

@@ -40,6 +40,8 @@ public:
 };
 
 std::unique_ptr<BuildSystem> createCMakeSystem(const FileSet &Files, const Mappings &Tables);
+std::unique_ptr<BuildSystem> createMesonSystem(const FileSet &Files, const Mappings &Tables);
+std::unique_ptr<BuildSystem> createAutotoolsSystem(const FileSet &Files, const Mappings &Tables);
 /// For Makefiles, and for the shell scripts that call nvcc.
 std::unique_ptr<BuildSystem> createMakeSystem(const FileSet &Files, const Mappings &Tables);
 

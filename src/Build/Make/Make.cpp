@@ -29,6 +29,10 @@ public:
           llvm::any_of(Builds,
                        [&](const PortedBuild &Build) { return Build.Inputs.count(Run.Entry); }))
         All.append(Run.Steps);
+    // A hand-written configure decides what is built.
+    if (const File *Script = Project.files().find("configure");
+        Script && Script->Kind == FileKind::ShellScript)
+      All.Scripts.push_back({{}, Script->Id, /*IsProbe=*/true});
     return All;
   }
 

@@ -1,4 +1,5 @@
 #include "Scripts.h"
+#include "Build/Autotools/Package.h"
 #include "Build/Make/Edit/Check.h"
 #include "Build/Make/Edit/CommandEditor.h"
 #include "Build/Make/Edit/Needs.h"
@@ -65,7 +66,7 @@ std::vector<Command> commandsIn(const File &Script) {
 
 bool mayCompile(const File &Script) {
   StringRef Text = Script.Text;
-  return Script.Kind == FileKind::ShellScript &&
+  return Script.Kind == FileKind::ShellScript && !autotools::isGeneratedScript(Script) &&
          (Text.contains_insensitive("nvcc") || Text.contains("-lcu") ||
           Text.contains("HIPSHIFT_CC"));
 }

@@ -23,9 +23,13 @@ static std::string portRoot(const PortInputs &In) {
 /// A guess at what `configure_file` makes: every variable is 1, and only GPU options are on.
 static std::string fillTemplate(StringRef Text) {
   static const Regex Variable(R"(@[A-Za-z0-9_]+@|\$\{[A-Za-z0-9_]+\})");
+  bool IsAutoconfs = !Text.contains("cmakedefine") && !Text.contains("mesondefine");
   std::string Filled;
   for (StringRef Line : split(Text, '\n')) {
-    std::string Own = Line.str();
+    // The readers of Autoconf and Meson give these macros to each unit.
+    bool IsSetElsewhere = Line.ltrim("# ").starts_with("mesondefine") ||
+                          (IsAutoconfs && Line.ltrim("# ").starts_with("undef "));
+    std::string Own = IsSetElsewhere ? "" : Line.str();
     while (Variable.match(Own))
       Own = Variable.sub("1", Own);
     auto [Before, Rest] = StringRef(Own).split("cmakedefine");
@@ -57,6 +61,11 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
                sys::path::filename(In.Files[Id].Path) != sys::path::filename(Line.Name))
         Files[joinPaths(BuildRoot, Line.Name)] = // The build copies it under this name.
             "#include \"" + In.Files.absolutePath(In.Files[Id].Path) + "\"\n";
+  // A header that has no template holds only macros, which its units are given.
+  for (const ConfiguredFile &Made : In.Model.Configured)
+    for (StringRef Name = Made.Name; !In.Files[Made.Template].isCode() && !Name.empty();
+         Name = Name.split('/').second)
+      Files.try_emplace(joinPaths(BuildRoot, Name));
   for (const Resource &Each : resourcesUnder("mappings/stand-ins/"))
     Files[joinPaths(BuildRoot, sys::path::filename(Each.Path))] = Each.text().str();
   return Files;

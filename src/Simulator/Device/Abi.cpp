@@ -99,8 +99,8 @@ void KernelAbi::setUserRegisters() {
   constexpr u16 Has32Lanes = 1 << 10;
   if (Dispatch.gpu().isRdna() && !(Descriptor.Properties & Has32Lanes))
     unsupported("wavefronts of 64 lanes on this GPU");
-  if (Descriptor.KernargPreload)
-    unsupported("preloaded kernel arguments");
+  // A kernel that asks for preloaded arguments starts with code that loads them itself, for
+  // firmware that cannot. So it is enough to leave their registers free.
   UserRegisters.resize(Descriptor.Resources2 >> 1 & 31);
 }
 

@@ -81,7 +81,8 @@ public:
       bool Builds = HasGpuRun ? compilesForGpu(Run) : any_of(Run.Invocations, [](auto &Each) {
         return Each.Tool == Program::Hipcc || !Each.Units.empty();
       });
-      if (!Builds || (!IsUsual && !All.empty()))
+      // What fills in a template is not known, so no command would be right for one.
+      if (!Builds || (!IsUsual && !All.empty()) || Context.Files[Run.Entry].IsTemplate)
         continue;
       PortedBuild &New = All.emplace_back(
           PortedBuild{sys::path::parent_path(Path).str(), Run.Makefiles, {{"make"}}});

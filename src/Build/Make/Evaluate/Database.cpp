@@ -188,7 +188,7 @@ std::vector<std::pair<FileId, std::string>> Database::includedBy(const Statement
     size_t Before = Found.size();
     for (std::string &Name : Project.glob(Folder, Pattern)) {
       const File *Included = Project.find(Tree::resolve(Folder, Name));
-      if (Included && Included->Kind == FileKind::Makefile) {
+      if (Included && Project.makefiles().count(Included->Id)) {
         Result.Included.insert(Included->Id);
         Found.emplace_back(Included->Id, std::move(Name));
       }

@@ -60,6 +60,19 @@ bool compilesCuda(ArrayRef<std::string> Words) {
          any_of(Words, [](StringRef Word) { return Word == "-c" || Word == "-o"; });
 }
 
+/// The number of words before the compiler, in a command by which libtool or a script runs it.
+size_t sizeOfWrapper(ArrayRef<std::string> Words) {
+  bool IsLibtool =
+      any_of(Words.take_front(2), [](StringRef Word) { return Word.ends_with("libtool"); });
+  bool IsScript = programNamed(Words.front()) == Program::Unknown && is_contained(Words, "-c") &&
+                  any_of(Words, [](StringRef Word) { return Word.ends_with(".lo"); });
+  const std::string *Compiler = find_if(Words, [&](StringRef Word) {
+    return !Word.starts_with("-") && (takesNvccFlags(programNamed(Word)) ||
+                                      (IsLibtool && programNamed(Word) == Program::Host));
+  });
+  return (IsLibtool || IsScript) && Compiler != Words.end() ? Compiler - Words.begin() : 0;
+}
+
 /// The language in which a tool compiles a file whose name, or `-x`, says Named.
 Language languageFor(StringRef Name, Program Tool, Language Named) {
   if (Named == Language::Cxx && (Tool == Program::Wrapper || Tool == Program::Hipcc))
@@ -148,6 +161,7 @@ std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &T
   std::vector<std::string> All = Expanded.texts(programIndex(Expanded.Words));
   if (All.empty())
     return std::nullopt;
+  All.erase(All.begin(), All.begin() + static_cast<ptrdiff_t>(sizeOfWrapper(All)));
   StringRef Name = StringRef(All.front()).ltrim("@+-");
   ArrayRef<std::string> Words = ArrayRef(All).drop_front();
   Invocation New;

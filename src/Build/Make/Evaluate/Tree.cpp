@@ -1,4 +1,5 @@
 #include "Tree.h"
+#include "Build/Autotools/Package.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -10,10 +11,11 @@ namespace hipshift::make {
 
 Tree::Tree(const FileSet &Files, const Rewrite *Ported)
     : Files(Files), Ported(Ported), Index(Files), Installed(Files) {
+  std::set<FileId> Configured = autotools::configuredMakefiles(Files);
   for (const File &Each : Files) {
     for (StringRef Path = Each.Path; !Path.empty() && Paths.insert(Path.str()).second;)
       Path = sys::path::parent_path(Path);
-    if (Each.Kind != FileKind::Makefile)
+    if (Each.Kind != FileKind::Makefile || Configured.count(Each.Id))
       continue;
     StringRef Text = Ported ? Ported->textOf(Each) : StringRef(Each.Text);
     Makefiles[Each.Id] = parse(Text);

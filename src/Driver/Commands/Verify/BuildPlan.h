@@ -23,6 +23,9 @@ struct BuildPlan {
 };
 
 llvm::Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded);
+/// Each makes the next build compile every source: the first one by Meson, the second one by Make.
+void cleanBeforeNinja(BuildPlan &Plan);
+llvm::Error touchSources(const std::string &Root);
 /// Returns whether every step succeeded.
 llvm::Expected<bool> runBuild(const BuildPlan &Plan, const Console &Screen);
 /// Explains a build that failed, or checks the programs of one that did not.

@@ -19,7 +19,7 @@ namespace hipshift {
 static bool usesCMake(const BuildPlan &Plan) { return Plan.Steps.front().front() == "cmake"; }
 
 /// Make compiles only what is out of date, and a compile that does not happen teaches nothing.
-static Error touchSources(const std::string &Root) {
+Error touchSources(const std::string &Root) {
   DiscoverOptions Everything;
   Everything.KeptIgnored = {"*"};
   Expected<Discovery> Found = discoverTree(Root, Everything);
@@ -42,8 +42,10 @@ Error watchBuild(BuildPlan &Plan, const std::string &Scratch) {
   }
   if (std::error_code Failed = sys::fs::create_directory(Scratch + "/commands"))
     return createFileError(Scratch, Failed);
+  // Meson lists the host compiler's commands itself, and would keep the path of a stand-in.
+  bool UsesMeson = Plan.Steps.front().front() == "meson";
   for (StringRef Name : {"cc", "c++", "gcc", "g++", "clang", "clang++"})
-    if (sys::findProgramByName(Name))
+    if (!UsesMeson && sys::findProgramByName(Name))
       if (Error Bad = writeFile(Scratch + "/bin/" + Name.str(),
                                 resource("mappings/build/recording-compiler"), {0755}))
         return Bad;

@@ -24,10 +24,32 @@ namespace hipshift {
 static Commands detectBuild(const std::string &Root) {
   if (sys::fs::exists(Root + "/CMakeLists.txt"))
     return {{"cmake", "-S", ".", "-B", "build"}, {"cmake", "--build", "build"}};
+  if (sys::fs::exists(Root + "/meson.build"))
+    return {{"meson", "setup", "build"}, {"ninja", "-C", "build"}};
+  if (sys::fs::exists(Root + "/configure"))
+    return {{"./configure"}, {"make"}};
   for (StringRef Name : {"GNUmakefile", "makefile", "Makefile"})
     if (sys::fs::exists(Root + "/" + Name))
       return {{"make"}};
   return {};
+}
+
+static std::string jobsFlag(const Settings &Given) {
+  return "-j" + utostr(Given.Jobs.value_or(hardware_concurrency().compute_thread_count()));
+}
+
+/// For `meson setup FOLDER` and `ninja -C FOLDER`.
+static void adjustMesonStep(std::vector<std::string> &Step, const Settings &Given,
+                            const std::string &BuildFolder, BuildPlan &Plan) {
+  if (!BuildFolder.empty())
+    Step[2] = Plan.Steps.size() > 2 ? joinPaths(BuildFolder, Step[2]) : BuildFolder;
+  if (Step.front() == "ninja")
+    return append_values(Step, "-k0", jobsFlag(Given));
+  Plan.BuildFolders.push_back(joinPaths(Plan.Root, Step[2]));
+  if (!Plan.Architectures.empty())
+    Step.push_back("-Dhip_architectures=" + join(Plan.Architectures, ","));
+  for (const std::string &Setting : Given.Defines)
+    Step.push_back("-D" + Setting);
 }
 
 /// Adds what the user asked for to one of the port's commands.
@@ -35,7 +57,10 @@ static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
                        const std::string &BuildFolder, bool NamesArchitectures, BuildPlan &Plan) {
   bool IsCMake = Step.front() == "cmake";
   bool Configures = IsCMake && !is_contained(Step, "--build");
-  if (!IsCMake && Step.front() != "make")
+  if (Step.size() > 2 && (Step.front() == "meson" || Step.front() == "ninja"))
+    return adjustMesonStep(Step, Given, BuildFolder, Plan);
+  Configures |= is_contained(Step, "./configure");
+  if (!IsCMake && !Configures && Step.front() != "make")
     return;
   auto Option = find(Step, Configures ? "-B" : "--build");
   if (IsCMake && Option != Step.end() && Option + 1 != Step.end()) {
@@ -46,16 +71,17 @@ static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
   }
   if (!Configures) {
     erase_if(Step, [](StringRef Word) { return Word == "-j" || Word == "--parallel"; });
-    Step.push_back("-j" +
-                   utostr(Given.Jobs.value_or(hardware_concurrency().compute_thread_count())));
+    Step.push_back(jobsFlag(Given));
   }
   if (IsCMake && !Configures)
     return;
   if (NamesArchitectures)
     Step.push_back(IsCMake ? "-DCMAKE_HIP_ARCHITECTURES=" + join(Plan.Architectures, ";")
                            : "HIP_ARCHITECTURES=" + join(Plan.Architectures, ","));
-  for (const std::string &Setting : Given.Defines)
-    Step.push_back((IsCMake ? "-D" : "") + Setting);
+  // As `-D enable-mpi=yes`, a setting may be one of configure's options.
+  for (StringRef Setting : Given.Defines)
+    if (bool IsOption = Setting.split('=').first.contains('-'); IsCMake || Configures || !IsOption)
+      Step.push_back((IsCMake ? "-D" : IsOption ? "--" : "") + Setting.str());
 }
 
 Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded) {
@@ -98,6 +124,9 @@ Expected<bool> runBuild(const BuildPlan &Plan, const Console &Screen) {
     if (Step.size() > 2 && Step[1] == "--build" &&
         sys::fs::exists(joinPaths(Plan.Root, Step[2]) + "/build.ninja"))
       Step.insert(Step.end(), {"--", "-k0"});
+    if (Step.size() > 2 && Step.front() == "meson" &&
+        sys::fs::exists(joinPaths(Plan.Root, Step[2]) + "/build.ninja"))
+      Step.emplace_back("--reconfigure");
     Screen.tell("Running " + printable(shellCommand(Step)) + "\n");
     std::string Script = "exec </dev/null >>" + shellCommand(Log) + " 2>&1; " + Plan.Environment +
                          shellCommand({"cd", Plan.Root}) + " && " + shellCommand(Step);
@@ -157,10 +186,12 @@ static Expected<std::vector<Binary>> findBuilt(const BuildPlan &Plan, const Mani
     auto Bytes = MemoryBuffer::getFile(Each.Path);
     if (Copied != Stored.Files.end() && Bytes)
       return digestOf((*Bytes)->getBuffer()) == Copied->second.Digest;
+    if (StringRef(Each.Path).contains("/meson-private/"))
+      return true;
     // Another build folder in the port holds what some other build made.
     for (StringRef Folder = sys::path::parent_path(Each.Path); isWithin(Folder, Plan.Root);
          Folder = sys::path::parent_path(Folder))
-      if (sys::fs::exists(Folder + "/CMakeCache.txt"))
+      if (sys::fs::exists(Folder + "/CMakeCache.txt") || sys::fs::exists(Folder + "/build.ninja"))
         return none_of(Plan.BuildFolders, [&](StringRef Ours) { return isWithin(Folder, Ours); });
     return false;
   });
@@ -234,15 +265,27 @@ Expected<Exit> judgeBuild(const BuildPlan &Plan, bool Succeeded, const Manifest 
   return Succeeded ? checkPrograms(Plan, Stored, Screen) : explainFailure(Plan, Plan.log(), Screen);
 }
 
+void cleanBeforeNinja(BuildPlan &Plan) {
+  for (auto Step = Plan.Steps.begin(); Step != Plan.Steps.end(); ++Step)
+    if (Step->size() > 2 && Step->front() == "ninja")
+      Step = Plan.Steps.insert(Step, {"ninja", "-C", (*Step)[2], "-t", "clean"}) + 1;
+}
+
 /// Makes Clang add line tables, whatever the build system.
-static void addLineTables(BuildPlan &Plan, bool Rebuild) {
+static Error addLineTables(BuildPlan &Plan, bool Rebuild) {
   Plan.Environment +=
       "export CCC_OVERRIDE_OPTIONS=\"# ^-gline-tables-only $CCC_OVERRIDE_OPTIONS\"; ";
+  bool IsConfigured =
+      any_of(Plan.Steps, [](const auto &Step) { return is_contained(Step, "./configure"); });
   for (std::vector<std::string> &Step : Plan.Steps)
-    if (Rebuild && Step.front() == "make")
+    // With -B, make would also run Automake and configure again and again.
+    if (Rebuild && Step.front() == "make" && !IsConfigured)
       Step.emplace_back("-B");
     else if (Rebuild && Step.front() == "cmake" && is_contained(Step, "--build"))
       Step.emplace_back("--clean-first");
+  if (Rebuild)
+    cleanBeforeNinja(Plan);
+  return Rebuild && IsConfigured ? touchSources(Plan.Root) : Error::success();
 }
 
 Expected<Exit> runVerify(const Request &Asked) {
@@ -259,10 +302,12 @@ Expected<Exit> runVerify(const Request &Asked) {
     return Plan.takeError();
   // This file says that everything built so far has line tables.
   std::string Marker = Folder + "/" + StateFolder.str() + "/line-tables";
-  if (!Asked.RunCommand.empty())
-    addLineTables(*Plan, !sys::fs::exists(Marker));
-  else if (std::error_code Failed = sys::fs::remove(Marker))
+  if (!Asked.RunCommand.empty()) {
+    if (Error Bad = addLineTables(*Plan, !sys::fs::exists(Marker)))
+      return Bad;
+  } else if (std::error_code Failed = sys::fs::remove(Marker)) {
     return createFileError(Marker, Failed);
+  }
   Expected<bool> Succeeded = runBuild(*Plan, Screen);
   if (!Succeeded)
     return Succeeded.takeError();

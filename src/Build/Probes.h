@@ -1,0 +1,52 @@
+// Answers what a configuring build asks of the machine, and compares what it then compiles.
+//
+// The toolkit's parts are imagined. Other headers and libraries are those of the real machine,
+// because the check must be able to read them.
+
+#ifndef HIPSHIFT_BUILD_PROBES_H
+#define HIPSHIFT_BUILD_PROBES_H
+
+#include "hipshift/Build/Build.h"
+
+namespace hipshift {
+
+/// What hip-cc says of itself, and so what a ported build finds.
+constexpr llvm::StringLiteral ToolkitVersion = "13.0.88";
+constexpr llvm::StringLiteral CompilerBanner = "Cuda compilation tools, release 13.0, V13.0.88";
+
+/// An AMD machine has only those parts of the toolkit for which a port has a counterpart.
+enum class Vendor : uint8_t { Amd, Nvidia };
+
+/// The toolkit's library for a name such as `cublas`, `libcudart` or `cudart-12.4`.
+const Library *toolkitLibrary(const Mappings &Tables, llvm::StringRef Name);
+/// The toolkit's library that has this header, or this function.
+const Library *ownerOfHeader(const Mappings &Tables, llvm::StringRef Name);
+const Library *ownerOfFunction(const Mappings &Tables, llvm::StringRef Name);
+
+/// The answer to one question.
+struct Probed {
+  bool Found = false;
+  bool IsNvidiaOnly = false; ///< The two vendors' machines answer differently.
+};
+
+Probed probeHeader(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
+Probed probeLibrary(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
+Probed probeFunction(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
+/// Only the toolkit's programs and the usual tools of a build are found.
+Probed probeProgram(Vendor Machine, llvm::StringRef Name);
+
+bool namesGpu(llvm::StringRef Setting);
+/// Might a build file with this text have to do with CUDA?
+bool mayUseCuda(llvm::StringRef Text);
+size_t countGpuUnits(llvm::ArrayRef<Unit> Units);
+
+/// Adds the units whose files no earlier build compiles, each way once.
+void addNewUnits(llvm::ArrayRef<Unit> Units, BuildModel &Model);
+
+/// Reports a GPU source that only NVIDIA's machine compiles. Where is the question that decides it.
+void reportLostSource(const FileSet &Files, llvm::ArrayRef<Unit> OnNvidia,
+                      llvm::ArrayRef<Unit> OnAmd, Span Where, Findings &Out);
+
+} // namespace hipshift
+
+#endif
