@@ -19,11 +19,26 @@ HIPSHIFT_DEVICE_INLINE void nanosleep(unsigned Nanoseconds) {
     __builtin_amdgcn_s_sleep(1);
 }
 
+/// No launch overlaps the one before it in its stream, so there is nothing to wait for or to allow.
+HIPSHIFT_DEVICE_INLINE void gridDependencySynchronize() {}
+HIPSHIFT_DEVICE_INLINE void triggerLaunchCompletion() {}
+
 #elif defined(__CUDACC__)
 
 HIPSHIFT_DEVICE_INLINE void trap() { __trap(); }
 HIPSHIFT_DEVICE_INLINE void brkpt() { __brkpt(); }
 HIPSHIFT_FORWARD_INTRINSIC(nanosleep)
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+HIPSHIFT_DEVICE_INLINE void gridDependencySynchronize() {
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+HIPSHIFT_DEVICE_INLINE void triggerLaunchCompletion() {
+  asm volatile("griddepcontrol.launch_dependents;");
+}
+#else
+HIPSHIFT_DEVICE_INLINE void gridDependencySynchronize() {}
+HIPSHIFT_DEVICE_INLINE void triggerLaunchCompletion() {}
+#endif
 
 #endif
 

@@ -28,6 +28,19 @@ HIPSHIFT_C_FUNCTION hipblasStatus_t hipshift_blasSetWorkspace(hipblasHandle_t Ha
 #endif
 }
 
+HIPSHIFT_C_FUNCTION hipblasStatus_t hipshift_blasGetVersion(hipblasHandle_t Handle, int *Version) {
+  (void)Handle;
+  *Version = hipblasVersionMajor * 10000 + hipblasVersionMinor * 100 + hipblasVersionPatch;
+  return HIPBLAS_STATUS_SUCCESS;
+}
+
+HIPSHIFT_C_FUNCTION hipblasStatus_t hipshift_blasGetProperty(int Part, int *Value) {
+  *Value = Part == 0 ? hipblasVersionMajor : Part == 1 ? hipblasVersionMinor : hipblasVersionPatch;
+  return Part >= 0 && Part <= 2 ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_INVALID_VALUE;
+}
+
+HIPSHIFT_C_FUNCTION size_t hipshift_blasRuntimeVersion(void) { return HIP_VERSION; }
+
 HIPSHIFT_C_FUNCTION hipblasGemmAlgo_t hipshift_blasAlgorithm(int Algorithm) {
   (void)Algorithm;
   return HIPBLAS_GEMM_DEFAULT;
@@ -92,6 +105,16 @@ HIPSHIFT_C_FUNCTION cublasComputeType_t hipshift_blasComputeType(cublasComputeTy
   return Type;
 }
 
+HIPSHIFT_C_FUNCTION cublasStatus_t hipshift_blasGetVersion(cublasHandle_t Handle, int *Version) {
+  return cublasGetVersion(Handle, Version);
+}
+
+HIPSHIFT_C_FUNCTION cublasStatus_t hipshift_blasGetProperty(libraryPropertyType Part, int *Value) {
+  return cublasGetProperty(Part, Value);
+}
+
+HIPSHIFT_C_FUNCTION size_t hipshift_blasRuntimeVersion(void) { return cublasGetCudartVersion(); }
+
 HIPSHIFT_C_FUNCTION cudaDataType hipshift_blasComputeIn(cudaDataType Type) { return Type; }
 
 #ifdef __cplusplus
@@ -104,6 +127,9 @@ template <class Enum> Enum blasComputeType(Enum Type) { return Type; }
 
 HIPSHIFT_EXPORT_FUNCTION(blasSetMathMode)
 HIPSHIFT_EXPORT_FUNCTION(blasSetWorkspace)
+HIPSHIFT_EXPORT_FUNCTION(blasGetVersion)
+HIPSHIFT_EXPORT_FUNCTION(blasGetProperty)
+HIPSHIFT_EXPORT_FUNCTION(blasRuntimeVersion)
 HIPSHIFT_EXPORT_FUNCTION(blasAlgorithm)
 HIPSHIFT_EXPORT_FUNCTION(blasComputeIn)
 

@@ -94,6 +94,29 @@ HIPSHIFT_FUNCTION(hipError_t, moduleLoadDataEx,
                     return Status;
                   })
 
+// HIP cannot tune a module's function. These succeed, unless they ask for too much shared memory.
+
+HIPSHIFT_FUNCTION(hipError_t, funcSetCacheConfig, (hipFunction_t Function, int Split), {
+  (void)Split;
+  return Function ? hipSuccess : hipErrorInvalidHandle;
+})
+
+HIPSHIFT_FUNCTION(hipError_t, funcSetSharedMemConfig, (hipFunction_t Function, int Banks),
+                  { return hipshift_funcSetCacheConfig(Function, Banks); })
+
+HIPSHIFT_FUNCTION(hipError_t, funcSetAttribute,
+                  (hipFunction_t Function, hipFunction_attribute Attribute, int Value), {
+                    int Device = 0;
+                    int Most = 0;
+                    if (Attribute != HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+                      return hipshift_funcSetCacheConfig(Function, Value);
+                    hipError_t Status = hipGetDevice(&Device);
+                    if (Status == hipSuccess)
+                      Status = hipDeviceGetAttribute(
+                          &Most, hipDeviceAttributeMaxSharedMemoryPerBlock, Device);
+                    return Status == hipSuccess && Value > Most ? hipErrorInvalidValue : Status;
+                  })
+
 #else
 
 #include <cuda.h>
@@ -126,6 +149,16 @@ HIPSHIFT_AS_CUDA(moduleLoadDataEx, cuModuleLoadDataEx,
                  (CUmodule * Module, const void *Image, unsigned Count, CUjit_option *Options,
                   void **Values),
                  (Module, Image, Count, Options, Values))
+HIPSHIFT_AS_CUDA(funcSetCacheConfig, cuFuncSetCacheConfig,
+                 (CUfunction Function, CUfunc_cache Split), (Function, Split))
+HIPSHIFT_AS_CUDA(funcSetAttribute, cuFuncSetAttribute,
+                 (CUfunction Function, CUfunction_attribute Attribute, int Value),
+                 (Function, Attribute, Value))
+// No GPU that CUDA still supports has a choice of banks.
+HIPSHIFT_FUNCTION(CUresult, funcSetSharedMemConfig, (CUfunction Function, int Banks), {
+  (void)Banks;
+  return Function ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+})
 #undef HIPSHIFT_AS_CUDA
 
 #endif

@@ -65,6 +65,14 @@ HIPSHIFT_C_FUNCTION hipshift_Error hipshift_profilerStop(void) {
   return HIPSHIFT_ON_NVIDIA(cudaProfilerStop());
 }
 
+// The flags only promise that the resource will not be read, or not be written.
+HIPSHIFT_C_FUNCTION hipshift_Error
+hipshift_graphicsResourceSetMapFlags(HIPSHIFT_API(GraphicsResource_t) Resource, unsigned Flags) {
+  (void)Resource;
+  (void)Flags;
+  return HIPSHIFT_ON_NVIDIA(cudaGraphicsResourceSetMapFlags(Resource, Flags));
+}
+
 #undef HIPSHIFT_ON_NVIDIA
 
 HIPSHIFT_EXPORT_FUNCTION(streamSetAttribute)
@@ -72,6 +80,7 @@ HIPSHIFT_EXPORT_FUNCTION(setPersistingL2CacheSize)
 HIPSHIFT_EXPORT_FUNCTION(resetPersistingL2Cache)
 HIPSHIFT_EXPORT_FUNCTION(setL2FetchGranularity)
 HIPSHIFT_EXPORT_FUNCTION(setPrintfFifoSize)
+HIPSHIFT_EXPORT_FUNCTION(graphicsResourceSetMapFlags)
 HIPSHIFT_EXPORT_FUNCTION(profilerStart)
 HIPSHIFT_EXPORT_FUNCTION(profilerStop)
 

@@ -48,12 +48,24 @@ HIPSHIFT_C_FUNCTION cudaError_t hipshift_launchKernelExC(const cudaLaunchConfig_
 
 #endif
 
+// Attributes that HIP has no name for. Their values go where a priority would, and are not read.
+#define HIPSHIFT_HINT(NAME) HIPSHIFT_FOR_VENDOR((hipLaunchAttributeID)0, cudaLaunchAttribute##NAME)
+#define hipshift_launchAttributeIgnore HIPSHIFT_HINT(Ignore)
+#define hipshift_launchAttributeOverlap HIPSHIFT_HINT(ProgrammaticStreamSerialization)
+#define hipshift_launchAttributeCarveout HIPSHIFT_HINT(PreferredSharedMemoryCarveout)
+
 HIPSHIFT_EXPORT_TYPE(LaunchAttribute)
 HIPSHIFT_EXPORT_TYPE(LaunchConfig)
 HIPSHIFT_EXPORT_FUNCTION(launchKernelExC)
 
 #ifdef __cplusplus
 namespace hipshift {
+
+constexpr auto launchAttributeIgnore = hipshift_launchAttributeIgnore;
+constexpr auto launchAttributeOverlap = hipshift_launchAttributeOverlap;
+#if HIPSHIFT_FOR_AMD || CUDART_VERSION >= 12050
+constexpr auto launchAttributeCarveout = hipshift_launchAttributeCarveout;
+#endif
 
 // Converts the arguments to the kernel's parameter types first, as a call would.
 template <class... Parameters, class... Arguments>
