@@ -143,8 +143,10 @@ HIPSHIFT_LIBCU_API pipeline<Scope> make_pipeline(const Group &Threads,
   if (Role == pipeline_role::producer)
     State->Members.fetch_add(1, memory_order_relaxed);
   Threads.sync();
-  return hipshift::make_pipeline(Threads, State,
-                                 std::size_t{State->Members.load(memory_order_relaxed)});
+  // The first thread is about to overwrite the count, and no other needs it.
+  const std::size_t Producers =
+      Threads.thread_rank() == 0 ? State->Members.load(memory_order_relaxed) : 0;
+  return hipshift::make_pipeline(Threads, State, Producers);
 }
 
 template <std::uint8_t Prior>

@@ -3,8 +3,8 @@
 // RUN: %make-program %all-gpus -O2 -I%S/Inputs %s -o %t
 // RUN: %each-gpu %simulate --offload-arch=$gpu %t properties; done | FileCheck %s
 // CHECK: gfx90a{{.*}} 9.0, 64 lanes, 104 units, highest 125
-// CHECK: gfx942{{.*}} 9.4, 64 lanes, 304 units, highest 473
-// CHECK: gfx1100 11.0, 32 lanes, 48 units, highest 179
+// CHECK: gfx942{{.*}} 9.4, 64 lanes, 304 units, highest 504
+// CHECK: gfx1100 11.0, 32 lanes, 48 units, highest 358
 //
 // RUN: %exits 3 %simulate %t managed 2>&1 | FileCheck %s --check-prefix=LOST
 // LOST-DAG: largest 0

@@ -41,6 +41,14 @@ bool isFault(Party Earlier, Party Later, bool InSharedMemory) {
          Plain.In->Address > Atomic.In->Address;
 }
 
+/// The shared memory of ROCm's own kernels is theirs. They send unwanted writes to a spare place.
+bool isLibrarysOwn(const Wavefront &Wave, const Instruction &In) {
+  std::string Kernel = kernelTitle(*Wave.Group->KernelName);
+  return !userPlace(In.frames()).Line &&
+         (Kernel.starts_with("rocprim::") || Kernel.starts_with("hipcub::") ||
+          Kernel.starts_with("thrust::"));
+}
+
 } // namespace
 
 void startLaunchChecks(LaunchChecks &Checks, u64 Blocks) {
@@ -90,6 +98,9 @@ void RaceCheck::consider(AccessStamp Other, bool OtherWrites, int Lane, AccessSt
   Party Earlier{instructionAt(Other.Site), Other.style(), OtherWrites};
   Party Later{&In, Style, In.writes()};
   bool Shared = !Region.isGlobal(), SameBlock = Other.Time == Own.Time;
+  // An atomic load of shared memory looks like a plain one, and this may be the look at a flag.
+  if (Shared && !Later.Writes && Earlier.Style >= AccessStyle::Coherent)
+    Wave.Checks.Acquired = true;
   if (!isFault(Earlier, Later, Shared))
     return;
   bool SameWave = SameBlock && Wave.Width == Lanes && Other.Warp / 2 == Wave.Index;
@@ -97,7 +108,7 @@ void RaceCheck::consider(AccessStamp Other, bool OtherWrites, int Lane, AccessSt
                    Earlier.In->SpansWavefront))
     return;
   Finding Kind = Shared ? Finding::SharedRace : Finding::GlobalRace;
-  if (!isNewFinding(Wave, Kind, &In, Earlier.In))
+  if (!isNewFinding(Wave, Kind, &In, Earlier.In) || (Shared && isLibrarysOwn(Wave, In)))
     return;
 
   const char *Article = Earlier.isAtomic() ? "an" : "a";
@@ -107,10 +118,12 @@ void RaceCheck::consider(AccessStamp Other, bool OtherWrites, int Lane, AccessSt
               SameBlock ? "warp, with no barrier between" : "block"),
        Wave.placeOf(In)}};
   u32 Rival = Other.block() - Wave.Group->Checks.Launch->FirstBlock;
-  std::string By = SameBlock ? format("warp %u", u32(Other.Warp)) : format("block number %u", Rival);
+  std::string By =
+      SameBlock ? format("warp %u", u32(Other.Warp)) : format("block number %u", Rival);
   SourcePlace There = Earlier.In ? Earlier.In->place() : SourcePlace();
   std::string At = There.Line ? "here" : Earlier.In ? "'" + Earlier.In->Text + "'" : "not known";
-  Remarks.push_back({format("the %s by %s is %s", Earlier.action(), By.c_str(), At.c_str()), There});
+  Remarks.push_back(
+      {format("the %s by %s is %s", Earlier.action(), By.c_str(), At.c_str()), There});
   Remarks.push_back(Wave.describe(In, In.Dst.Kind == AsmOperand::Scalar ? -1 : Lane));
   if (SameWave)
     Remarks.push_back({"these two warps run together on this GPU, but not on one with 32 lanes"});
@@ -124,7 +137,8 @@ const Instruction *findWriter(const MemoryRegion &Region, u64 Address, u32 First
   if (!Region.Shadow || !Region.holds(Address, 1))
     return nullptr;
   auto Write = bit_cast<AccessStamp>(Region.Shadow.Accesses[(Address - Region.Start) / 4 * 2]);
-  bool Found = Write.block() >= FirstBlock && Write.block() < EndBlock && Write.Bytes >> Address % 4 & 1;
+  bool Found =
+      Write.block() >= FirstBlock && Write.block() < EndBlock && Write.Bytes >> Address % 4 & 1;
   return Found ? instructionAt(Write.Site) : nullptr;
 }
 

@@ -72,7 +72,11 @@ public:
       consider(Before.Write, true, Lane, Style, Dword);
     if (isConcurrent(Before.Read, Lane) && Before.Read.Bytes & Bytes) [[unlikely]]
       consider(Before.Read, false, Lane, Style, Dword);
-    cell(Dword)[0] = stamp(Lane, Bytes, Style);
+    // An atomic races with no other atomic, so it must not hide a plain write that later ones can.
+    bool Hides = Style >= AccessStyle::Counting && Before.Write.style() == AccessStyle::Plain &&
+                 Before.Write.Time == Own.Time;
+    if (!Hides)
+      cell(Dword)[0] = stamp(Lane, Bytes, Style);
   }
 
   /// For a volatile or atomic read of this dword, which may be of a flag or a lock.

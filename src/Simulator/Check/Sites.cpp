@@ -4,7 +4,7 @@
 // look like plain ones, and are told by the code around them or by their source.
 
 #include "Simulator/Check/Checks.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <set>
 
@@ -29,7 +29,8 @@ llvm::StringRef sourceAt(const SourcePlace &Place) {
   std::vector<std::string> &Lines = Entry->second;
   if (Added)
     if (auto File = llvm::MemoryBuffer::getFile(Place.Path))
-      for (llvm::StringRef Rest = (*File)->getBuffer(); !Rest.empty(); Rest = Rest.split('\n').second)
+      for (llvm::StringRef Rest = (*File)->getBuffer(); !Rest.empty();
+           Rest = Rest.split('\n').second)
         Lines.push_back(Rest.split('\n').first.str());
   if (!Place.Line || Place.Line > Lines.size() || !Place.Column)
     return {};
@@ -42,9 +43,10 @@ bool isAtomicInSource(const SourceFrames &Frames) {
   for (const SourceFrame &Frame : Frames)
     if (Frame.isLibrary() && llvm::StringRef(Frame.Function).contains_insensitive("atomic"))
       return true;
+  // A builtin, or a macro for one, such as __hip_atomic_load(.
   llvm::StringRef Text = sourceAt(Frames.front().Where);
-  return Text.starts_with("__atomic_") || Text.starts_with("__hip_atomic_") ||
-         Text.starts_with("__scoped_atomic_") || Text.starts_with("__c11_atomic_");
+  llvm::StringRef Word = Text.take_while([](char C) { return llvm::isAlnum(C) || C == '_'; });
+  return Word.contains_insensitive("atomic") && Text.substr(Word.size()).ltrim().starts_with("(");
 }
 
 /// Libraries know how wide a wavefront is, and rely on its lanes running together.
@@ -68,30 +70,35 @@ std::string addressOf(const std::string &Text) {
 }
 
 /// Whether the same address is soon loaded again, with nothing stored between. The compiler would
-/// have dropped the second load if it were a plain one.
-bool isPolled(const Instruction &Load) {
+/// have dropped the second load if it were a plain one. It may also have moved a loop's first look
+/// before the loop, and given it other registers. Next is the address after the load.
+bool isPolled(const DecodedCode &Code, const AsmLine &Load, u64 Next, bool MayBeFirstLook) {
   constexpr int Reach = 32;
-  if (overlap(Load.Dst, Load.Src[0]))
-    return false;
-  u64 Address = Load.Next->Address;
+  auto Changes = [&](const AsmOperand &Written) {
+    return std::ranges::any_of(Load.Operands | std::views::drop(1),
+                               [&](const AsmOperand &Part) { return overlap(Written, Part); });
+  };
+  bool SameAddress = !Changes(Load.Operands[0]), Branched = false;
   for (int Step = 0; Step < Reach; ++Step) {
     std::string Text;
-    size_t Size = Load.Code->disassemble(Address, Text);
+    size_t Size = Code.disassemble(Next, Text);
     if (!Size)
       return false;
     AsmLine Line(Text);
     llvm::StringRef Name = Line.Name;
-    if (Name == "s_sleep" || addressOf(Line.Text) == addressOf(Load.Text))
+    if (Name == "s_sleep" || (SameAddress && addressOf(Line.Text) == addressOf(Load.Text)))
       return true;
-    for (const char *Part : {"store", "write", "atomic", "barrier", "pc_b64", "endpgm", "v_dual"})
+    if (MayBeFirstLook && Branched && Name == Load.Name)
+      return isPolled(Code, Line, Next + Size, false);
+    for (const char *Part : {"store", "write", "atomic", "barrier", "pc_b64", "endpgm"})
       if (Name.contains(Part))
         return false;
-    if (!Line.Operands.empty() &&
-        (overlap(Line.Operands[0], Load.Src[0]) || overlap(Line.Operands[0], Load.Src[1])))
-      return false;
-    i64 Jump = i64(readAs<i16>(bytesAt(Address))) * 4;
+    if (Name.starts_with("v_dual") || (!Line.Operands.empty() && Changes(Line.Operands[0])))
+      SameAddress = false;
+    Branched |= Name.starts_with("s_cbranch");
+    i64 Jump = i64(readAs<i16>(bytesAt(Next))) * 4;
     bool Jumps = Name == "s_branch" || (Name.starts_with("s_cbranch") && Jump < 0);
-    Address += Size + (Jumps ? Jump : 0);
+    Next += Size + (Jumps ? Jump : 0);
   }
   return false;
 }
@@ -117,7 +124,7 @@ void studyAccess(Instruction &In) {
     In.Coherent |= isAwaitedStore(In);
   if (In.Access == AccessKind::Load && In.Dst.Kind == AsmOperand::Vector &&
       In.Locate != locateBuffer && In.Locate != locateScratch)
-    In.Coherent |= isPolled(In);
+    In.Coherent |= isPolled(*In.Code, AsmLine(In.Text), In.Next->Address, true);
   In.Coherent |= isAtomicInSource(Frames);
 }
 
