@@ -39,7 +39,7 @@ endforeach()
 install(DIRECTORY docs/ DESTINATION share/doc/hipshift FILES_MATCHING PATTERN "*.md")
 
 install(FILES LICENSE "${share}/NOTICE" DESTINATION ${licences})
-foreach(package libclang-${LLVM_VERSION_MAJOR}-dev libcli11-dev libdtl-dev libtomlplusplus-dev libxxhash-dev libzstd-dev)
+foreach(package libclang-${LLVM_VERSION_MAJOR}-dev libcli11-dev libdtl-dev libeigen3-dev libtomlplusplus-dev libxxhash-dev libzstd-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licences} RENAME ${package} OPTIONAL)
 endforeach()
 foreach(release IN LISTS HIPSHIFT_ROCM_RELEASES)
@@ -73,6 +73,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # brings the system's C and C++ headers, against which sources are parsed.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libc6 (>= ${HIPSHIFT_OLDEST_GLIBC}), libgcc-s1 | libgcc1, zlib1g, git, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libblas3 | libblas.so.3, liblapack3 | liblapack.so.3")
 
 set(CPACK_RPM_FILE_NAME RPM-DEFAULT)
 set(CPACK_RPM_PACKAGE_LICENSE "Apache-2.0 WITH LLVM-exception")

@@ -25,6 +25,7 @@ function(hipshift_stand_ins output)
   list(REMOVE_DUPLICATES names)
   # NAME_spt is NAME for a program whose default stream is per thread.
   list(TRANSFORM names REPLACE "^(.*)_spt$" "forward \\1_spt, \\1")
+  list(TRANSFORM names REPLACE "^(hipblas[A-Za-z0-9]+)_v2$" "forward \\1_v2, \\1")
   list(TRANSFORM names REPLACE "^[^ ]+$" "lack \\0")
   list(JOIN names "\n" lines)
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[

@@ -12,6 +12,7 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_SYSTEM_PROCESSOR STRE
 endif()
 
 include(StandIns)
+find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 
 # A sanitizer's runtime would have to be in the user's program.
 set_property(DIRECTORY APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
@@ -42,9 +43,9 @@ file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/Shims/[^/]*$")
 hipshift_simulator_part(hipshiftSimulator libhipshift-simulator ${sources} "${CMAKE_CURRENT_BINARY_DIR}/StandIns.cpp")
 add_library(simulator-options INTERFACE)
-target_link_libraries(hipshiftSimulator PRIVATE hipshift-options simulator-options llvm-disassembler)
+target_link_libraries(hipshiftSimulator PRIVATE hipshift-options simulator-options llvm-disassembler Eigen3::Eigen)
 target_include_directories(hipshiftSimulator SYSTEM PRIVATE "${HIPSHIFT_ROCM_PATH}/include" "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_definitions(hipshiftSimulator PRIVATE __HIP_PLATFORM_AMD__)
+target_compile_definitions(hipshiftSimulator PRIVATE __HIP_PLATFORM_AMD__ EIGEN_MPL2_ONLY EIGEN_DONT_VECTORIZE)
 # Simulated integers wrap, and simulated floating point rounds after every operation. Lanes are computed with AVX2.
 target_compile_options(simulator-options INTERFACE -march=x86-64-v3 -fwrapv -ffp-contract=off -fno-math-errno
   -fno-strict-aliasing -Wno-deprecated-declarations -Wno-missing-field-initializers -Wno-pass-failed -Wno-psabi)

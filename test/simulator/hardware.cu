@@ -14,6 +14,9 @@
 //
 // RUN: %simulate %t pageable | grep 'before the wait 0, after it 1'
 // RUN: %exits 3 %simulate %t incoherent 2>&1 | grep 'this memory is not coherent'
+//
+// RUN: %exits 3 %simulate %t registered 2>&1 | grep "the host's address of registered memory" && %simulate %t mapped
+// RUN: %exits 3 %simulate %t torn 2>&1 | grep 'volatile read is 4 past a multiple of 8.*misaligned-access'
 #include "check.h"
 
 #include <algorithm>
@@ -33,6 +36,8 @@ __global__ void poll(volatile int *flag) {
   while (!*flag) {
   }
 }
+
+__global__ void readWhole(volatile long *state) { state[1] = *state; }
 
 void properties() {
   hipDeviceProp_t device;
@@ -74,6 +79,17 @@ int main(int, char **argv) {
     finish();
     std::printf("before the wait %d, after it %d\n", early, copy == 0);
   }
+  if (way == "registered" || way == "mapped") {
+    static unsigned units[4];
+    void *device = units;
+    OK(hipHostRegister(units, sizeof units, hipHostRegisterDefault));
+    if (way == "mapped")
+      OK(hipHostGetDevicePointer(&device, units, 0));
+    findUnit<<<4, 1>>>(static_cast<unsigned *>(device));
+    finish();
+  }
+  if (way == "torn")
+    readWhole<<<1, 1>>>(reinterpret_cast<long *>(shared<int>(8) + 1));
   if (way == "incoherent") {
     OK(hipHostMalloc(&value, sizeof(int), hipHostMallocPortable));
     *value = 0;

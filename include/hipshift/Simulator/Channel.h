@@ -4,7 +4,7 @@
 // Each line of the log is one JSON object, appended in one write, so that programs can share it:
 //
 //   {"finding": NUMBER, "remarks": [REMARK...]}    The first remark is the message, the rest notes.
-//   {"kernel": NAME, "done": N, "total": N}        How many blocks of a long kernel have ended.
+//   {"kernel": NAME, "launch": N, "done": N, "total": N}    How many of its blocks have ended.
 //
 // A remark has "text", and "path", "line" and "column" if its place is known.
 

@@ -1,8 +1,8 @@
 #include "Simulator/Base/Basics.h"
+#include "llvm/Demangle/Demangle.h"
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
-#include "llvm/Demangle/Demangle.h"
 
 namespace hipshift::sim {
 
@@ -22,12 +22,16 @@ std::string demangled(const std::string &Name) { return llvm::demangle(Name); }
 
 std::string kernelTitle(const std::string &Name) {
   llvm::ItaniumPartialDemangler Demangler;
-  char *Title = Demangler.partialDemangle(Name.c_str()) ? nullptr : Demangler.getFunctionName(nullptr, nullptr);
+  char *Title = Demangler.partialDemangle(Name.c_str())
+                    ? nullptr
+                    : Demangler.getFunctionName(nullptr, nullptr);
   std::string Result = Title ? Title : Name;
   std::free(Title);
   constexpr size_t LongestArguments = 60;
   size_t Open = Result.find('<');
-  return Open != std::string::npos && Result.size() - Open > LongestArguments ? Result.substr(0, Open) + "<...>" : Result;
+  return Open != std::string::npos && Result.size() - Open > LongestArguments
+             ? Result.substr(0, Open) + "<...>"
+             : Result;
 }
 
 void fillJunk(void *Start, size_t Size) {

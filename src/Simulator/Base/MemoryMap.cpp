@@ -39,9 +39,10 @@ void *MemoryMap::allocate(u64 Size, MemoryKind Kind, unsigned Flags, u64 Alignme
   Alignment = std::max(Alignment, PageBytes);
   u64 Total = Alignment + roundUp(Size, PageBytes) + Gap;
   u64 HostMemory = u64(sysconf(_SC_PHYS_PAGES)) * PageBytes;
-  void *Pages = UsedBytes + Total < HostMemory / 4 * 3
-                    ? mmap(nullptr, Total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                    : MAP_FAILED;
+  void *Pages =
+      UsedBytes + Total < HostMemory / 4 * 3
+          ? mmap(nullptr, Total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+          : MAP_FAILED;
   if (Pages == MAP_FAILED)
     unsupported(format("allocating %lu bytes, which fit the device but not this host", Size));
   u64 Start = roundUp(u64(Pages) + Gap, Alignment);
@@ -137,6 +138,26 @@ const MemoryRegion *MemoryMap::nearest(u64 Address) {
     }
   }
   return Best;
+}
+
+BadAddress MemoryMap::explain(u64 Address) {
+  const MemoryRegion *Region = nearest(Address);
+  if (!Region)
+    return {Finding::OutOfBounds,
+            Address < PageBytes ? "through a null pointer"
+                                : "in no device allocation; the pointer is wild, or is to the "
+                                  "host's ordinary memory"};
+  const char *What = Region->Freed                       ? "a freed allocation"
+                     : Region->Kind == MemoryKind::Image ? "a code object"
+                                                         : "an allocation";
+  BadAddress Bad{
+      Region->Freed ? Finding::UseAfterFree : Finding::OutOfBounds,
+      format("at offset %ld of %s of %lu bytes", i64(Address - Region->Start), What, Region->Size)};
+  if (SourcePlace Place = Region->Release.place(); Place.Line)
+    Bad.Notes.push_back({"it was freed here", Place});
+  if (SourcePlace Place = Region->Allocation.place(); Place.Line)
+    Bad.Notes.push_back({"it was allocated here", Place});
+  return Bad;
 }
 
 void MemoryMap::forgetAccesses() {

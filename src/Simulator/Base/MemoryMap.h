@@ -52,10 +52,12 @@ struct MemoryRegion {
   u64 Start = 0;
   u64 Size = 0;
   MemoryKind Kind = MemoryKind::Internal;
-  unsigned Flags = 0;        ///< What the program passed when it asked for the memory.
-  std::span<u8> Mapping;     ///< Its pages, if MemoryMap allocated it.
-  bool FineGrained = false;  ///< Coherent with the host while a kernel runs.
+  unsigned Flags = 0;       ///< What the program passed when it asked for the memory.
+  std::span<u8> Mapping;    ///< Its pages, if MemoryMap allocated it.
+  bool FineGrained = false; ///< Coherent with the host while a kernel runs.
   bool Freed = false;
+  /// For registered memory: whether the program has asked for the device's address of it.
+  std::atomic<bool> HasDeviceAddress = false;
   HostTrace Allocation, Release;
   ShadowMemory Shadow;
   /// Whether a kernel has stored a result that it made from unset memory.
@@ -69,6 +71,13 @@ struct MemoryRegion {
            Kind == MemoryKind::Registered;
   }
   bool isGlobal() const { return Kind < MemoryKind::Shared; }
+};
+
+/// What to tell the user about an address that the device may not touch.
+struct BadAddress {
+  Finding Kind;
+  std::string Where; ///< Such as "through a null pointer".
+  std::vector<Remark> Notes;
 };
 
 /// Any thread may use it. A region that has been found stays valid until the kernel has ended.
@@ -91,14 +100,15 @@ public:
   MemoryRegion *find(u64 Address);
   MemoryRegion *find(const void *Pointer) { return find(u64(Pointer)); }
   bool overlaps(u64 Start, u64 Size);
-  /// The allocation, live or freed, that a bad address was probably meant for.
-  const MemoryRegion *nearest(u64 Address);
+  BadAddress explain(u64 Address);
   void forgetAccesses();
 
   u64 used() const { return UsedBytes; }
 
 private:
   void dropOldFreed();
+  /// The allocation, live or freed, that a bad address was probably meant for.
+  const MemoryRegion *nearest(u64 Address);
 
   std::shared_mutex Lock;
   std::map<u64, MemoryRegion> Regions;

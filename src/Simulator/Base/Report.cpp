@@ -77,8 +77,9 @@ void unsupported(const std::string &What) {
   stop(Finding::NotSimulated, {{"the simulator cannot model " + What}});
 }
 
-void reportProgress(const std::string &Kernel, u64 Done, u64 Total) {
-  append(json::Object{{"kernel", validUtf8(Kernel)}, {"done", Done}, {"total", Total}});
+void reportProgress(const std::string &Kernel, u64 Launch, u64 Done, u64 Total) {
+  append(json::Object{
+      {"kernel", validUtf8(Kernel)}, {"launch", Launch}, {"done", Done}, {"total", Total}});
 }
 
 } // namespace hipshift::sim

@@ -27,7 +27,8 @@ void report(Finding Kind, const std::vector<Remark> &Remarks);
 /// Stops a program that is wrong in a way that has no place in its source.
 [[noreturn]] void fault(const std::string &What);
 
-void reportProgress(const std::string &Kernel, u64 Done, u64 Total);
+/// Launch counts from 1, and the other numbers are of its blocks.
+void reportProgress(const std::string &Kernel, u64 Launch, u64 Done, u64 Total);
 
 } // namespace hipshift::sim
 

@@ -51,10 +51,9 @@ SourceFrames hostFrames(const u8 *Address) {
 
 bool SourceFrame::isLibrary() const {
   llvm::StringRef Path = Where.Path;
-  for (const char *Folder :
-       {"/usr/include/", "/include/c++/", "/lib/clang/", "/include/hip/", "/include/hipcub/",
-        "/include/hiprand/", "/include/rocprim/", "/include/rocrand/", "/include/rocwmma/",
-        "/include/thrust/"})
+  for (const char *Folder : {"/usr/include/", "/include/c++/", "/lib/clang/", "/include/hip/",
+                             "/include/hipcub/", "/include/hiprand/", "/include/rocprim/",
+                             "/include/rocrand/", "/include/rocwmma/", "/include/thrust/"})
     if (Path.contains(Folder))
       return true;
   return llvm::sys::path::parent_path(Path).ends_with("/hipshift") && Path.ends_with(".h");

@@ -69,7 +69,8 @@ struct LoadedBits {
         continue;
       UnsetOrigin Found = originAt(Region, Offset + 4 * Dword);
       if (!Found.Site)
-        Found = {.Site = In.Site, .IsResult = Found.IsResult,
+        Found = {.Site = In.Site,
+                 .IsResult = Found.IsResult,
                  .MayBePadding = Region.Kind == MemoryKind::Stack};
       if (!Mask || (Found.IsResult && !Origin.IsResult))
         Origin = Found;
@@ -88,7 +89,8 @@ struct LoadedBits {
       u32 Shift = In.DataShift;
       LaneRow Merged;
       for (int Lane = 0; Lane < Lanes; ++Lane)
-        Merged[Lane] = (Unset.bits(Reg, Lane) & 0xffff0000 >> Shift) | (Mask ? Rows[0][Lane] << Shift : 0);
+        Merged[Lane] =
+            (Unset.bits(Reg, Lane) & 0xffff0000 >> Shift) | (Mask ? Rows[0][Lane] << Shift : 0);
       Unset.set(Reg, Merged, Wave.exec(), Mask ? Origin : Unset.Origins[Reg]);
       return;
     }
@@ -169,7 +171,8 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
       Data[Dword] = Wave.Vgpr[Reg + Dword][Lane] >> In.DataShift;
     if (Region.Shadow && UnsetLanes >> Lane & 1) [[unlikely]] {
       for (int Dword = 0; Dword < Dwords; ++Dword)
-        Bits[Dword] = Wave.Unset.bits(Reg + Dword, Lane) >> In.DataShift & ~0u >> (Size < 4 ? 32 - 8 * Size : 0);
+        Bits[Dword] = Wave.Unset.bits(Reg + Dword, Lane) >> In.DataShift &
+                      ~0u >> (Size < 4 ? 32 - 8 * Size : 0);
       bool Any = std::ranges::any_of(Bits, [](u32 Word) { return Word != 0; });
       storeUnset(Wave, In, Region, Lane, Offset, Bits,
                  Any ? originOfData(Wave.Unset, Reg, Dwords, Lane) : UnsetOrigin());
@@ -181,9 +184,8 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
 
     // An unaligned access touches one more dword.
     RaceCheck::Earlier Before[Dwords + 1];
-    RaceCheck::forEachDword(Offset, Size, [&](u64 Dword, u32) {
-      Before[Dword - Offset / 4] = Races.earlier(Dword);
-    });
+    RaceCheck::forEachDword(
+        Offset, Size, [&](u64 Dword, u32) { Before[Dword - Offset / 4] = Races.earlier(Dword); });
     std::atomic_signal_fence(std::memory_order_seq_cst);
     u32 Old[Dwords];
     std::memcpy(Old, To, Size);
@@ -191,7 +193,8 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
     std::atomic_signal_fence(std::memory_order_seq_cst);
     RaceCheck::forEachDword(Offset, Size, [&](u64 Dword, u32 Bytes) {
       u64 Index = Dword - Offset / 4;
-      bool Changed = Size < 4 || Offset % 4 ? std::memcmp(Old, Data, Size) != 0 : Old[Index] != Data[Index];
+      bool Changed =
+          Size < 4 || Offset % 4 ? std::memcmp(Old, Data, Size) != 0 : Old[Index] != Data[Index];
       Races.wrote(Lane, Dword, Bytes, Before[Index], Changed);
     });
   });
@@ -248,7 +251,9 @@ void checkScalarLoad(Wavefront &Wave, const Instruction &In, MemoryRegion &Regio
     u32 Bits = Watched ? unsetBits(Region, Offset, 4) : 0;
     UnsetOrigin Origin = Bits ? originAt(Region, Offset) : UnsetOrigin();
     if (!Origin.Site)
-      Origin = {.Site = In.Site, .IsResult = Origin.IsResult, .MayBePadding = In.Dst.Count > 1 || Bits != ~0u};
+      Origin = {.Site = In.Site,
+                .IsResult = Origin.IsResult,
+                .MayBePadding = In.Dst.Count > 1 || Bits != ~0u};
     Wave.Unset.setScalar(In.Dst.Reg + Dword, Bits, Origin);
     // It also runs when no lane is active, and serves both warps.
     if (Watched && Races.applies() && Wave.exec())
@@ -315,6 +320,13 @@ void checkAtomic(Wavefront &Wave, const Instruction &In, const LanePlaces &Place
 void markSet(const void *Start, u64 Size) {
   if (MemoryRegion *Region = the<MemoryMap>().find(Start); Region && Region->Shadow)
     std::memset(Region->Shadow.Known + (u64(Start) - Region->Start), 0xff, Size);
+}
+
+bool isAllUnset(MemoryRegion &Region, u64 Offset, u64 Size) {
+  for (u64 End = Offset + Size; Region.Shadow && Offset < End; ++Offset)
+    if (unsetBits(Region, Offset, 1) != 0xff)
+      return false;
+  return bool(Region.Shadow);
 }
 
 void checkCopy(const void *To, const void *From, u64 Size) {

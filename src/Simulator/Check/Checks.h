@@ -17,6 +17,8 @@ void startGroupChecks(GroupChecks &Checks, LaunchChecks &Launch, u64 Number);
 
 /// Gives a newly decoded memory instruction its site, and finds out whether it may race on purpose.
 void studyAccess(Instruction &In);
+/// Watches a newly decoded instruction, if it is a step of a library's call for the whole block.
+void studyCollective(Instruction &In);
 /// Null for site 0, which all instructions get once the numbers have run out.
 const Instruction *instructionAt(u16 Site);
 
@@ -43,9 +45,11 @@ void checkAndStore(Wavefront &Wave, const Instruction &In, const LanePlaces &Pla
 
 /// For what the runtime writes. Either pointer may be to the host's ordinary memory.
 void markSet(const void *Start, u64 Size);
+bool isAllUnset(MemoryRegion &Region, u64 Offset, u64 Size);
 void checkCopy(const void *To, const void *From, u64 Size);
 /// The instruction by which one of these blocks last wrote an address, if any did.
-const Instruction *findWriter(const MemoryRegion &Region, u64 Address, u32 FirstBlock, u32 EndBlock);
+const Instruction *findWriter(const MemoryRegion &Region, u64 Address, u32 FirstBlock,
+                              u32 EndBlock);
 
 void arriveAtBarrier(Wavefront &Wave, const Instruction &In);
 void noteGlobalStore(Wavefront &Wave, const Instruction &In);

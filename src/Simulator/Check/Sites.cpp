@@ -59,11 +59,6 @@ bool mayUseWholeWavefront(const SourceFrames &Frames) {
   });
 }
 
-bool overlap(const AsmOperand &A, const AsmOperand &B) {
-  return A.Kind == B.Kind && (A.Kind == AsmOperand::Vector || A.Kind == AsmOperand::Scalar) &&
-         A.Reg < B.Reg + B.Count && B.Reg < A.Reg + A.Count;
-}
-
 /// A load's text without its destination.
 std::string addressOf(const std::string &Text) {
   return Text.substr(0, Text.find(' ')) + Text.substr(std::min(Text.find(','), Text.size()));
@@ -76,7 +71,7 @@ bool isPolled(const DecodedCode &Code, const AsmLine &Load, u64 Next, bool MayBe
   constexpr int Reach = 32;
   auto Changes = [&](const AsmOperand &Written) {
     return std::ranges::any_of(Load.Operands | std::views::drop(1),
-                               [&](const AsmOperand &Part) { return overlap(Written, Part); });
+                               [&](const AsmOperand &Part) { return Written.overlaps(Part); });
   };
   bool SameAddress = !Changes(Load.Operands[0]), Branched = false;
   for (int Step = 0; Step < Reach; ++Step) {
@@ -118,6 +113,8 @@ void studyAccess(Instruction &In) {
     In.Site = Sites.Count++;
     Sites.Instructions[In.Site] = &In;
   }
+  // The compiler joins plain accesses into wider ones at any address, but never these.
+  In.NeedsAlignment = In.Coherent && In.Access != AccessKind::Atomic && In.Bytes <= 8;
   SourceFrames Frames = In.frames();
   In.SpansWavefront = mayUseWholeWavefront(Frames);
   if (In.Access == AccessKind::Store && In.Code->gpu().Generation == GpuModel::Cdna2)

@@ -23,7 +23,7 @@ struct UnsetOrigin {
 struct UnsetRegisters {
   static constexpr int Count = VectorRegisters + ScalarRegisters;
 
-  bool Any = true; ///< If not, every mask is zero.
+  bool Any = true;  ///< If not, every mask is zero.
   u64 Masks[Count]; ///< The lanes with such bits. For a scalar register, all or none.
   UnsetOrigin Origins[Count];
   /// These count only for a register whose mask is not zero.
@@ -71,6 +71,7 @@ struct WaveChecks {
   const Instruction *SkippedBarrier = nullptr, *LastBarrier = nullptr;
   const Instruction *LastStore = nullptr; ///< To global memory, since the last barrier.
   u32 Barriers = 0;
+  u64 Collectives = 0; ///< Those that all its threads have entered, as Instruction::Collective.
   u64 LastFinding = 0; ///< Keeps a loop from asking again whether it is new.
 };
 

@@ -15,7 +15,8 @@ namespace {
 bool isScalar(int Reg) { return Reg >= VectorRegisters; }
 
 std::span<u32> valueOf(Wavefront &Wave, int Reg) {
-  return isScalar(Reg) ? std::span(&Wave.Sgpr[Reg - VectorRegisters], 1) : std::span<u32>(Wave.Vgpr[Reg].Lane);
+  return isScalar(Reg) ? std::span(&Wave.Sgpr[Reg - VectorRegisters], 1)
+                       : std::span<u32>(Wave.Vgpr[Reg].Lane);
 }
 
 const u32 *unsetBitsOf(const UnsetRegisters &Unset, int Reg) {
@@ -58,7 +59,8 @@ void runTrials(Wavefront &Wave, const Instruction &In, UnsetOrigin Origin) {
       const u32 *Bits = unsetBitsOf(Unset, Register.Reg);
       u32 Other = trialValue(Trial, Register.Reg), Counts = Unset.Masks[Register.Reg] ? ~0u : 0;
       for (size_t Lane = 0; Lane < Value.size(); ++Lane)
-        Value[Lane] = Register.Before[Lane] ^ ((Register.Before[Lane] ^ Other) & Bits[Lane] & Counts);
+        Value[Lane] =
+            Register.Before[Lane] ^ ((Register.Before[Lane] ^ Other) & Bits[Lane] & Counts);
     }
     In.Run(Wave, In);
     for (Used &Register : Registers) {
@@ -95,7 +97,8 @@ Remark describeOrigin(UnsetOrigin Origin, const char *Use, const Wavefront *Wave
   const Instruction *Load = instructionAt(Origin.Site);
   SourcePlace Place = !Load ? SourcePlace() : Wave ? Wave->placeOf(*Load) : Load->place();
   std::string Subject = Place.Line ? "this" : Load ? "'" + Load->Text + "'" : "a kernel";
-  return {format("%s reads memory that nothing has set, and the value decides %s", Subject.c_str(), Use),
+  return {format("%s reads memory that nothing has set, and the value decides %s", Subject.c_str(),
+                 Use),
           Place};
 }
 

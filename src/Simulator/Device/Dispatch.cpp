@@ -11,11 +11,11 @@
 #include "Simulator/Device/Abi.h"
 #include "Simulator/Device/Hostcall.h"
 #include "Simulator/Device/SpinWatch.h"
+#include <algorithm>
 #include <cfenv>
 #include <condition_variable>
 #include <thread>
 #include <utility>
-#include <algorithm>
 
 namespace hipshift::sim {
 namespace {
@@ -26,12 +26,19 @@ using Clock = std::chrono::steady_clock;
 /// Waves are big, so ended workgroups are kept for the next launch.
 struct SpareGroups : ResidentGroups {};
 
+/// It is the process's, so that a long run of short kernels shows progress too.
+struct LastProgress {
+  Clock::time_point Time = Clock::now();
+};
+
 /// What the threads of one launch share.
 struct SharedLaunch {
   SharedLaunch(const KernelDispatch &Dispatch, LaunchChecks &Checks)
       : Dispatch(Dispatch), Checks(Checks), Abi(Dispatch),
         Capacity(u64(Dispatch.gpu().ComputeUnits) *
-                 std::max(groupsPerUnit(*Dispatch.Kernel, Dispatch.threadsPerGroup(), Dispatch.DynamicLds), 1u)) {}
+                 std::max(groupsPerUnit(*Dispatch.Kernel, Dispatch.threadsPerGroup(),
+                                        Dispatch.DynamicLds),
+                          1u)) {}
 
   const KernelDispatch &Dispatch;
   LaunchChecks &Checks;
@@ -60,7 +67,8 @@ bool isRunnable(const Wavefront &Wave) {
 /// One thread's part of a launch.
 class Scheduler {
 public:
-  Scheduler(SharedLaunch &Launch, bool IsHelper) : Launch(Launch), Dispatch(Launch.Dispatch), IsHelper(IsHelper) {}
+  Scheduler(SharedLaunch &Launch, bool IsHelper)
+      : Launch(Launch), Dispatch(Launch.Dispatch), IsHelper(IsHelper) {}
 
   void run() {
     while (!Residents.empty() || admit(1) || (!IsHelper && awaitHelpers())) {
@@ -76,6 +84,8 @@ public:
     }
     for (std::thread &Helper : Threads)
       Helper.join();
+    if (!IsHelper)
+      showProgress();
     std::lock_guard Lock(Launch.Lock);
     the<SpareGroups>().splice(the<SpareGroups>().begin(), Spares);
     Launch.HandedOver.splice(Launch.HandedOver.end(), Residents);
@@ -161,8 +171,10 @@ private:
   bool handleQuietRound() {
     if ((!Polled || Dispatch.Cooperative) && !releaseGridBarrier() && !findWave(isRunnable)) {
       if (!admit(Launch.Capacity)) {
-        const Wavefront &Wave = *findWave([](const Wavefront &Found) { return Found.State == Wavefront::AtGridBarrier; });
-        Wave.fail(Finding::DivergentBarrier, *Wave.LastPoll, -1, "not every block reaches this grid barrier");
+        const Wavefront &Wave = *findWave(
+            [](const Wavefront &Found) { return Found.State == Wavefront::AtGridBarrier; });
+        Wave.fail(Finding::DivergentBarrier, *Wave.LastPoll, -1,
+                  "not every block reaches this grid barrier");
       }
       return true;
     }
@@ -224,7 +236,8 @@ private:
   bool awaitHelpers() {
     while (adopt() && Residents.empty() && !admit(1)) {
       std::unique_lock Lock(Launch.Lock);
-      Launch.HelperEnded.wait_for(Lock, 1s, [&] { return !Launch.Helpers || !Launch.HandedOver.empty(); });
+      Launch.HelperEnded.wait_for(Lock, 1s,
+                                  [&] { return !Launch.Helpers || !Launch.HandedOver.empty(); });
       Lock.unlock();
       showProgress();
     }
@@ -232,10 +245,14 @@ private:
   }
 
   void showProgress() {
-    if (Clock::now() - LastProgress < 1s)
+    Clock::time_point &Last = the<LastProgress>().Time;
+    bool TakesBack = ShowsProgress && Launch.Ended == Dispatch.groupCount();
+    if (Clock::now() - Last < 1s && !TakesBack)
       return;
-    LastProgress = Clock::now();
-    reportProgress(kernelTitle(Dispatch.Kernel->Name), Launch.Ended, Dispatch.groupCount());
+    Last = Clock::now();
+    ShowsProgress = true;
+    reportProgress(kernelTitle(Dispatch.Kernel->Name), Launch.Abi.number(), Launch.Ended,
+                   Dispatch.groupCount());
   }
 
   void supervise() {
@@ -261,7 +278,7 @@ private:
   bool Polled = false; ///< In this round.
   u64 Patience = 0, Instructions = 0;
   std::vector<std::thread> Threads;
-  Clock::time_point LastProgress = Clock::now();
+  bool ShowsProgress = false;
 };
 
 } // namespace

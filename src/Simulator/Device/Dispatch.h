@@ -16,7 +16,7 @@ struct KernelDispatch {
   u32 DynamicLds = 0;
   u32 StackLimit = 0; ///< For a kernel whose stack the compiler could not measure.
   bool Cooperative = false;
-  bool HasRivals = false; ///< Whether work in other streams could run beside it.
+  bool HasRivals = false;    ///< Whether work in other streams could run beside it.
   std::vector<u8> Arguments; ///< The explicit ones, each at its offset.
 
   const GpuModel &gpu() const { return Kernel->Entry->Code->gpu(); }

@@ -22,22 +22,25 @@ void SpinWatch::progress() {
     Seen = {};
 }
 
-SpinWatch::Clock::duration SpinWatch::observe(const ResidentGroups &Residents, u32 VectorRegisters) {
+SpinWatch::Clock::duration SpinWatch::observe(const ResidentGroups &Residents,
+                                              u32 VectorRegisters) {
   constexpr u32 RoundsUnwatched = 2000, MostStates = 1 << 16;
   if (++Rounds < RoundsUnwatched / Residents.size())
     return {};
   size_t Known = Seen.size();
   for (const ResidentGroup &Resident : Residents)
     for (const auto &Wave : Resident.Waves)
-      Seen.insert(readsShortClock(*Wave)
-                      ? 0
-                      : hash(Wave->Vgpr, std::min<u32>(VectorRegisters, FirstAgpr) * sizeof(LaneRow)) ^
-                            hash(Wave->Sgpr, sizeof Wave->Sgpr) ^
-                            hash(Wave->Scratch.Bytes.data(), Wave->Scratch.Region.Size) ^ u64(Wave->Pc));
+      Seen.insert(
+          readsShortClock(*Wave)
+              ? 0
+              : hash(Wave->Vgpr, std::min<u32>(VectorRegisters, FirstAgpr) * sizeof(LaneRow)) ^
+                    hash(Wave->Sgpr, sizeof Wave->Sgpr) ^
+                    hash(Wave->Scratch.Bytes.data(), Wave->Scratch.Region.Size) ^ u64(Wave->Pc));
   if (Seen.size() == Known)
     return Clock::now() - LastNews;
   LastNews = Clock::now();
-  if (Seen.size() > std::min<size_t>(MostStates, 64 * Residents.size() * Residents.front().Waves.size()))
+  if (Seen.size() >
+      std::min<size_t>(MostStates, 64 * Residents.size() * Residents.front().Waves.size()))
     progress();
   return {};
 }
@@ -67,8 +70,9 @@ void stopIfHanging(const ResidentGroups &Residents, SpinWatch::Clock::duration S
   if (Polled && Polled->isGlobal() && !IsLock &&
       (Polled->isHostVisible() ? Polled->FineGrained : HasRivals)) {
     if (Spinning > 5s)
-      Spinner->fail(Finding::NotSimulated, At, -1,
-                    "the simulator cannot model a kernel that waits for the host or another stream");
+      Spinner->fail(
+          Finding::NotSimulated, At, -1,
+          "the simulator cannot model a kernel that waits for the host or another stream");
     return;
   }
   std::vector<Remark> Notes;
@@ -77,7 +81,8 @@ void stopIfHanging(const ResidentGroups &Residents, SpinWatch::Clock::duration S
                      Polled->Allocation.place()});
   else if (Spinner->exec() != Spinner->Checks.Launched)
     Notes.push_back({"the wavefront's other lanes cannot go on until these leave the loop"});
-  Spinner->fail(Finding::EndlessWait, At, -1, "this loop never ends, as nothing changes what it waits for", Notes);
+  Spinner->fail(Finding::EndlessWait, At, -1,
+                "this loop never ends, as nothing changes what it waits for", Notes);
 }
 
 } // namespace hipshift::sim

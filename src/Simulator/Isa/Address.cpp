@@ -9,7 +9,8 @@ u64 checkedBytes(const Instruction &In, u64 Address) {
 }
 
 std::string accessOf(const Instruction &In) {
-  return format("%s of %u byte%s", In.writes() ? "write" : "read", In.Bytes, In.Bytes > 1 ? "s" : "");
+  return format("%s of %u byte%s", In.writes() ? "write" : "read", In.Bytes,
+                In.Bytes > 1 ? "s" : "");
 }
 
 /// Where an access that the hardware ignores goes: reads give zero, writes are lost.
@@ -33,8 +34,9 @@ u64 privateAddress(Wavefront &Wave, const Instruction &In, int Lane, u32 Offset)
     Wave.fail(Finding::StackOverrun, In, Lane,
               format("%s at offset %d of a stack of %u bytes; %s", accessOf(In).c_str(), Offset,
                      Wave.ScratchSize,
-                     Wave.Calls.empty() ? "check the indices of local arrays"
-                                        : "raise hipLimitStackSize, or check the indices of local arrays"));
+                     Wave.Calls.empty()
+                         ? "check the indices of local arrays"
+                         : "raise hipLimitStackSize, or check the indices of local arrays"));
   return Wave.Scratch.Region.Start + u64(Lane) * Wave.ScratchStride + Offset;
 }
 
@@ -50,13 +52,28 @@ void computeAddresses(const Wavefront &Wave, const Instruction &In, u64 *__restr
   }
 }
 
-MemoryRegion *findRegion(Wavefront &Wave, u64 Address) {
+/// On a GPU, registered memory may have another address than on the host. Here it has the same, so
+/// a program that never asked for the device's must be using the host's.
+void checkRegistered(const Wavefront &Wave, const Instruction &In, MemoryRegion &Region) {
+  if (!Wave.Checked || Region.Kind != MemoryKind::Registered ||
+      Region.HasDeviceAddress.exchange(true))
+    return;
+  report(Finding::OutOfBounds,
+         {{accessOf(In) + " through the host's address of registered memory; pass the kernel what "
+                          "hipHostGetDevicePointer gives",
+           Wave.placeOf(In)},
+          Wave.describe(In, -1)});
+}
+
+MemoryRegion *findRegion(Wavefront &Wave, const Instruction &In, u64 Address) {
   for (MemoryRegion *Region : Wave.RecentRegions)
     if (Region && Address - Region->Start < Region->Size && !Region->Freed)
       return Region;
   MemoryRegion *Region = the<MemoryMap>().find(Address);
-  if (Region)
-    Wave.RecentRegions[Wave.NextRecent++ % Wave.RecentRegions.size()] = Region;
+  if (!Region)
+    return nullptr;
+  checkRegistered(Wave, In, *Region);
+  Wave.RecentRegions[Wave.NextRecent++ % Wave.RecentRegions.size()] = Region;
   return Region;
 }
 
@@ -65,7 +82,7 @@ bool locateInOneRegion(Wavefront &Wave, const Instruction &In, LanePlaces &Place
   u64 First = Places.Address[std::countr_zero(Wave.exec())];
   if (First >> 32 == SharedAperture || First >> 32 == PrivateAperture)
     return false;
-  MemoryRegion *Region = findRegion(Wave, First);
+  MemoryRegion *Region = findRegion(Wave, In, First);
   if (!Region || Region->Size < In.Bytes)
     return false;
   u64 Start = Region->Start, Last = Region->Size - In.Bytes, Outside = 0;
@@ -106,27 +123,6 @@ void locatePrivate(Wavefront &Wave, const Instruction &In, u32 Uniform, LanePlac
     Places.Address[Lane] = First + Lane * Stride;
 }
 
-[[noreturn]] void failGlobal(const Wavefront &Wave, const Instruction &In, int Lane, u64 Address) {
-  const MemoryRegion *Region = the<MemoryMap>().nearest(Address);
-  std::string What = accessOf(In);
-  if (!Region)
-    Wave.fail(Finding::OutOfBounds, In, Lane,
-              What + (Address < PageBytes ? " through a null pointer"
-                                          : " in no device allocation; the pointer is wild, or "
-                                            "is to the host's ordinary memory"));
-  std::vector<Remark> Notes;
-  if (SourcePlace Place = Region->Release.place(); Place.Line)
-    Notes.push_back({"it was freed here", Place});
-  if (SourcePlace Place = Region->Allocation.place(); Place.Line)
-    Notes.push_back({"it was allocated here", Place});
-  What += format(" at offset %ld of %s of %lu bytes", i64(Address - Region->Start),
-                 Region->Freed                       ? "a freed allocation"
-                 : Region->Kind == MemoryKind::Image ? "a code object"
-                                                     : "an allocation",
-                 Region->Size);
-  Wave.fail(Region->Freed ? Finding::UseAfterFree : Finding::OutOfBounds, In, Lane, What, Notes);
-}
-
 } // namespace
 
 void LanePlaces::add(MemoryRegion &Region, u64 Mask) {
@@ -139,9 +135,11 @@ void LanePlaces::add(MemoryRegion &Region, u64 Mask) {
 }
 
 MemoryRegion &checkGlobal(Wavefront &Wave, const Instruction &In, int Lane, u64 Address) {
-  MemoryRegion *Region = findRegion(Wave, Address);
-  if (!Region || !Region->holds(Address, Lane < 0 ? 1 : checkedBytes(In, Address)))
-    failGlobal(Wave, In, Lane, Address);
+  MemoryRegion *Region = findRegion(Wave, In, Address);
+  if (!Region || !Region->holds(Address, Lane < 0 ? 1 : checkedBytes(In, Address))) {
+    BadAddress Bad = the<MemoryMap>().explain(Address);
+    Wave.fail(Bad.Kind, In, Lane, accessOf(In) + " " + Bad.Where, Bad.Notes);
+  }
   return *Region;
 }
 

@@ -1,6 +1,6 @@
 // Splits LLVM's AMDGPU assembly syntax into a mnemonic, operands and modifiers.
 #include "Simulator/Isa/Instruction.h"
-#include <cstdio>
+#include "llvm/ADT/StringRef.h"
 #include <cstdlib>
 
 namespace hipshift::sim {
@@ -68,12 +68,11 @@ bool parseRegister(const std::string &Word, AsmOperand &Operand) {
   char File = Word[0];
   if (File != 's' && File != 'v' && File != 'a')
     return false;
-  int First = 0, Last = 0, Length = 0;
-  if (std::sscanf(Word.c_str() + 1, "%d%n", &First, &Length) == 1)
-    Last = First;
-  else
-    std::sscanf(Word.c_str() + 1, "[%d:%d]%n", &First, &Last, &Length);
-  if (Length == 0 || size_t(Length) + 1 != Word.size())
+  llvm::StringRef Numbers = llvm::StringRef(Word).drop_front();
+  bool IsRange = Numbers.consume_front("[") && Numbers.consume_back("]");
+  auto [From, To] = Numbers.split(':');
+  unsigned First = 0, Last = 0;
+  if (From.getAsInteger(10, First) || (IsRange ? To : Numbers).getAsInteger(10, Last))
     return false;
   Operand.Kind = File == 's' ? AsmOperand::Scalar : AsmOperand::Vector;
   Operand.Reg = First + (File == 'a' ? FirstAgpr : 0);

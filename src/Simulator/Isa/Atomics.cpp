@@ -12,12 +12,13 @@ template <class T> T laneValue(const Wavefront &Wave, int Reg, int Lane) {
   return readAs<T>(Data);
 }
 
-void reportLostAtomic(Wavefront &Wave, const Instruction &In, int Lane, const MemoryRegion &Region) {
+void reportLostAtomic(Wavefront &Wave, const Instruction &In, int Lane,
+                      const MemoryRegion &Region) {
   if (!isNewFinding(Wave, Finding::LostAtomic, &In, nullptr))
     return;
   std::vector<Remark> Remarks{
-      {format("this atomic operation does nothing on %s, because its memory is %s", In.Code->gpu().Name,
-              Region.Kind == MemoryKind::Managed ? "managed" : "pinned"),
+      {format("this atomic operation does nothing on %s, because its memory is %s",
+              In.Code->gpu().Name, Region.Kind == MemoryKind::Managed ? "managed" : "pinned"),
        Wave.placeOf(In)},
       Wave.describe(In, Lane)};
   if (SourcePlace Place = Region.Allocation.place(); Place.Line)
@@ -35,7 +36,8 @@ void atomically(Wavefront &Wave, const Instruction &In, Updater Update) {
   forEachLane(Wave.exec(), [&](int Lane) {
     if (u64 Rest = Places.Address[Lane] % sizeof(T))
       Wave.fail(Finding::MisalignedAccess, In, Lane,
-                format("the address of this atomic operation is %lu past a multiple of %zu", Rest, sizeof(T)));
+                format("the address of this atomic operation is %lu past a multiple of %zu", Rest,
+                       sizeof(T)));
   });
   if (Wave.Checked)
     checkAtomic(Wave, In, Places);
@@ -56,7 +58,7 @@ void atomically(Wavefront &Wave, const Instruction &In, Updater Update) {
       }
       if (In.Dst.Kind == AsmOperand::Vector)
         for (size_t Dword = 0; Dword < sizeof(T) / 4; ++Dword)
- Wave.Vgpr[In.Dst.Reg + Dword][Lane] = u32(u64(Old) >> 32 * Dword);
+          Wave.Vgpr[In.Dst.Reg + Dword][Lane] = u32(u64(Old) >> 32 * Dword);
     });
 }
 
@@ -141,11 +143,13 @@ void defineFloatAtomics(OpcodeTable &Table) {
   defineAtomic(Table, "", "add_f32", [](f32 Old, f32 A) { return Old + A; });
   defineAtomic(Table, "min_f32", "min_f32", [](f32 Old, f32 A) { return minimum(Old, A); });
   defineAtomic(Table, "max_f32", "max_f32", [](f32 Old, f32 A) { return maximum(Old, A); });
-  defineAtomic(Table, "pk_add_bf16", "pk_add_bf16", [](u32 Old, u32 A) { return addBf16Pairs(Old, A); });
+  defineAtomic(Table, "pk_add_bf16", "pk_add_bf16",
+               [](u32 Old, u32 A) { return addBf16Pairs(Old, A); });
   defineAtomic(Table, "add_f64", "add_f64", [](f64 Old, f64 A) { return Old + A; });
   defineAtomic(Table, "min_f64", "min_f64", [](f64 Old, f64 A) { return minimum(Old, A); });
   defineAtomic(Table, "max_f64", "max_f64", [](f64 Old, f64 A) { return maximum(Old, A); });
-  defineAtomic(Table, "pk_add_f16", "pk_add_f16", [](Halves Old, Halves A) -> Halves { return Old + A; });
+  defineAtomic(Table, "pk_add_f16", "pk_add_f16",
+               [](Halves Old, Halves A) -> Halves { return Old + A; });
 }
 
 } // namespace

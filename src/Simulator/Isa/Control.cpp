@@ -22,7 +22,8 @@ template <class Taken> void defineBranch(OpcodeTable &Table, const std::string &
     In.Repeatable = false;
     In.ReadsScc = Name.starts_with("s_cbranch_scc");
     if (Name.starts_with("s_cbranch_vcc"))
-      In.Src[0] = {.Kind = AsmOperand::Scalar, .Reg = Vcc, .Count = u8(In.Code->gpu().WaveLanes / 32)};
+      In.Src[0] = {
+          .Kind = AsmOperand::Scalar, .Reg = Vcc, .Count = u8(In.Code->gpu().WaveLanes / 32)};
     In.Target = In.Code->at(In.Next->Address + i64(i16(In.Word)) * 4);
     In.Run = [](Wavefront &Wave, const Instruction &In) {
       if (Taken{}(Wave))
@@ -37,7 +38,7 @@ enum OperandUse { NoOperands = 0, HasDestination = 1, HasSource = 2 };
 void define(OpcodeTable &Table, const std::string &Name, int Operands, Handler Run) {
   Table[Name] = [=](Instruction &In, AsmLine &Syntax) {
     In.Run = Run;
- In.Repeatable = false;
+    In.Repeatable = false;
     if (Operands & HasDestination)
       In.Dst = Syntax.pop();
     if (Operands & HasSource)
@@ -48,7 +49,14 @@ void define(OpcodeTable &Table, const std::string &Name, int Operands, Handler R
 }
 
 struct HardwareField {
-  enum Register { Mode = 1, HardwareId = 4, ApertureBases = 15, ChipletId = 20, RdnaHardwareId = 23, ShaderCycles = 29 };
+  enum Register {
+    Mode = 1,
+    HardwareId = 4,
+    ApertureBases = 15,
+    ChipletId = 20,
+    RdnaHardwareId = 23,
+    ShaderCycles = 29
+  };
   explicit HardwareField(u32 Word)
       : Reg(Word & 63), Offset(Word >> 6 & 31), Width((Word >> 11 & 31) + 1) {}
   u32 Reg, Offset, Width;
@@ -77,7 +85,8 @@ void getRegister(Wavefront &Wave, const Instruction &In) {
   u32 Value = 0;
   if (Field.Reg == HardwareField::Mode) {
     Value = Wave.Mode;
-  } else if (Field.Reg == (Gpu.isRdna() ? HardwareField::RdnaHardwareId : HardwareField::HardwareId)) {
+  } else if (Field.Reg ==
+             (Gpu.isRdna() ? HardwareField::RdnaHardwareId : HardwareField::HardwareId)) {
     Value = hardwareId(Wave, Gpu.Generation);
   } else if (Field.Reg == HardwareField::ApertureBases) {
     Value = SharedAperture | PrivateAperture >> 16;
@@ -108,7 +117,8 @@ template <u32 GpuModel::*Megahertz> void readClock(Wavefront &Wave, const Instru
 /// not show their scope.
 void fence(Wavefront &Wave, const Instruction &In) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
-  if (Wave.Checked && (In.Text == "buffer_wbl2" || In.Text == "buffer_wbl2 sc0 sc1" || In.Text.starts_with("buffer_gl1_inv")))
+  if (Wave.Checked && (In.Text == "buffer_wbl2" || In.Text == "buffer_wbl2 sc0 sc1" ||
+                       In.Text.starts_with("buffer_gl1_inv")))
     Wave.Group->Checks.Launch->SignalsHost = true;
 }
 
@@ -131,7 +141,7 @@ void runIndexed(Wavefront &Wave, const Instruction &On) {
       In.listRegisters();
       Wave.execute(In);
     } else if (In.Text.starts_with("s_")) {
- Wave.execute(In);
+      Wave.execute(In);
     }
     bool Understood = In.Text.starts_with("v_mov_b32") || In.Text.starts_with("s_");
     if (!Understood || Wave.Pc != In.Next || Wave.State != Wavefront::Running)
@@ -143,13 +153,13 @@ void defineGridBarrier(OpcodeTable &Table) {
   Table["ds_gws_barrier"] = [](Instruction &In, AsmLine &Syntax) {
     In.Src[0] = Syntax.pop();
     Syntax.take("gds");
- In.Repeatable = false;
+    In.Repeatable = false;
     In.Run = [](Wavefront &Wave, const Instruction &In) {
       if (!Wave.exec())
         return;
       Wave.GridBarrierSize = Wave.Vgpr[In.Src[0].Reg][std::countr_zero(Wave.exec())] + 1;
       Wave.State = Wavefront::AtGridBarrier;
- Wave.LastPoll = &In;
+      Wave.LastPoll = &In;
     };
   };
 }
@@ -177,15 +187,17 @@ void defineControl(OpcodeTable &Table) {
   define(Table, "s_swappc_b64", HasDestination | HasSource,
          [](Wavefront &Wave, const Instruction &In) {
            jump(Wave, In, In.Code->at(Wave.read<u64>(In.Src[0])));
- Wave.Calls.push_back(&In);
- Wave.write(In.Dst, In.Next->Address);
+           Wave.Calls.push_back(&In);
+           Wave.write(In.Dst, In.Next->Address);
          });
 
   define(Table, "s_endpgm", NoOperands,
          [](Wavefront &Wave, const Instruction &) { Wave.State = Wavefront::Ended; });
-  define(Table, "s_barrier", NoOperands,
-         [](Wavefront &Wave, const Instruction &In) { Wave.State = Wavefront::AtBarrier;
- if (Wave.Checked) arriveAtBarrier(Wave, In); });
+  define(Table, "s_barrier", NoOperands, [](Wavefront &Wave, const Instruction &In) {
+    Wave.State = Wavefront::AtBarrier;
+    if (Wave.Checked)
+      arriveAtBarrier(Wave, In);
+  });
   define(Table, "s_sleep", NoOperands,
          [](Wavefront &Wave, const Instruction &) { Wave.State = Wavefront::Sleeping; });
   define(Table, "s_trap", NoOperands, [](Wavefront &Wave, const Instruction &In) {
@@ -206,8 +218,12 @@ void defineControl(OpcodeTable &Table) {
       unsupported("instruction " + In.Text);
     readClock<&GpuModel::WallMegahertz>(Wave, In);
   });
-  define(Table, "s_round_mode", NoOperands, [](Wavefront &Wave, const Instruction &In) { Wave.setMode((Wave.Mode & ~0xfu) | (In.Word & 15)); });
-  define(Table, "s_denorm_mode", NoOperands, [](Wavefront &Wave, const Instruction &In) { Wave.setMode((Wave.Mode & ~0xf0u) | (In.Word & 15) << 4); });
+  define(Table, "s_round_mode", NoOperands, [](Wavefront &Wave, const Instruction &In) {
+    Wave.setMode((Wave.Mode & ~0xfu) | (In.Word & 15));
+  });
+  define(Table, "s_denorm_mode", NoOperands, [](Wavefront &Wave, const Instruction &In) {
+    Wave.setMode((Wave.Mode & ~0xf0u) | (In.Word & 15) << 4);
+  });
 
   define(Table, "s_getreg_b32", HasDestination, getRegister);
   define(Table, "s_setreg_b32", HasSource, setRegister);
@@ -217,13 +233,31 @@ void defineControl(OpcodeTable &Table) {
   define(Table, "s_set_gpr_idx_on", HasSource, runIndexed);
   define(Table, "s_set_gpr_idx_off", NoOperands, [](Wavefront &, const Instruction &) {});
 
-  for (const char *Name : {"buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2", "buffer_invl2", "buffer_inv", "buffer_gl1_inv"})
+  for (const char *Name : {"buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2", "buffer_invl2",
+                           "buffer_inv", "buffer_gl1_inv"})
     define(Table, Name, NoOperands, fence);
   // Every instruction completes at once and there are no caches.
-  for (const char *Name :
-       {"s_nop", "v_nop", "ds_nop", "s_waitcnt", "s_waitcnt_vscnt", "s_waitcnt_vmcnt", "s_waitcnt_lgkmcnt", "s_waitcnt_depctr", "s_wait_alu", "s_delay_alu", "s_clause",
-        "s_set_inst_prefetch_distance", "s_setprio", "s_wakeup", "s_icache_inv",
-        "s_dcache_inv", "s_dcache_inv_vol", "s_dcache_wb", "s_dcache_wb_vol", "s_gl1_inv", "buffer_gl0_inv"})
+  for (const char *Name : {"s_nop",
+                           "v_nop",
+                           "ds_nop",
+                           "s_waitcnt",
+                           "s_waitcnt_vscnt",
+                           "s_waitcnt_vmcnt",
+                           "s_waitcnt_lgkmcnt",
+                           "s_waitcnt_depctr",
+                           "s_wait_alu",
+                           "s_delay_alu",
+                           "s_clause",
+                           "s_set_inst_prefetch_distance",
+                           "s_setprio",
+                           "s_wakeup",
+                           "s_icache_inv",
+                           "s_dcache_inv",
+                           "s_dcache_inv_vol",
+                           "s_dcache_wb",
+                           "s_dcache_wb_vol",
+                           "s_gl1_inv",
+                           "buffer_gl0_inv"})
     define(Table, Name, NoOperands, [](Wavefront &, const Instruction &) {});
 }
 

@@ -42,7 +42,9 @@ LaneMap takeControl(AsmLine &Syntax) {
   if (Has("row_xmask"))
     return [N = Amount("row_xmask")](int I) { return I ^ N; };
   if (Has("dpp8"))
-    return [Order = Syntax.takeList("dpp8", 0, 3)](int I) { return (I & ~7) + int(Order >> (I & 7) * 3 & 7); };
+    return [Order = Syntax.takeList("dpp8", 0, 3)](int I) {
+      return (I & ~7) + int(Order >> (I & 7) * 3 & 7);
+    };
   return nullptr;
 }
 
@@ -84,7 +86,8 @@ void swizzle(Wavefront &Wave, const Instruction &In) {
     });
 }
 
-/// Each lane picks a lane of its own row of 16, or of the row beside it, by four bits of two scalars.
+/// Each lane picks a lane of its own row of 16, or of the row beside it, by four bits of two
+/// scalars.
 template <int OtherRow> void permuteRows(Wavefront &Wave, const Instruction &In) {
   constexpr u32 ReadsInactive = 1, ZeroInvalid = 2;
   u64 Choices = u64(Wave.read<u32>(In.Src[2])) << 32 | Wave.read<u32>(In.Src[1]);
@@ -110,7 +113,8 @@ void swapFields(Wavefront &Wave, const Instruction &In) {
 }
 
 /// A move whose source, destination or both are M0 registers further on.
-void defineRelativeMove(OpcodeTable &Table, const std::string &Name, bool MovesSource, bool MovesDestination) {
+void defineRelativeMove(OpcodeTable &Table, const std::string &Name, bool MovesSource,
+                        bool MovesDestination) {
   Table[Name] = [=, Bind = Table.at("v_mov_b32")](Instruction &In, AsmLine &Syntax) {
     Instruction &Move = In.Parts.emplace_back();
     Move.Code = In.Code;
@@ -120,7 +124,9 @@ void defineRelativeMove(OpcodeTable &Table, const std::string &Name, bool MovesS
     In.Run = [](Wavefront &Wave, const Instruction &In) {
       Instruction Move = In.Parts.front();
       // The hardware takes the first register for one that is out of range.
-      auto Shift = [&](u16 &Reg) { Reg = u64(Reg) + Wave.Sgpr[M0] < FirstAgpr ? Reg + Wave.Sgpr[M0] : 0; };
+      auto Shift = [&](u16 &Reg) {
+        Reg = u64(Reg) + Wave.Sgpr[M0] < FirstAgpr ? Reg + Wave.Sgpr[M0] : 0;
+      };
       if (In.OpSel & 1)
         Shift(Move.Src[0].Reg);
       if (In.OpSel & 2)
@@ -153,7 +159,8 @@ std::optional<LanePattern> takeLanePattern(AsmLine &Syntax) {
   LaneMap From = takeControl(Syntax);
   if (!From)
     return std::nullopt;
-  LanePattern Pattern{.ZeroInvalid = Syntax.takeFlag("bound_ctrl") || HasEightLanes, .ReadsInactive = Syntax.takeFlag("fi")};
+  LanePattern Pattern{.ZeroInvalid = Syntax.takeFlag("bound_ctrl") || HasEightLanes,
+                      .ReadsInactive = Syntax.takeFlag("fi")};
   i64 Rows = Syntax.takeNumber("row_mask", 15), Banks = Syntax.takeNumber("bank_mask", 15);
   for (int Lane = 0; Lane < Lanes; ++Lane) {
     Pattern.From[Lane] = From(Lane) < 0 ? LanePattern::Invalid : From(Lane);

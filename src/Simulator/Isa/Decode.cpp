@@ -15,9 +15,9 @@ struct Decoder {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUDisassembler();
-    for (auto Define :
-         {defineScalarArithmetic, defineControl, defineVectorInteger, defineVectorFloat,
-          defineVectorCompare, defineVectorPacked, defineMatrix, defineCrossLane, defineMemory, defineAtomics})
+    for (auto Define : {defineScalarArithmetic, defineControl, defineVectorInteger,
+                        defineVectorFloat, defineVectorCompare, defineVectorPacked, defineMatrix,
+                        defineCrossLane, defineMemory, defineAtomics})
       Define(Opcodes);
   }
 
@@ -44,13 +44,30 @@ void bind(Instruction &In, AsmLine Syntax) {
   Opcode->second(In, Syntax);
   if (!Syntax.Operands.empty() || !Syntax.Modifiers.empty())
     Syntax.reject();
-  In.Computes = hasAny(Syntax.Name, {"add", "sub", "mul", "fma", "mad", "mac", "min", "max", "med",
-                                     "cvt", "cmp", "div", "rcp", "rsq", "sqrt", "exp", "log", "sin",
-                                     "cos", "dot", "sad", "wmma", "bcnt"});
+  In.Computes = hasAny(Syntax.Name, {"add", "sub", "mul", "fma", "mad", "mac",  "min",  "max",
+                                     "med", "cvt", "cmp", "div", "rcp", "rsq",  "sqrt", "exp",
+                                     "log", "sin", "cos", "dot", "sad", "wmma", "bcnt"});
   In.listRegisters();
 }
 
 bool reads(const Instruction &In, u16 Reg) { return std::ranges::count(In.Reads, Reg); }
+
+SourcePlace placeOfUse(const Instruction &Load) {
+  constexpr int Reach = 256;
+  auto IsLoaded = [&](const AsmOperand &Operand) { return Operand.overlaps(Load.Dst); };
+  u64 Address = Load.Next->Address;
+  std::string Text;
+  for (int Step = 0; Step < Reach; ++Step) {
+    size_t Size = Load.Code->disassemble(Address, Text);
+    if (!Size || hasAny(Text, {"s_endpgm", "s_setpc"}))
+      break;
+    if (std::ranges::any_of(AsmLine(Text).Operands, IsLoaded))
+      if (SourcePlace Place = userPlace(Load.Code->framesAt(Address)); Place.Line)
+        return Place;
+    Address += Size;
+  }
+  return {};
+}
 
 /// RDNA issues two instructions as one. Both read before either writes.
 void bindDual(Instruction &In, llvm::StringRef Line) {
@@ -106,7 +123,12 @@ void Instruction::listRegisters() {
 SourceFrames Instruction::frames() const { return Code->framesAt(Address); }
 
 SourcePlace Instruction::place() const {
-  // An instruction that serves several lines has none, and the nearest before it is the best guess.
+  // An instruction that serves several lines has none. The best guess is then the first use of what
+  // it loads, or else the nearest line before it.
+  if (SourceFrames Own = frames();
+      Access == AccessKind::Load && !Own.empty() && !userPlace(Own).Line)
+    if (SourcePlace Place = placeOfUse(*this); Place.Line)
+      return Place;
   constexpr u64 Reach = 64;
   for (u64 Back = 0; Back < Reach; Back += 4) {
     SourceFrames Frames = Code->framesAt(Address - Back);
@@ -161,8 +183,8 @@ void DecodedCode::decode(Instruction &In) {
     bindDual(In, Line);
   else
     bind(In, AsmLine(Line));
-  if (In.Access != AccessKind::None && the<Options>().Checks)
-    studyAccess(In);
+  if (the<Options>().Checks)
+    (In.Access != AccessKind::None ? studyAccess : studyCollective)(In);
   __atomic_store_n(&In.Decoded, true, __ATOMIC_RELEASE);
 }
 

@@ -33,8 +33,16 @@ struct alignas(64) LaneRow {
 };
 
 /// Places in Wavefront::Sgpr, numbered as the hardware numbers scalar operands.
-enum ScalarRegister : u16 { FlatScratch = 102, Vcc = 106, M0 = 124, Exec = 126, Discarded = 200, Scc = 253 };
-/// Rows of Wavefront::Vgpr after the 256 VGPRs. The last two are the simulator's own. In LaneIndex, lane n holds n.
+enum ScalarRegister : u16 {
+  FlatScratch = 102,
+  Vcc = 106,
+  M0 = 124,
+  Exec = 126,
+  Discarded = 200,
+  Scc = 253
+};
+/// Rows of Wavefront::Vgpr after the 256 VGPRs. The last two are the simulator's own. In LaneIndex,
+/// lane n holds n.
 enum VectorRegister : u16 { FirstAgpr = 256, LaneIndex = 512, SpareRow };
 constexpr int ScalarRegisters = 256, VectorRegisters = SpareRow + 1;
 
@@ -84,6 +92,11 @@ struct AsmOperand {
 
   /// Fixes the type, and with it the bits of a constant. Call it once.
   void setType(ValueType NewType);
+  /// Whether the two share a register.
+  bool overlaps(const AsmOperand &Other) const {
+    return Kind == Other.Kind && (Kind == Vector || Kind == Scalar) &&
+           Reg < Other.Reg + Other.Count && Other.Reg < Reg + Count;
+  }
 };
 
 /// An operand's registers, in one numbering: the vector registers, and then the scalar ones.
@@ -137,11 +150,16 @@ struct Instruction {
   // For the checks
   std::vector<u16> Reads, Writes; ///< Registers, as registersOf() numbers them.
   bool ReadsScc = false, MayWriteScc = false;
-  bool Repeatable = true; ///< It changes nothing but those registers.
-  bool LaneWise = false;  ///< Each active lane writes its own result, from its own sources.
-  bool Computes = false;  ///< It does more than move or mask bits.
-  u16 Site = 0;           ///< A memory instruction's number.
+  bool Repeatable = true;     ///< It changes nothing but those registers.
+  bool LaneWise = false;      ///< Each active lane writes its own result, from its own sources.
+  bool Computes = false;      ///< It does more than move or mask bits.
+  u16 Site = 0;               ///< A memory instruction's number.
   bool SpansWavefront = true; ///< Its source may rely on all lanes running together.
+  bool NeedsAlignment = false;
+  /// For a step of a call such as CUB's BlockReduce: one bit that stands for the call, and what
+  /// runs the instruction once it has been checked.
+  u64 Collective = 0;
+  Handler RunUnchecked = nullptr;
 
   std::vector<Instruction> Parts; ///< Of a dual instruction.
 

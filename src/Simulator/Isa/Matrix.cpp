@@ -39,9 +39,11 @@ void multiply(Wavefront &Wave, const Instruction &In) {
       SumType Sum = itemOf<SumType>(Wave, In.Src[2], Lane, Index);
       for (int K = 0; K < Depth; ++K) {
         int First = Size * (Block + Blocks * (K / FactorsPerLane));
+        // NOLINTBEGIN(bugprone-signed-char-misuse): these bytes are numbers.
         SumType A = SumType(itemOf<FactorType>(Wave, In.Src[0], First + Row, K % FactorsPerLane));
         SumType B =
             SumType(itemOf<FactorType>(Wave, In.Src[1], First + Column, K % FactorsPerLane));
+        // NOLINTEND(bugprone-signed-char-misuse)
         if constexpr (std::is_integral_v<SumType>)
           Sum += A * B;
         else
@@ -58,16 +60,17 @@ void define(OpcodeTable &Table, const char *Sum, const char *Factor) {
   // gfx942 names the same instructions by their number of blocks too.
   std::string Start = format("v_mfma_%s_%dx%dx%d", Sum, Size, Size, Depth), Type = Factor;
   Binder &Older = Table[Start + Type];
-  Table[Start + (Blocks > 1 ? format("_%db_", Blocks) : "_") + Type.substr(0, Type.find('_'))] = Older = [](Instruction &In,
-                                                                             AsmLine &Syntax) {
-    In.Run = multiply<SumType, FactorType, Size, Depth, Blocks>;
-    In.Dst = Syntax.pop();
-    for (int I = 0; I < 3; ++I) {
-      In.Src[I] = Syntax.pop(typeOf<SumType>());
-      if (In.Src[I].Kind != AsmOperand::Vector && (I < 2 || In.Src[I].Kind != AsmOperand::Constant))
-        Syntax.reject();
-    }
-  };
+  Table[Start + (Blocks > 1 ? format("_%db_", Blocks) : "_") + Type.substr(0, Type.find('_'))] =
+      Older = [](Instruction &In, AsmLine &Syntax) {
+        In.Run = multiply<SumType, FactorType, Size, Depth, Blocks>;
+        In.Dst = Syntax.pop();
+        for (int I = 0; I < 3; ++I) {
+          In.Src[I] = Syntax.pop(typeOf<SumType>());
+          if (In.Src[I].Kind != AsmOperand::Vector &&
+              (I < 2 || In.Src[I].Kind != AsmOperand::Constant))
+            Syntax.reject();
+        }
+      };
 }
 
 /// RDNA's: a lane holds a row of A and a column of B, and every second row of a column of D.

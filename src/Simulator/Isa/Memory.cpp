@@ -7,7 +7,8 @@ namespace {
 
 /// One of an instruction's accesses. Reg is the first register of its data.
 template <class LaneAccess>
-void accessAt(Wavefront &Wave, const Instruction &In, const LanePlaces &Places, int Reg, LaneAccess PerLane) {
+void accessAt(Wavefront &Wave, const Instruction &In, const LanePlaces &Places, int Reg,
+              LaneAccess PerLane) {
   if (Wave.Checked) {
     if (In.Access == AccessKind::Store)
       return checkAndStore(Wave, In, Places, Reg);
@@ -17,7 +18,8 @@ void accessAt(Wavefront &Wave, const Instruction &In, const LanePlaces &Places, 
   forEachLane(Wave.exec(), [&](int Lane) { PerLane(Lane, bytesAt(Places.Address[Lane])); });
 }
 
-template <class LaneAccess> void access(Wavefront &Wave, const Instruction &In, LaneAccess PerLane) {
+template <class LaneAccess>
+void access(Wavefront &Wave, const Instruction &In, LaneAccess PerLane) {
   LanePlaces Places;
   if (locate(Wave, In, Places))
     accessAt(Wave, In, Places, In.writes() ? In.Src[3].Reg : In.Dst.Reg, PerLane);
@@ -51,7 +53,7 @@ template <int Dwords> void store(Wavefront &Wave, const Instruction &In) {
 
 template <class T> void loadExtended(Wavefront &Wave, const Instruction &In) {
   access(Wave, In,
-         [&To = Wave.Vgpr[In.Dst.Reg]](int Lane, u8 *From) { To[Lane] = u32(readAs<T>(From)); });
+         [&To = Wave.Vgpr[In.Dst.Reg]](int Lane, u8 *From) { To[Lane] = u32(+readAs<T>(From)); });
 }
 
 template <class T, int Shift> void loadHalf(Wavefront &Wave, const Instruction &In) {
@@ -90,7 +92,8 @@ AtomicKind atomicKindOf(llvm::StringRef Name) {
     return AtomicKind::Exchange;
   if (Name.contains("_add") && !Name.contains("_f") && !Name.contains("_bf"))
     return AtomicKind::IntegerAdd;
-  bool Sums = Name.contains("_add") || Name.contains("_sub") || Name.contains("_inc") || Name.contains("_dec");
+  bool Sums = Name.contains("_add") || Name.contains("_sub") || Name.contains("_inc") ||
+              Name.contains("_dec");
   return Sums ? AtomicKind::OtherSum : AtomicKind::Other;
 }
 
@@ -154,7 +157,7 @@ void defineLoadsAndStores(OpcodeTable &Table) {
     defineLds(Table, std::string("write_") + Entry.Lds,
               {AccessKind::Store, Entry.Bytes, Entry.Run});
   }
-  for (auto [Stride, Step] : {std::pair<std::string, int>{"", 1}, {"st64", 64}}) {
+  for (const auto &[Stride, Step] : {std::pair<std::string, int>{"", 1}, {"st64", 64}}) {
     defineLds(Table, "read2" + Stride + "_b32", {AccessKind::Load, 4, loadTwo<1>}, 4 * Step);
     defineLds(Table, "read2" + Stride + "_b64", {AccessKind::Load, 8, loadTwo<2>}, 8 * Step);
     defineLds(Table, "write2" + Stride + "_b32", {AccessKind::Store, 4, storeTwo<1>}, 4 * Step);
@@ -176,11 +179,25 @@ void scalarLoad(Wavefront &Wave, const Instruction &In) {
   checkAddress(Wave, In);
   MemoryRegion &Region = checkGlobal(Wave, In, -1, Address);
   if (Address % 4)
-    Wave.fail(Finding::MisalignedAccess, In, -1,
-              format("the address of this read is %lu past a multiple of 4, so the GPU reads other bytes", Address % 4));
+    Wave.fail(
+        Finding::MisalignedAccess, In, -1,
+        format("the address of this read is %lu past a multiple of 4, so the GPU reads other bytes",
+               Address % 4));
   if (Wave.Checked)
     checkScalarLoad(Wave, In, Region, Address);
   std::memcpy(&Wave.Sgpr[In.Dst.Reg], bytesAt(Address), In.Bytes);
+}
+
+void checkAlignment(Wavefront &Wave, const Instruction &In, const LanePlaces &Places) {
+  forEachLane(Wave.exec(), [&](int Lane) {
+    u64 Rest = Places.Address[Lane] % In.Bytes;
+    if (Rest && isNewFinding(Wave, Finding::MisalignedAccess, &In, nullptr))
+      report(Finding::MisalignedAccess, {{format("the address of this atomic or volatile %s is %lu "
+                                                 "past a multiple of %u, so it is not one access",
+                                                 In.writes() ? "write" : "read", Rest, In.Bytes),
+                                          Wave.placeOf(In)},
+                                         Wave.describe(In, Lane)});
+  });
 }
 
 } // namespace
@@ -190,7 +207,10 @@ bool locate(Wavefront &Wave, const Instruction &In, LanePlaces &Places) {
     return false;
   checkAddress(Wave, In);
   In.Locate(Wave, In, Places);
-  bool Polls = In.Dst.Kind == AsmOperand::Vector && (In.Coherent || In.Access == AccessKind::Atomic);
+  if (In.NeedsAlignment)
+    checkAlignment(Wave, In, Places);
+  bool Polls =
+      In.Dst.Kind == AsmOperand::Vector && (In.Coherent || In.Access == AccessKind::Atomic);
   if (Polls && Places.Count) {
     Wave.LastPoll = &In;
     Wave.PolledRegion = Places.Targets[0].Region;
@@ -226,8 +246,7 @@ void defineVmem(OpcodeTable &Table, const std::string &Name, MemoryTransfer Tran
   };
 }
 
-void defineLds(OpcodeTable &Table, const std::string &Name, MemoryTransfer Transfer,
-               int PairStep) {
+void defineLds(OpcodeTable &Table, const std::string &Name, MemoryTransfer Transfer, int PairStep) {
   bool Returns = Transfer.Effect == AccessKind::Load || Name.find("_rtn") != std::string::npos;
   bool TwoValues = Name.starts_with("write2") || Name.starts_with("cmpst");
   Table["ds_" + Name] = [=](Instruction &In, AsmLine &Syntax) {

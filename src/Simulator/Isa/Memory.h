@@ -20,7 +20,8 @@ bool locate(Wavefront &Wave, const Instruction &In, LanePlaces &Places);
 /// Defines `flat_NAME`, `global_NAME`, `scratch_NAME` and `buffer_NAME`.
 void defineVmem(OpcodeTable &Table, const std::string &Name, MemoryTransfer Transfer);
 /// PairStep is the unit of the two offsets of ds_read2 and ds_write2.
-void defineLds(OpcodeTable &Table, const std::string &Name, MemoryTransfer Transfer, int PairStep = 0);
+void defineLds(OpcodeTable &Table, const std::string &Name, MemoryTransfer Transfer,
+               int PairStep = 0);
 
 } // namespace hipshift::sim
 

@@ -27,6 +27,7 @@ template <class T> int biasedExponent(T Value) {
   return bitsOf(Value) >> Real<T>::Fraction & Real<T>::TopExponent;
 }
 template <class T> bool isNegative(T Value) { return bitsOf(Value) & Real<T>::Sign; }
+template <class T> bool isNan(T Value) { return __builtin_isnan(Value); }
 template <class T> bool isFinite(T Value) { return biasedExponent(Value) != Real<T>::TopExponent; }
 
 template <class T> T flushed(T Value) {
@@ -44,10 +45,10 @@ template <class T> T fused(T A, T B, T C) {
 
 /// These two ignore a NaN, and order -0 before +0.
 template <class T> T minimum(T A, T B) {
-  return B != B || A < B || (A == B && isNegative(A)) ? A : B;
+  return isNan(B) || A < B || (A == B && isNegative(A)) ? A : B;
 }
 template <class T> T maximum(T A, T B) {
-  return B != B || A > B || (A == B && !isNegative(A)) ? A : B;
+  return isNan(B) || A > B || (A == B && !isNegative(A)) ? A : B;
 }
 
 } // namespace hipshift::sim

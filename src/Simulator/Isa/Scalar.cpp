@@ -23,7 +23,8 @@ void addScalar(OpcodeTable &Table, const std::string &Name, Handler Run, Operand
   Table[Name] = [=, Sources = std::vector(Sources)](Instruction &In, AsmLine &Syntax) {
     In.Run = Run;
     In.MayWriteScc = true;
-    In.ReadsScc = std::ranges::any_of(std::array{"s_addc", "s_subb", "s_cselect", "s_cmov"}, [&](const char *Start) { return Name.starts_with(Start); });
+    In.ReadsScc = std::ranges::any_of(std::array{"s_addc", "s_subb", "s_cselect", "s_cmov"},
+                                      [&](const char *Start) { return Name.starts_with(Start); });
     In.WritesExec = Name.find("saveexec") != std::string::npos;
     In.Repeatable = !Name.starts_with("s_movrel");
     if (Result != ValueType::None)
@@ -167,8 +168,10 @@ template <class T, class Fn> void saveExec(Wavefront &Wave, const Instruction &I
 }
 
 template <class Fn> void defineSaveExec(OpcodeTable &Table, const std::string &Name, Fn) {
-  addScalar(Table, "s_" + Name + "_saveexec_b32", saveExec<u32, Fn>, Plain, ValueType::B32, {ValueType::B32});
-  addScalar(Table, "s_" + Name + "_saveexec_b64", saveExec<u64, Fn>, Plain, ValueType::B64, {ValueType::B64});
+  addScalar(Table, "s_" + Name + "_saveexec_b32", saveExec<u32, Fn>, Plain, ValueType::B32,
+            {ValueType::B32});
+  addScalar(Table, "s_" + Name + "_saveexec_b64", saveExec<u64, Fn>, Plain, ValueType::B64,
+            {ValueType::B64});
 }
 
 /// Moves whose source or destination register number is increased by M0.

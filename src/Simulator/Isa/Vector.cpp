@@ -115,9 +115,9 @@ void runVector(Wavefront &Wave, const Instruction &In) {
   if (In.Flag.Kind != AsmOperand::None) {
     u64 Mask = packMask(Flags) & Written;
     if (Wave.Width == Lanes)
- Wave.write(In.Flag, Mask);
- else
- Wave.write(In.Flag, u32(Mask));
+      Wave.write(In.Flag, Mask);
+    else
+      Wave.write(In.Flag, u32(Mask));
     if (In.WritesExec)
       Wave.setPair(Exec, Mask);
   }
@@ -146,7 +146,8 @@ void takeSdwa(Instruction &In, AsmLine &Syntax) {
 void takeHalves(Instruction &In, AsmLine &Syntax, unsigned Traits) {
   // RDNA names the half of a register, and never changes the other half.
   bool NamesHalves = In.Dst.Width == 16 || std::ranges::count(In.Src, 16, &AsmOperand::Width);
-  if (Traits & KeepsOtherHalf || In.Dst.Width == 16 || (In.Code->gpu().isRdna() && isHalf(In.Dst.Type))) {
+  if (Traits & KeepsOtherHalf || In.Dst.Width == 16 ||
+      (In.Code->gpu().isRdna() && isHalf(In.Dst.Type))) {
     In.Dst.Width = 16;
     In.KeepRest = true;
   }
@@ -163,7 +164,10 @@ void takeHalves(Instruction &In, AsmLine &Syntax, unsigned Traits) {
 
 AsmOperand hiddenSource(const Instruction &In, unsigned Traits, ValueType Type) {
   if (Traits & ReadsVcc)
-    return {.Kind = AsmOperand::Scalar, .Type = Type, .Reg = Vcc, .Count = u8(In.Code->gpu().WaveLanes / 32)};
+    return {.Kind = AsmOperand::Scalar,
+            .Type = Type,
+            .Reg = Vcc,
+            .Count = u8(In.Code->gpu().WaveLanes / 32)};
   if (Traits & ReadsLaneIndex)
     return {.Kind = AsmOperand::Vector, .Type = Type, .Reg = LaneIndex};
   return In.Dst;

@@ -42,8 +42,8 @@ template <class T> u32 classOf(T Value) {
 template <class T> void defineFloat(CompareDefiner Op) {
   defineOrdered<T>(Op);
   Op("lg", [](T A, T B) { return A < B || A > B; });
-  Op("o", [](T A, T B) { return A == A && B == B; });
-  Op("u", [](T A, T B) { return A != A || B != B; });
+  Op("o", [](T A, T B) { return !isNan(A) && !isNan(B); });
+  Op("u", [](T A, T B) { return isNan(A) || isNan(B); });
   Op("nge", [](T A, T B) { return !(A >= B); });
   Op("nlg", [](T A, T B) { return !(A < B || A > B); });
   Op("ngt", [](T A, T B) { return !(A > B); });

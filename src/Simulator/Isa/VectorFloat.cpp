@@ -130,7 +130,7 @@ template <class T> void defineCommon(VectorDefiner Op, const std::string &Type) 
     Op("v_fma_legacy_f16", Fma);
     Op("v_div_fixup_legacy_f16", Fixup);
   } else {
-    
+
     Op("v_div_scale" + Type, [](T A, T D, T N) { return divideScale(A, D, N); });
     Op(
         "v_div_fmas" + Type, [](T A, T B, T C, bool Scaled) { return divideFmas(A, B, C, Scaled); },
@@ -148,7 +148,7 @@ template <class T> void defineNarrow(VectorDefiner Op, const std::string &Type) 
   Op("v_maxmin" + Type, [](T A, T B, T C) { return minimum(maximum(A, B), C); }, ThreeSources);
   Op("v_minmax" + Type, [](T A, T B, T C) { return maximum(minimum(A, B), C); }, ThreeSources);
   auto Median = [](T A, T B, T C) {
-    bool Unordered = A != A || B != B || C != C;
+    bool Unordered = isNan(A) || isNan(B) || isNan(C);
     return Unordered ? minimum(minimum(A, B), C)
                      : maximum(minimum(A, B), minimum(maximum(A, B), C));
   };

@@ -61,7 +61,8 @@ SourcePlace Wavefront::placeOf(const Instruction &In) const {
 }
 
 Remark Wavefront::describe(const Instruction &In, int Lane) const {
-  std::string Who = Lane < 0 ? format("wavefront %u", Index) : format("thread %u", Index * Width + Lane);
+  std::string Who =
+      Lane < 0 ? format("wavefront %u", Index) : format("thread %u", Index * Width + Lane);
   std::string Text = format("in %s of block (%u,%u,%u) of %s", Who.c_str(), Group->Id[0],
                             Group->Id[1], Group->Id[2], kernelTitle(*Group->KernelName).c_str());
   if (In.frames().empty())

@@ -1,14 +1,14 @@
 #include "Simulator/Loader/Bundle.h"
-#include "Simulator/Base/Report.h"
-#include "llvm/Support/Compression.h"
-#include "llvm/Support/Error.h"
 #include "Simulator/Base/Options.h"
+#include "Simulator/Base/Report.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/Error.h"
+#include <algorithm>
 #include <elf.h>
 #include <map>
 #include <mutex>
-#include <algorithm>
 
 namespace hipshift::sim {
 namespace {
@@ -48,7 +48,8 @@ std::optional<CodeObjects> unbundle(const void *Image, std::vector<u8> &Storage)
     Bundle = Storage.data();
   }
   if (startsWith(Bundle, ELFMAG)) {
-    auto *Model = std::ranges::find(GpuModels, readAs<Elf64_Ehdr>(Bundle).e_flags & 0xff, &GpuModel::ElfMachine);
+    auto *Model = std::ranges::find(GpuModels, readAs<Elf64_Ehdr>(Bundle).e_flags & 0xff,
+                                    &GpuModel::ElfMachine);
     return CodeObjects{{Model == std::end(GpuModels) ? "another GPU" : Model->Name, Bundle}};
   }
   if (!startsWith(Bundle, BundleMagic))
@@ -121,8 +122,9 @@ const u8 *findCodeObject(const void *Image, std::vector<u8> &Storage) {
   std::string Gpu = simulatedGpu().Name;
   withdrawBundle(Image);
   if (!Found->contains(Gpu))
-    unsupported("device code for " + llvm::join(llvm::make_first_range(*Found), " and ") + " as a " + Gpu +
-                "; build and run with one --offload-arch of " + llvm::join(llvm::ArrayRef(SimulatedGpus), ", "));
+    unsupported("device code for " + llvm::join(llvm::make_first_range(*Found), " and ") +
+                " as a " + Gpu + "; build and run with one --offload-arch of " +
+                llvm::join(llvm::ArrayRef(SimulatedGpus), ", "));
   return Found->at(Gpu);
 }
 

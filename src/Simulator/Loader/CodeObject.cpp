@@ -8,7 +8,7 @@ namespace hipshift::sim {
 namespace {
 
 enum RelocationType { Low32 = 1, High32 = 2, Absolute64 = 3, Relative64 = 13 };
-constexpr u32  MetadataNote = 32;
+constexpr u32 MetadataNote = 32;
 
 const Elf64_Ehdr &headerOf(const u8 *Elf) { return *reinterpret_cast<const Elf64_Ehdr *>(Elf); }
 
@@ -88,7 +88,7 @@ KernelInfo describeKernel(Metadata Entry) {
 
 CodeObject::CodeObject(const u8 *Elf, const GpuModel &Gpu) {
   const Elf64_Ehdr &Header = headerOf(Elf);
-  if (Header.e_machine != EM_AMDGPU ||  Header.e_type != ET_DYN)
+  if (Header.e_machine != EM_AMDGPU || Header.e_type != ET_DYN)
     unsupported("a code object that is not linked for an AMD GPU");
   map(Elf);
   u64 FileSize = Header.e_shoff + u64(Header.e_shnum) * Header.e_shentsize;
@@ -118,7 +118,6 @@ void CodeObject::map(const u8 *Elf) {
   for (const Elf64_Phdr &Segment : segmentsOf(Elf))
     if (Segment.p_type == PT_LOAD)
       std::memcpy(&Image[Segment.p_vaddr], Elf + Segment.p_offset, Segment.p_filesz);
-  
 }
 
 void CodeObject::link(const u8 *Elf) {

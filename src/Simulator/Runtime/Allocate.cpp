@@ -12,7 +12,8 @@ constexpr size_t PitchAlignment = 256;
 
 /// Any flag but these two switches off the coherence that pinned memory has by default.
 bool isCoherent(unsigned Flags) {
-  return !Flags || (Flags & (hipHostMallocCoherent | hipHostMallocMapped) && !(Flags & hipHostMallocNonCoherent));
+  return !Flags || (Flags & (hipHostMallocCoherent | hipHostMallocMapped) &&
+                    !(Flags & hipHostMallocNonCoherent));
 }
 
 hipError_t allocate(void **Pointer, size_t Size, MemoryKind Kind, unsigned Flags = 0) {
@@ -25,7 +26,7 @@ hipError_t allocate(void **Pointer, size_t Size, MemoryKind Kind, unsigned Flags
 }
 
 MemoryRegion &regionOf(const void *Pointer, hipError_t Error = hipErrorInvalidValue) {
- MemoryRegion *Region = the<MemoryMap>().find(Pointer);
+  MemoryRegion *Region = the<MemoryMap>().find(Pointer);
   require(Region, Error);
   return *Region;
 }
@@ -119,10 +120,10 @@ hipError_t hipMallocAsync(void **Pointer, size_t Size, hipStream_t Stream) {
 }
 hipError_t hipFreeAsync(void *Pointer, hipStream_t Stream) {
   refuseCapture(Stream);
- return api([&] {
- if (Pointer || isHip6())
- release(Pointer);
- });
+  return api([&] {
+    if (Pointer || isHip6())
+      release(Pointer);
+  });
 }
 hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *Pool, int) {
   return answer(Pool, &the<ihipMemPoolHandle_t>());
@@ -153,12 +154,12 @@ hipError_t hipHostUnregister(void *Pointer) {
     require(Region.Start == u64(Pointer) && Region.Kind == MemoryKind::Registered,
             hipErrorHostMemoryNotRegistered);
     waitForDevice();
- the<MemoryMap>().release(Pointer);
- });
+    the<MemoryMap>().release(Pointer);
+  });
 }
 hipError_t hipHostGetDevicePointer(void **Device, void *Host, unsigned) {
   return api([&] {
-    regionOf(Host);
+    regionOf(Host).HasDeviceAddress = true;
     give(Device, Host);
   });
 }
@@ -171,7 +172,7 @@ hipError_t hipMemPrefetchAsync(const void *Pointer, size_t Size, int, hipStream_
   return requireKnown(Pointer, Size);
 }
 hipError_t hipMemAdvise(const void *Pointer, size_t Size, hipMemoryAdvise Advice, int) {
- return advise(Pointer, Size, Advice);
+  return advise(Pointer, Size, Advice);
 }
 hipError_t hipStreamAttachMemAsync(hipStream_t, void *Pointer, size_t Size, unsigned) {
   return requireKnown(Pointer, Size);
@@ -181,8 +182,9 @@ hipError_t hipMemPrefetchAsync_v2(const void *Pointer, size_t Size, hipMemLocati
                                   hipStream_t) {
   return requireKnown(Pointer, Size);
 }
-hipError_t hipMemAdvise_v2(const void *Pointer, size_t Size, hipMemoryAdvise Advice, hipMemLocation) {
- return advise(Pointer, Size, Advice);
+hipError_t hipMemAdvise_v2(const void *Pointer, size_t Size, hipMemoryAdvise Advice,
+                           hipMemLocation) {
+  return advise(Pointer, Size, Advice);
 }
 #endif
 
@@ -197,7 +199,7 @@ hipError_t hipMemGetInfo(size_t *Free, size_t *Total) {
 hipError_t hipMemGetAddressRange(hipDeviceptr_t *Base, size_t *Size, hipDeviceptr_t Pointer) {
   return api([&] {
     const MemoryRegion &Region = regionOf(Pointer, hipErrorNotFound);
-    give(Base, Region.Start);
+    give(Base, bytesAt(Region.Start));
     give(Size, Region.Size);
   });
 }
@@ -207,8 +209,10 @@ hipError_t hipMemPtrGetInfo(void *Pointer, size_t *Size) {
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *Attributes, const void *Pointer) {
   return api([&] {
     require(Pointer || !isHip6());
- give(Attributes, hipPointerAttribute_t{.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId});
-    if (const MemoryRegion *Region = the<MemoryMap>().find(Pointer)) {
+    give(Attributes,
+         hipPointerAttribute_t{.type = hipMemoryTypeUnregistered, .device = hipInvalidDeviceId});
+    if (MemoryRegion *Region = the<MemoryMap>().find(Pointer)) {
+      Region->HasDeviceAddress = true;
       hipMemoryType Type = memoryTypeOf(*Region);
       void *Same = const_cast<void *>(Pointer);
       *Attributes = {Type,

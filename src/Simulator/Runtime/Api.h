@@ -76,6 +76,7 @@ template <class T> Handles<T> &handles() { return the<Handles<T>>(); }
 struct Settings {
   size_t StackSize = 1024, HeapSize = 8 << 20;
   unsigned Flags = 0;
+  u64 Resets = 0; ///< How often it has called hipDeviceReset.
 };
 
 } // namespace hipshift::sim

@@ -59,7 +59,7 @@ StreamWork planBoxFill(Box To, hipExtent Size, u32 Value, size_t ValueSize = 1) 
   require(isEmpty(Size) || To.check(Size));
   return forEachRow(hipGraphNodeTypeMemset, Size, [=](size_t Y, size_t Z) {
     markSet(To.row(Y, Z), Size.width);
- if (ValueSize == 1)
+    if (ValueSize == 1)
       std::memset(To.row(Y, Z), Value, Size.width);
     else
       for (size_t X = 0; X < Size.width; X += ValueSize)
@@ -142,7 +142,8 @@ hipError_t hipMemcpyPeerAsync(void *To, int ToDevice, const void *From, int From
   });
 }
 hipError_t hipMemcpyPeer(void *To, int ToDevice, const void *From, int FromDevice, size_t Size) {
-  return blocking(nullptr, [&] { return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr); });
+  return blocking(
+      nullptr, [&] { return hipMemcpyPeerAsync(To, ToDevice, From, FromDevice, Size, nullptr); });
 }
 
 hipError_t hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From, size_t FromPitch,
@@ -153,7 +154,9 @@ hipError_t hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From, size_t F
 }
 hipError_t hipMemcpy2D(void *To, size_t ToPitch, const void *From, size_t FromPitch, size_t Width,
                        size_t Height, hipMemcpyKind Kind) {
-  return blocking(nullptr, [&] { return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Kind, nullptr); });
+  return blocking(nullptr, [&] {
+    return hipMemcpy2DAsync(To, ToPitch, From, FromPitch, Width, Height, Kind, nullptr);
+  });
 }
 hipError_t hipMemcpyParam2DAsync(const hip_Memcpy2D *Copy, hipStream_t Stream) {
   auto Side = [](hipMemoryType Type, const void *Host, void *Device, size_t Pitch, size_t X,
@@ -176,7 +179,9 @@ hipError_t hipMemcpyParam2D(const hip_Memcpy2D *Copy) {
 hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *Copy, hipStream_t Stream) {
   return submit(Stream, [&] { return planCopy(Copy); });
 }
-hipError_t hipMemcpy3D(const hipMemcpy3DParms *Copy) { return blocking(nullptr, [&] { return hipMemcpy3DAsync(Copy, nullptr); }); }
+hipError_t hipMemcpy3D(const hipMemcpy3DParms *Copy) {
+  return blocking(nullptr, [&] { return hipMemcpy3DAsync(Copy, nullptr); });
+}
 
 hipError_t hipMemcpyToSymbolAsync(const void *Symbol, const void *From, size_t Size, size_t Offset,
                                   hipMemcpyKind Kind, hipStream_t Stream) {
@@ -196,14 +201,18 @@ hipError_t hipMemcpyFromSymbolAsync(void *To, const void *Symbol, size_t Size, s
 }
 hipError_t hipMemcpyToSymbol(const void *Symbol, const void *From, size_t Size, size_t Offset,
                              hipMemcpyKind Kind) {
-  return blocking(nullptr, [&] { return hipMemcpyToSymbolAsync(Symbol, From, Size, Offset, Kind, nullptr); });
+  return blocking(
+      nullptr, [&] { return hipMemcpyToSymbolAsync(Symbol, From, Size, Offset, Kind, nullptr); });
 }
 hipError_t hipMemcpyFromSymbol(void *To, const void *Symbol, size_t Size, size_t Offset,
                                hipMemcpyKind Kind) {
-  return blocking(nullptr, [&] { return hipMemcpyFromSymbolAsync(To, Symbol, Size, Offset, Kind, nullptr); });
+  return blocking(
+      nullptr, [&] { return hipMemcpyFromSymbolAsync(To, Symbol, Size, Offset, Kind, nullptr); });
 }
 
-hipError_t hipMemset(void *To, int Value, size_t Size) { return blocking(nullptr, [&] { return fill(To, Value, 1, Size, nullptr); }); }
+hipError_t hipMemset(void *To, int Value, size_t Size) {
+  return blocking(nullptr, [&] { return fill(To, Value, 1, Size, nullptr); });
+}
 hipError_t hipMemsetD8(hipDeviceptr_t To, unsigned char Value, size_t Count) {
   return blocking(nullptr, [&] { return fill(To, Value, 1, Count, nullptr); });
 }
@@ -232,7 +241,8 @@ hipError_t hipMemset2DAsync(void *To, size_t Pitch, int Value, size_t Width, siz
   return submit(Stream, [&] { return planBoxFill({To, Pitch}, {Width, Height, 1}, Value); });
 }
 hipError_t hipMemset2D(void *To, size_t Pitch, int Value, size_t Width, size_t Height) {
-  return blocking(nullptr, [&] { return hipMemset2DAsync(To, Pitch, Value, Width, Height, nullptr); });
+  return blocking(nullptr,
+                  [&] { return hipMemset2DAsync(To, Pitch, Value, Width, Height, nullptr); });
 }
 hipError_t hipMemset3DAsync(hipPitchedPtr To, int Value, hipExtent Size, hipStream_t Stream) {
   return submit(Stream, [&] { return planBoxFill({To, hipPos{}}, Size, Value); });

@@ -31,8 +31,8 @@ struct DeviceProperties : hipDeviceProp_t {
     totalConstMem = memPitch = INT_MAX;
     sharedMemPerBlock = sharedMemPerBlockOptin = sharedMemPerMultiprocessor =
         maxSharedMemoryPerMultiProcessor = LdsPerUnit;
- if (isHip6())
- sharedMemPerMultiprocessor *= Gpu.ComputeUnits;
+    if (isHip6())
+      sharedMemPerMultiprocessor *= Gpu.ComputeUnits;
     l2CacheSize = 8 << 20;
     clockRate = Gpu.Megahertz * 1000;
     clockInstructionRate = 1000000;
@@ -43,9 +43,8 @@ struct DeviceProperties : hipDeviceProp_t {
     deviceOverlap = concurrentKernels = streamPrioritiesSupported = cooperativeLaunch =
         globalL1CacheSupported = localL1CacheSupported = 1;
     // unifiedAddressing stays 0: it means that kernels can reach ordinary memory, by HMM.
- canMapHostMemory = managedMemory = concurrentManagedAccess =
-        hostRegisterSupported = canUseHostPointerForRegisteredMem = memoryPoolsSupported =
-            isLargeBar = 1;
+    canMapHostMemory = managedMemory = concurrentManagedAccess = hostRegisterSupported =
+        memoryPoolsSupported = isLargeBar = 1;
     arch.hasGlobalInt32Atomics = arch.hasGlobalFloatAtomicExch = arch.hasSharedInt32Atomics =
         arch.hasSharedFloatAtomicExch = arch.hasFloatAtomicAdd = arch.hasGlobalInt64Atomics =
             arch.hasSharedInt64Atomics = arch.hasDoubles = arch.hasWarpVote = arch.hasWarpBallot =
@@ -164,8 +163,11 @@ hipError_t hipSetDevice(int Device) { return checkDevice(Device); }
 hipError_t hipChooseDevice(int *Device, const hipDeviceProp_t *) { return answer(Device, 0); }
 hipError_t hipDeviceGet(hipDevice_t *Device, int Ordinal) { return answerFor(Ordinal, Device, 0); }
 hipError_t hipDeviceReset() {
-  return api([] { waitForDevice();
- the<MemoryMap>().reset(); });
+  return api([] {
+    waitForDevice();
+    the<MemoryMap>().reset();
+    ++the<Settings>().Resets;
+  });
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Device) {

@@ -8,7 +8,7 @@ thread_local hipError_t LastError = hipSuccess;
 
 const char *nameOf(hipError_t Error) {
 #define HIP_ERROR(Name)                                                                            \
-  if (Error == Name)                                                                               \
+  if (Error == (Name))                                                                             \
     return #Name;
 #include "ErrorNames.def"
   return "hipErrorUnknown";

@@ -70,7 +70,8 @@ hipError_t setStep(hipGraphExec_t Active, hipGraphNode_t Node, const WorkPlan &P
 
 StreamWork planHostCall(const hipHostNodeParams *Call) {
   require(Call && Call->fn);
-  return {hipGraphNodeTypeHost, [Call = *Call] { the<Waits>().callHost([&] { Call.fn(Call.userData); }); }};
+  return {hipGraphNodeTypeHost,
+          [Call = *Call] { the<Waits>().callHost([&] { Call.fn(Call.userData); }); }};
 }
 
 hipError_t listNodes(hipGraph_t Graph, hipGraphNode_t *Nodes, size_t *Count, bool OnlyRoots) {

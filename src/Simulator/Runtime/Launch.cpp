@@ -44,7 +44,8 @@ StreamWork plan(const KernelInfo &Kernel, const Configuration &Launch, void **Va
                           .GroupSize = {Block.x, Block.y, Block.z},
                           .DynamicLds = u32(DynamicLds),
                           .StackLimit = u32(the<Settings>().StackSize),
-                          .Cooperative = Cooperative, .HasRivals = !handles<ihipStream_t>().all().empty()};
+                          .Cooperative = Cooperative,
+                          .HasRivals = !handles<ihipStream_t>().all().empty()};
   for (int Axis = 0; Axis < 3; ++Axis) {
     u64 Threads = u64(Dispatch.Groups[Axis]) * Dispatch.GroupSize[Axis];
     require(Threads <= UINT32_MAX, hipErrorInvalidConfiguration);
@@ -53,15 +54,16 @@ StreamWork plan(const KernelInfo &Kernel, const Configuration &Launch, void **Va
   require(Dispatch.threadsPerGroup() <= MaxGroupSize, BadShape);
   require(DynamicLds <= LdsPerUnit && Dispatch.ldsSize() <= LdsPerUnit);
   require(Dispatch.threadsPerGroup() <= Kernel.MaxGroupSize, hipErrorLaunchFailure);
-  require(!Cooperative ||
-              Dispatch.groupCount() <=
-                  u64(simulatedGpu().ComputeUnits) * groupsPerUnit(Kernel, Dispatch.threadsPerGroup(), DynamicLds),
+  require(!Cooperative || Dispatch.groupCount() <=
+                              u64(simulatedGpu().ComputeUnits) *
+                                  groupsPerUnit(Kernel, Dispatch.threadsPerGroup(), DynamicLds),
           hipErrorCooperativeLaunchTooLarge);
   Dispatch.Arguments = packArguments(Kernel, Values, Extra);
   return {hipGraphNodeTypeKernel, [Dispatch = std::move(Dispatch)] {
- LaunchChecks Checks;
- execute(Dispatch, Checks);
- the<Waits>().noteLaunch(Checks); }};
+            LaunchChecks Checks;
+            execute(Dispatch, Checks);
+            the<Waits>().noteLaunch(Checks);
+          }};
 }
 
 hipFuncAttributes attributesOf(const KernelInfo &Kernel) {

@@ -88,15 +88,17 @@ std::span<u8> hipshift::sim::variableOf(const void *Symbol) {
 extern "C" {
 
 #pragma GCC visibility push(default)
+// The compiler calls these by name.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 
 hipModule_t __hipRegisterFatBinary(const FatBinary *Binary) {
   auto Lock = lockRuntime();
   hipModule_t &Module = the<Registry>().Modules[Binary->Bundle];
   if (!Module) {
- Module = new ihipModule_t{Binary->Bundle};
- offerBundle(Binary->Bundle);
-}
- return Module;
+    Module = new ihipModule_t{Binary->Bundle};
+    offerBundle(Binary->Bundle);
+  }
+  return Module;
 }
 
 /// The code stays, because a static destructor that runs later may still launch it.
@@ -132,6 +134,7 @@ void __hipRegisterManagedVar(hipModule_t Module, void **Pointer, const void *Ini
 void __hipRegisterTexture() {}
 void __hipRegisterSurface() {}
 
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 #pragma GCC visibility pop
 
 hipError_t hipGetSymbolAddress(void **Address, const void *Symbol) {

@@ -57,8 +57,10 @@ hipError_t waitForEvent(hipEvent_t Handle, bool Blocks) {
 
 /// Waiting for captured work, which has not run, is an error.
 hipError_t waitFor(hipStream_t Stream, bool Blocks) {
- return api([&] { require(!streamOf(Stream).Capture.Graph, hipErrorStreamCaptureUnsupported);
- the<Waits>().waitFor(clockOf(streamOf(Stream)), Blocks); });
+  return api([&] {
+    require(!streamOf(Stream).Capture.Graph, hipErrorStreamCaptureUnsupported);
+    the<Waits>().waitFor(clockOf(streamOf(Stream)), Blocks);
+  });
 }
 
 void join(CapturePoint &Point, const CapturePoint &Other) {
@@ -112,8 +114,8 @@ hipError_t hipDeviceSynchronize() { return api(waitForDevice); }
 hipError_t hipStreamCreateWithPriority(hipStream_t *Stream, unsigned Flags, int Priority) {
   return api([&] {
     require(Stream && (Flags == hipStreamDefault || Flags == hipStreamNonBlocking));
-    *Stream = handles<ihipStream_t>().create(Flags,
-                                             std::clamp(Priority, GreatestPriority, LeastPriority), freeStreamNumber());
+    *Stream = handles<ihipStream_t>().create(
+        Flags, std::clamp(Priority, GreatestPriority, LeastPriority), freeStreamNumber());
   });
 }
 hipError_t hipStreamCreateWithFlags(hipStream_t *Stream, unsigned Flags) {
@@ -123,8 +125,10 @@ hipError_t hipStreamCreate(hipStream_t *Stream) {
   return hipStreamCreateWithFlags(Stream, hipStreamDefault);
 }
 hipError_t hipStreamDestroy(hipStream_t Stream) {
-  return api([&] { the<Waits>().waitFor(handles<ihipStream_t>()[Stream].Clock, false);
- handles<ihipStream_t>().destroy(Stream); });
+  return api([&] {
+    the<Waits>().waitFor(handles<ihipStream_t>()[Stream].Clock, false);
+    handles<ihipStream_t>().destroy(Stream);
+  });
 }
 hipError_t hipStreamSynchronize(hipStream_t Stream) { return waitFor(Stream, true); }
 hipError_t hipStreamQuery(hipStream_t Stream) { return waitFor(Stream, false); }
@@ -148,14 +152,16 @@ hipError_t hipDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 hipError_t hipLaunchHostFunc(hipStream_t Stream, hipHostFn_t Function, void *Data) {
   return submit(Stream, [&] {
     require(Function);
-    return StreamWork{hipGraphNodeTypeHost, [=] { the<Waits>().callHost([&] { Function(Data); }); }};
+    return StreamWork{hipGraphNodeTypeHost,
+                      [=] { the<Waits>().callHost([&] { Function(Data); }); }};
   });
 }
 hipError_t hipStreamAddCallback(hipStream_t Stream, hipStreamCallback_t Callback, void *Data,
                                 unsigned Flags) {
   return submit(Stream, [&] {
     require(Callback && Flags == 0);
-    return StreamWork{hipGraphNodeTypeHost, [=] { the<Waits>().callHost([&] { Callback(Stream, hipSuccess, Data); }); }};
+    return StreamWork{hipGraphNodeTypeHost,
+                      [=] { the<Waits>().callHost([&] { Callback(Stream, hipSuccess, Data); }); }};
   });
 }
 
@@ -172,7 +178,7 @@ hipError_t hipEventRecord(hipEvent_t Handle, hipStream_t Stream) {
   return api([&] {
     ihipEvent_t &Event = handles<ihipEvent_t>()[Handle];
     Event.Capture = streamOf(Stream).Capture;
- Event.Clock = clockOf(streamOf(Stream));
+    Event.Clock = clockOf(streamOf(Stream));
     Event.Recorded =
         Event.Capture.Graph ? std::nullopt : std::optional(std::chrono::steady_clock::now());
   });
@@ -182,16 +188,14 @@ hipError_t hipEventRecordWithFlags(hipEvent_t Event, hipStream_t Stream, unsigne
     unsupported("hipEventRecordWithFlags with flags");
   return hipEventRecord(Event, Stream);
 }
-hipError_t hipEventSynchronize(hipEvent_t Event) {
-  return waitForEvent(Event, true);
-}
+hipError_t hipEventSynchronize(hipEvent_t Event) { return waitForEvent(Event, true); }
 hipError_t hipEventQuery(hipEvent_t Event) { return waitForEvent(Event, false); }
 hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start, hipEvent_t Stop) {
   auto TimeOf = [](hipEvent_t Handle) {
     const ihipEvent_t &Event = handles<ihipEvent_t>()[Handle];
     require(Event.Recorded && !(Event.Flags & hipEventDisableTiming), hipErrorInvalidHandle);
     the<Waits>().waitFor(Event.Clock, false);
- return *Event.Recorded;
+    return *Event.Recorded;
   };
   return api([&] {
     give(Milliseconds,
@@ -201,7 +205,7 @@ hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t Start, hipEvent_t
 hipError_t hipStreamWaitEvent(hipStream_t Stream, hipEvent_t Event, unsigned) {
   return api([&] {
     clockOf(streamOf(Stream)).join(handles<ihipEvent_t>()[Event].Clock);
- CapturePoint &Waiting = streamOf(Stream).Capture;
+    CapturePoint &Waiting = streamOf(Stream).Capture;
     if (const CapturePoint &Point = handles<ihipEvent_t>()[Event].Capture; Point.Graph)
       join(Waiting, Point);
   });

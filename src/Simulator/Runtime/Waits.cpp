@@ -2,9 +2,9 @@
 #include "Simulator/Check/Checks.h"
 #include "Simulator/Runtime/Api.h"
 #include "llvm/Support/xxhash.h"
+#include <algorithm>
 #include <sys/mman.h>
 #include <ucontext.h>
-#include <algorithm>
 
 namespace hipshift::sim {
 namespace {
@@ -102,7 +102,8 @@ void Waits::finish(Unfinished &Entry) {
     return;
   if (hashOf(Entry.Begin, Entry.End) != Entry.Hash)
     report(Finding::MissingWait,
-           {{format("the host changes or frees the %s of this asynchronous copy before it has waited for it",
+           {{format("the host changes or frees the %s of this asynchronous copy before it has "
+                    "waited for it",
                     Entry.Kind == Unfinished::CopyToPageable ? "destination" : "source"),
              Entry.Call.place()}});
   else
@@ -145,15 +146,22 @@ void Waits::noteLaunch(const LaunchChecks &Launch) {
       return Entry.Region == Region && Entry.Begin >= Span.first && Entry.End <= Span.second &&
              Entry.Stream == Stream;
     });
-    add({Unfinished::KernelWrite, Span.first, Span.second, Region, Launch.FirstBlock, Launch.EndBlock});
+    add({Unfinished::KernelWrite, Span.first, Span.second, Region, Launch.FirstBlock,
+         Launch.EndBlock});
   }
+}
+
+void Waits::noteLibraryWrite(const MemoryRegion &Region, u64 Start, u64 Size) {
+  add({Unfinished::LibraryWrite, Start, Start + Size, &Region});
 }
 
 void Waits::copy(u8 *To, const u8 *From, u64 Size) {
   // An earlier copy of the same bytes comes first.
   finishIf([&](const Unfinished &Entry) {
-    auto Overlaps = [&](const u8 *Start) { return Entry.Begin < u64(Start) + Size && u64(Start) < Entry.End; };
-    return Entry.Kind != Unfinished::KernelWrite &&
+    auto Overlaps = [&](const u8 *Start) {
+      return Entry.Begin < u64(Start) + Size && u64(Start) < Entry.End;
+    };
+    return Entry.Kind >= Unfinished::CopyToPinned &&
            (Overlaps(To) || (Entry.Kind == Unfinished::CopyToPageable && Overlaps(From)));
   });
   checkCopy(To, From, Size);
@@ -165,13 +173,19 @@ void Waits::copy(u8 *To, const u8 *From, u64 Size) {
   u64 Begin = u64(Target ? From : To), End = Begin + Size;
   if (!Target) {
     fillJunk(To, Size);
-    add({.Kind = Unfinished::CopyToPageable, .Begin = Begin, .End = End,
-         .Data = {From, From + Size}, .Hash = hashOf(Begin, End)});
+    add({.Kind = Unfinished::CopyToPageable,
+         .Begin = Begin,
+         .End = End,
+         .Data = {From, From + Size},
+         .Hash = hashOf(Begin, End)});
     return;
   }
   std::memmove(To, From, Size);
   if (!Source)
-    add({.Kind = Unfinished::CopyFromPageable, .Begin = Begin, .End = End, .Hash = hashOf(Begin, End)});
+    add({.Kind = Unfinished::CopyFromPageable,
+         .Begin = Begin,
+         .End = End,
+         .Hash = hashOf(Begin, End)});
   // HIP copies between two buffers of the host before the call returns.
   else if (Target->isHostVisible() && !Source->isHostVisible())
     add({Unfinished::CopyToPinned, u64(To), u64(To) + Size, Target});
@@ -187,7 +201,9 @@ void Waits::callHost(const std::function<void()> &Callback) {
 
 bool Waits::handleTouch(u64 Address, u64 Instruction, bool Writes) {
   auto Lock = lockRuntime();
-  auto Closes = [&](const Unfinished &Entry) { return Address >= Entry.PagesBegin && Address < Entry.PagesEnd; };
+  auto Closes = [&](const Unfinished &Entry) {
+    return Address >= Entry.PagesBegin && Address < Entry.PagesEnd;
+  };
   if (std::ranges::none_of(Entries, Closes)) {
     // Another thread may have opened the page while this one waited for the lock.
     static thread_local u64 Retried = 0;
@@ -200,15 +216,21 @@ bool Waits::handleTouch(u64 Address, u64 Instruction, bool Writes) {
       continue;
     const sim::Instruction *Store =
         Entry.Kind == Unfinished::KernelWrite
-            ? findWriter(*Entry.Region, Address, Entry.FirstBlock, Entry.EndBlock) : nullptr;
-    bool Copied = Entry.Kind != Unfinished::KernelWrite && Address >= Entry.Begin && Address < Entry.End;
+            ? findWriter(*Entry.Region, Address, Entry.FirstBlock, Entry.EndBlock)
+            : nullptr;
+    bool Copied =
+        Entry.Kind != Unfinished::KernelWrite && Address >= Entry.Begin && Address < Entry.End;
     if ((Store || Copied) && !std::exchange(Reported, true)) {
+      const char *Writer = Store                                    ? "kernel"
+                           : Entry.Kind == Unfinished::LibraryWrite ? "library call"
+                                                                    : "copy";
       std::vector<Remark> Remarks{
           {format("the host %s this memory before it has waited for the %s that writes it",
-                  Writes ? "writes" : "reads", Store ? "kernel" : "copy"),
+                  Writes ? "writes" : "reads", Writer),
            HostTrace::takeFrom(Instruction).place()}};
       if (SourcePlace Place = Store ? Store->place() : Entry.Call.place(); Place.Line)
-        Remarks.push_back({Store ? "the kernel writes it here" : "the copy starts here", Place});
+        Remarks.push_back(
+            {Store ? "the kernel writes it here" : format("the %s starts here", Writer), Place});
       report(Finding::MissingWait, Remarks);
     }
     // One touch is enough, whether it was a fault or was of other bytes in those pages.
@@ -223,8 +245,9 @@ void Waits::onFault(int, siginfo_t *Info, void *Context) {
   const greg_t *Registers = static_cast<ucontext_t *>(Context)->uc_mcontext.gregs;
   int SavedErrno = errno;
   Waits &Self = the<Waits>();
-  bool Handled = Info->si_code == SEGV_ACCERR &&
-                 Self.handleTouch(u64(Info->si_addr), Registers[REG_RIP], Registers[REG_ERR] & WriteBit);
+  bool Handled =
+      Info->si_code == SEGV_ACCERR &&
+      Self.handleTouch(u64(Info->si_addr), Registers[REG_RIP], Registers[REG_ERR] & WriteBit);
   if (!Handled) {
     // The fault is the program's own. It comes again, and goes where it would have gone.
     sigaction(SIGSEGV, &Self.Previous, nullptr);

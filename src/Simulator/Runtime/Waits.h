@@ -33,6 +33,7 @@ public:
 
   /// For work that is running.
   void noteLaunch(const LaunchChecks &Launch);
+  void noteLibraryWrite(const MemoryRegion &Region, u64 Start, u64 Size);
   void copy(u8 *To, const u8 *From, u64 Size);
   void callHost(const std::function<void()> &Callback);
 
@@ -41,7 +42,13 @@ public:
 
 private:
   struct Unfinished {
-    enum Category : u8 { KernelWrite, CopyToPinned, CopyToPageable, CopyFromPageable };
+    enum Category : u8 {
+      KernelWrite,
+      LibraryWrite,
+      CopyToPinned,
+      CopyToPageable,
+      CopyFromPageable
+    };
 
     Category Kind;
     u64 Begin, End;

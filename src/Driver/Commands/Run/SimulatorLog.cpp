@@ -112,18 +112,25 @@ Error SimulatorLog::addFinding(int64_t Number, const json::Array &Remarks) {
   return Error::success();
 }
 
-void SimulatorLog::showProgress(StringRef Kernel, size_t Done, size_t Total) {
+void SimulatorLog::showProgress(const json::Object &Entry) {
   constexpr size_t NameBytes = 32;
   constexpr std::chrono::seconds BetweenLines(30);
-  std::string Name = printable(Kernel.take_front(NameBytes));
-  if (Screen.isTerminal()) {
+  std::string Name = printable(Entry.getString("kernel").value_or("").take_front(NameBytes));
+  size_t Done = Entry.getInteger("done").value_or(0), Total = Entry.getInteger("total").value_or(0);
+  auto Now = std::chrono::steady_clock::now();
+  // Between kernels the program may print, so only a running kernel has a line that changes.
+  if (Screen.isTerminal() && Done < Total) {
     Screen.progress(Name + ", blocks", Done, Total);
     ShowsProgress = true;
-  } else if (auto Now = std::chrono::steady_clock::now(); Now - LastProgressLine > BetweenLines) {
-    Screen.tell("hipshift: " + Name + " has run " + Twine(Done) + " of " + counted(Total, "block") +
-                "\n");
     LastProgressLine = Now;
+    return;
   }
+  clearProgress();
+  if (Now - LastProgressLine < BetweenLines)
+    return;
+  Screen.tell("hipshift: launch " + Twine(Entry.getInteger("launch").value_or(0)) + ", of " + Name +
+              ", has run " + Twine(Done) + " of " + counted(Total, "block") + "\n");
+  LastProgressLine = Now;
 }
 
 void SimulatorLog::clearProgress() {
@@ -140,8 +147,7 @@ Error SimulatorLog::readEntry(StringRef Line) {
     return createStringError("an entry is no object");
   if (const json::Array *Remarks = Entry->getArray("remarks"))
     return addFinding(Entry->getInteger("finding").value_or(-1), *Remarks);
-  showProgress(Entry->getString("kernel").value_or(""), Entry->getInteger("done").value_or(0),
-               Entry->getInteger("total").value_or(0));
+  showProgress(*Entry);
   return Error::success();
 }
 

@@ -27,7 +27,7 @@ public:
 private:
   llvm::Error readEntry(llvm::StringRef Line);
   llvm::Error addFinding(int64_t Number, const llvm::json::Array &Remarks);
-  void showProgress(llvm::StringRef Kernel, size_t Done, size_t Total);
+  void showProgress(const llvm::json::Object &Entry);
   /// Not valid if the remark has no place, or if its file cannot be read.
   Span findPlace(const llvm::json::Object &Remark);
 
