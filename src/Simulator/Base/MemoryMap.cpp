@@ -18,6 +18,10 @@ void ShadowMemory::reserve(u64 Bytes) {
   if (!Block)
     unsupported(format("checks of %lu bytes on this host; run with --no-checks", Bytes));
   Known = Block.get();
+  // Faults on small pages would cost a short kernel more than its checks do.
+  constexpr u64 HugePage = 2 << 20;
+  if (6 * Size >= 4 * HugePage)
+    madvise(bytesAt(roundUp(u64(Known), PageBytes)), 6 * Size - PageBytes, MADV_HUGEPAGE);
   Origins = reinterpret_cast<u32 *>(Known + Size);
   Accesses = reinterpret_cast<u64 *>(Known + 2 * Size);
 }

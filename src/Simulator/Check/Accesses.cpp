@@ -2,6 +2,7 @@
 
 #include "Simulator/Check/Races.h"
 #include <algorithm>
+#include <utility>
 
 namespace hipshift::sim {
 namespace {
@@ -39,16 +40,11 @@ u32 unsetBits(MemoryRegion &Region, u64 Offset, u32 Size) {
 }
 
 bool isAllSet(const u8 *Known, u32 Size) {
-  switch (Size) {
-  case 1:
-    return *Known == 0xff;
-  case 2:
-    return readAs<u16>(Known) == 0xffff;
-  case 4:
-    return readAs<u32>(Known) == ~0u;
-  default:
+  if (Size >= 8)
     return (readAs<u64>(Known) & readAs<u64>(Known + Size - 8)) == ~u64(0);
-  }
+  return Size == 4   ? readAs<u32>(Known) == ~0u
+         : Size == 2 ? readAs<u16>(Known) == 0xffff
+                     : *Known == 0xff;
 }
 
 /// The unset bits that one instruction loads.
@@ -57,7 +53,7 @@ struct LoadedBits {
   u64 Mask = 0;
   UnsetOrigin Origin;
 
-  void add(const Instruction &In, MemoryRegion &Region, int Lane, u64 Offset) {
+  [[gnu::noinline]] void add(const Instruction &In, MemoryRegion &Region, int Lane, u64 Offset) {
     if (!Mask)
       std::memset(Rows, 0, sizeof Rows);
     u32 Size = std::min<u32>(In.Bytes, 4), All = ~0u >> (32 - 8 * Size);
@@ -103,8 +99,8 @@ struct LoadedBits {
 };
 
 /// Records one lane's write of unset bits. What the host can read has reached it.
-void storeUnset(Wavefront &Wave, const Instruction &In, MemoryRegion &Region, int Lane, u64 Offset,
-                const u32 *Bits, UnsetOrigin Origin) {
+[[gnu::noinline]] void storeUnset(Wavefront &Wave, const Instruction &In, MemoryRegion &Region,
+                                  int Lane, u64 Offset, const u32 *Bits, UnsetOrigin Origin) {
   u8 *Known = Region.Shadow.Known + Offset;
   const auto *Bytes = reinterpret_cast<const u8 *>(Bits);
   bool Whole = std::all_of(Bytes, Bytes + In.Bytes, [](u8 Byte) { return Byte == 0xff; });
@@ -153,8 +149,33 @@ void noteWrite(Wavefront &Wave, const Instruction &In, const LanePlaces &Places,
 }
 
 template <u32 Size>
-void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places,
-                const LanePlaces::Target &Target, int Reg) {
+[[gnu::flatten]] void loadLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places,
+                                const LanePlaces::Target &Target, LoadedBits &Loaded) {
+  MemoryRegion &Region = *Target.Region;
+  RaceCheck Races(Wave, In, Region);
+  const u8 *Known = Region.Shadow.Known;
+  const bool Coherent = In.Coherent;
+  u64 Start = Region.Start, Previous = ~u64(0);
+  for (u64 Rest = Target.Mask; Rest; Rest &= Rest - 1) {
+    int Lane = std::countr_zero(Rest);
+    u64 Offset = Places.Address[Lane] - Start;
+    if (!isAllSet(Known + Offset, Size)) [[unlikely]]
+      Loaded.add(In, Region, Lane, Offset);
+    // The lanes of a warp often all read one address.
+    u64 Read = 2 * Offset + u32(Lane) / 32;
+    if (!Races.applies() || std::exchange(Previous, Read) == Read)
+      continue;
+    if (Coherent) [[unlikely]]
+      RaceCheck(Races).acquire(Offset / 4);
+    else
+      RaceCheck::forEachDword(Offset, Size,
+                              [&](u64 Dword, u32 Bytes) { Races.read(Lane, Dword, Bytes); });
+  }
+}
+
+template <u32 Size>
+[[gnu::flatten]] void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places,
+                                 const LanePlaces::Target &Target, int Reg) {
   constexpr int Dwords = (Size + 3) / 4;
   MemoryRegion &Region = *Target.Region;
   RaceCheck Races(Wave, In, Region);
@@ -163,7 +184,8 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
   for (int Dword = 0; Dword < Dwords && Wave.Unset.Any; ++Dword)
     UnsetLanes |= Wave.Unset.Masks[Reg + Dword];
 
-  forEachLane(Target.Mask, [&](int Lane) {
+  for (u64 Rest = Target.Mask; Rest; Rest &= Rest - 1) {
+    int Lane = std::countr_zero(Rest);
     u8 *To = bytesAt(Places.Address[Lane]);
     u64 Offset = Places.Address[Lane] - Region.Start;
     u32 Data[Dwords], Bits[Dwords];
@@ -179,8 +201,10 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
     } else if (Region.Shadow) {
       std::memset(Region.Shadow.Known + Offset, 0xff, Size);
     }
-    if (!Watched)
-      return writeAtOnce<Size>(To, Data);
+    if (!Watched) {
+      writeAtOnce<Size>(To, Data);
+      continue;
+    }
 
     // An unaligned access touches one more dword.
     RaceCheck::Earlier Before[Dwords + 1];
@@ -197,7 +221,7 @@ void storeLanes(Wavefront &Wave, const Instruction &In, const LanePlaces &Places
           Size < 4 || Offset % 4 ? std::memcmp(Old, Data, Size) != 0 : Old[Index] != Data[Index];
       Races.wrote(Lane, Dword, Bytes, Before[Index], Changed);
     });
-  });
+  }
 }
 
 } // namespace
@@ -214,30 +238,15 @@ void checkAddress(Wavefront &Wave, const Instruction &In) {
 
 void checkLoad(Wavefront &Wave, const Instruction &In, const LanePlaces &Places, int Reg) {
   LoadedBits Loaded;
-  const u32 Size = In.Bytes;
-  for (const LanePlaces::Target &Target : Places.targets()) {
-    MemoryRegion &Region = *Target.Region;
-    if (!Region.Shadow)
-      continue;
-    RaceCheck Races(Wave, In, Region);
-    const u8 *Known = Region.Shadow.Known;
-    u64 Start = Region.Start, Previous = ~u64(0), PreviousHalf = 0;
-    forEachLane(Target.Mask, [&](int Lane) {
-      u64 Offset = Places.Address[Lane] - Start;
-      if (!isAllSet(Known + Offset, Size)) [[unlikely]]
-        Loaded.add(In, Region, Lane, Offset);
-      // Lanes often all read one address.
-      if (!Races.applies() || (Offset == Previous && u64(Lane / 32) == PreviousHalf))
-        return;
-      Previous = Offset;
-      PreviousHalf = Lane / 32;
-      if (In.Coherent)
-        Races.acquire(Offset / 4);
-      else
-        RaceCheck::forEachDword(Offset, Size,
-                                [&](u64 Dword, u32 Bytes) { Races.read(Lane, Dword, Bytes); });
-    });
-  }
+  auto *Load = In.Bytes == 1    ? loadLanes<1>
+               : In.Bytes == 2  ? loadLanes<2>
+               : In.Bytes == 4  ? loadLanes<4>
+               : In.Bytes == 8  ? loadLanes<8>
+               : In.Bytes == 12 ? loadLanes<12>
+                                : loadLanes<16>;
+  for (const LanePlaces::Target &Target : Places.targets())
+    if (Target.Region->Shadow)
+      Load(Wave, In, Places, Target, Loaded);
   Loaded.moveTo(Wave, In, Reg);
 }
 

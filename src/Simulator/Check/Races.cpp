@@ -7,14 +7,6 @@ struct BlockNumbers {
   u32 Next = 1;
 };
 
-AccessStyle styleOf(const Instruction &In) {
-  if (In.Access != AccessKind::Atomic)
-    return In.Coherent ? AccessStyle::Coherent : AccessStyle::Plain;
-  if (In.Atomic == AtomicKind::Exchange)
-    return AccessStyle::Coherent;
-  return In.Atomic == AtomicKind::Other ? AccessStyle::Combining : AccessStyle::Counting;
-}
-
 struct Party {
   const Instruction *In;
   AccessStyle Style;
@@ -66,19 +58,6 @@ void startGroupChecks(GroupChecks &Checks, LaunchChecks &Launch, u64 Number) {
   Checks = {.Launch = &Launch,
             .Block = Block < Launch.EndBlock ? u32(Block) : 0,
             .Phase = Checks.Phase + 1};
-}
-
-RaceCheck::RaceCheck(Wavefront &Wave, const Instruction &In, MemoryRegion &Region)
-    : Wave(Wave), In(In), Region(Region),
-      Cells(reinterpret_cast<AccessStamp *>(Region.Shadow.Accesses)) {
-  const GroupChecks &Group = Wave.Group->Checks;
-  bool Global = Region.isGlobal();
-  u32 Epoch = std::min(Group.Barriers, AccessStamp::Epochs - 1);
-  Own = {0, u64(styleOf(In)), In.Site, Wave.Index * Wave.Width / 32,
-         Global ? u64(Group.Block) * AccessStamp::Epochs + Epoch : Group.Phase};
-  Applies = Global ? Group.Block != 0 : Region.Kind == MemoryKind::Shared;
-  WatchesWarps = !Wave.Checks.Acquired && (!Global || Epoch < AccessStamp::Epochs - 1);
-  FirstRival = Global && !Group.Acquired ? Group.Launch->FirstBlock : AccessStamp::Blocks;
 }
 
 void RaceCheck::acquire(u64 Dword) {

@@ -19,6 +19,14 @@ enum class AccessStyle : u8 {
   Combining, ///< An atomic minimum, or the like.
 };
 
+inline AccessStyle styleOf(const Instruction &In) {
+  if (In.Access != AccessKind::Atomic)
+    return In.Coherent ? AccessStyle::Coherent : AccessStyle::Plain;
+  if (In.Atomic == AtomicKind::Exchange)
+    return AccessStyle::Coherent;
+  return In.Atomic == AtomicKind::Other ? AccessStyle::Combining : AccessStyle::Counting;
+}
+
 /// Who made an access. Zero is nobody.
 struct AccessStamp {
   static constexpr u32 Blocks = 1 << 26, Epochs = 1 << 10;
@@ -36,6 +44,9 @@ struct AccessStamp {
 };
 
 /// Checks one instruction's accesses to one region.
+///
+/// It is asked about every lane, so it must stay in registers: all of it is inline, and the rare
+/// cases are handled by a copy.
 class RaceCheck {
 public:
   RaceCheck(Wavefront &Wave, const Instruction &In, MemoryRegion &Region);
@@ -44,8 +55,14 @@ public:
   bool applies() const { return Applies; }
 
   /// Calls Visit(index of the dword, its bytes) for each dword that an access touches.
-  template <class Visitor> static void forEachDword(u64 Offset, u32 Size, Visitor Visit) {
+  template <class Visitor>
+  [[gnu::always_inline]] static void forEachDword(u64 Offset, u32 Size, Visitor Visit) {
     u64 Dword = Offset / 4;
+    if ((Offset | Size) % 4 == 0) [[likely]] {
+      for (u32 Index = 0; Index < Size / 4; ++Index)
+        Visit(Dword + Index, 15);
+      return;
+    }
     for (u32 Bytes = ((1u << Size) - 1) << Offset % 4; Bytes; Bytes >>= 4)
       Visit(Dword++, Bytes & 15);
   }
@@ -53,7 +70,7 @@ public:
   void read(int Lane, u64 Dword, u32 Bytes) {
     AccessStamp *Cell = cell(Dword), Write = Cell[0];
     if (isConcurrent(Write, Lane) && Write.Bytes & Bytes) [[unlikely]]
-      consider(Write, true, Lane, Own.style(), Dword);
+      RaceCheck(*this).consider(Write, true, Lane, Own.style(), Dword);
     // Of two reads keep the other party's, as this party's own writes do not race with its reads.
     if (Own.style() == AccessStyle::Plain && !isConcurrent(Cell[1], Lane))
       Cell[1] = stamp(Lane, Bytes, Own.style());
@@ -69,9 +86,9 @@ public:
     AccessStyle Style =
         Changed || Own.style() != AccessStyle::Plain ? Own.style() : AccessStyle::SameValue;
     if (isConcurrent(Before.Write, Lane) && Before.Write.Bytes & Bytes) [[unlikely]]
-      consider(Before.Write, true, Lane, Style, Dword);
+      RaceCheck(*this).consider(Before.Write, true, Lane, Style, Dword);
     if (isConcurrent(Before.Read, Lane) && Before.Read.Bytes & Bytes) [[unlikely]]
-      consider(Before.Read, false, Lane, Style, Dword);
+      RaceCheck(*this).consider(Before.Read, false, Lane, Style, Dword);
     // An atomic races with no other atomic, so it must not hide a plain write that later ones can.
     bool Hides = Style >= AccessStyle::Counting && Before.Write.style() == AccessStyle::Plain &&
                  Before.Write.Time == Own.Time;
@@ -84,10 +101,12 @@ public:
 
 private:
   AccessStamp *cell(u64 Dword) { return Cells + 2 * Dword; }
-  u32 warpOf(int Lane) const { return Own.Warp + Lane / 32; }
+  u32 warpOf(int Lane) const { return Own.Warp + u32(Lane) / 32; }
 
   AccessStamp stamp(int Lane, u32 Bytes, AccessStyle Style) const {
-    return {Bytes, u64(Style), Own.Site, warpOf(Lane), Own.Time};
+    AccessStamp Particular{Bytes, u64(Style), 0, warpOf(Lane), 0},
+        Common{0, 0, Own.Site, 0, Own.Time};
+    return bit_cast<AccessStamp>(bit_cast<u64>(Particular) | bit_cast<u64>(Common));
   }
 
   bool isConcurrent(AccessStamp Other, int Lane) const {
@@ -106,6 +125,19 @@ private:
   bool Applies, WatchesWarps;
   u32 FirstRival; ///< The lowest block that may race with this one.
 };
+
+inline RaceCheck::RaceCheck(Wavefront &Wave, const Instruction &In, MemoryRegion &Region)
+    : Wave(Wave), In(In), Region(Region),
+      Cells(reinterpret_cast<AccessStamp *>(Region.Shadow.Accesses)) {
+  const GroupChecks &Group = Wave.Group->Checks;
+  bool Global = Region.isGlobal();
+  u32 Epoch = std::min(Group.Barriers, AccessStamp::Epochs - 1);
+  Own = {0, u64(styleOf(In)), In.Site, Wave.Index * Wave.Width / 32,
+         Global ? u64(Group.Block) * AccessStamp::Epochs + Epoch : Group.Phase};
+  Applies = Global ? Group.Block != 0 : Region.Kind == MemoryKind::Shared;
+  WatchesWarps = !Wave.Checks.Acquired && (!Global || Epoch < AccessStamp::Epochs - 1);
+  FirstRival = Global && !Group.Acquired ? Group.Launch->FirstBlock : AccessStamp::Blocks;
+}
 
 } // namespace hipshift::sim
 
