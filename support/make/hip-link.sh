@@ -89,6 +89,8 @@ plan_device_link() {
   choose_linked_gpus
   device_link=(-fgpu-rdc --hip-link -O3 "--offload-arch=$linked_gpus")
   if [[ $driver == new ]]; then device_link+=(--offload-new-driver); else device_link+=(--no-offload-new-driver); fi
+  # Clang looks for the runtime nowhere else, and hip-cc links it anyway.
+  [[ -e $rocm/lib/libamdhip64.so ]] || device_link+=(-no-hip-rt)
   # The link generates the device code, so it needs the flags for that step.
   for flag in "${project_hip_flags[@]}"; do
     [[ $flag != -mllvm=* ]] || device_link+=("$flag")
