@@ -52,10 +52,16 @@ void useHipNames(const RuleContext &Context, Findings &Out) {
     Used[Known->first()] = Known->second;
     return true;
   };
+  // A plain rename gives way to another rule's edit of the same name.
+  std::set<Span> Rewritten;
+  for (const Change &Other : Out.Changes)
+    if (Other.Kind != ChangeKind::Rename)
+      for (const Edit &Part : Other.Edits)
+        Rewritten.insert(Part.Where);
   for (Change &Rename : Out.Changes) {
     const Edit &First = Rename.Edits.front();
     if (Rename.Id != Rule::ApiName || Rename.Kind != ChangeKind::Rename ||
-        Rename.Edits.size() != 1 || First.Pieces.size() != 1 || !Chosen.count(First.Where.File) ||
+        Rename.Edits.size() != 1 || First.Pieces.size() != 1 || !Chosen.count(First.Where.File) || Rewritten.count(First.Where) ||
         CudaNames.lookup(First.Pieces.front().Text) != Context.Files.text(First.Where) ||
         !Use(First.Pieces.front().Text))
       continue;
