@@ -2,6 +2,7 @@
 #include "PathIndex.h"
 #include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -88,7 +89,9 @@ void reportOtherBuilds(const BuildContext &Context, function_ref<bool(const File
     size_t At =
         std::min({Text.find_insensitive("nvcc"), Text.find_insensitive("cuda"), Text.find(".cu")});
     Out.error(Rule::OtherBuild, {Build.Id, uint32_t(At), uint32_t(At)},
-              "this build system is not ported; " + instructions(Context, Sources))
+              !IsOnlyBuild && isIn(NameGroup::OtherPlatformBuild, Build.Path)
+                  ? "this project file is for another platform, and is not ported"
+                  : "this build system is not ported; " + instructions(Context, Sources))
         .Level = IsOnlyBuild ? Severity::Error : Severity::Warning;
   }
 }

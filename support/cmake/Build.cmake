@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # The parts that every port uses. Hipshift.cmake includes this after its settings.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)

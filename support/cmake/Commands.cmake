@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # The commands of the old FindCUDA and FindHIP modules, on top of CMake's HIP language. They take
 # the same arguments, and the flags in HIP_HIPCC_FLAGS and HIP_HIPCC_FLAGS_<CONFIG>.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # The flags of a target's HIP sources, and of its host sources.
 
 # One compile option that gives these words to the languages. CMake would otherwise drop a repeated

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Relocatable device code, for which CMake has no HIP property.
 #
 #   HIPSHIFT_SEPARABLE_COMPILATION   a target property, and the variable that is its default

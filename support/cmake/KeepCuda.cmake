@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Lets a build that keeps CUDA's names build for HIP: what it set for CUDA is set for HIP too.
 
 cmake_policy(VERSION 3.21)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # HIPSHIFT_NVCC is a program that takes nvcc's command line, for commands whose flags are known only
 # when they run. It is a launcher in the build folder, which runs hip-cc with this build's settings.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Translates those of nvcc's flags that only CMake can see. hip-cc translates the words, and this file
 # finds them in strings, lists and generator expressions. Translating twice does no harm.
 

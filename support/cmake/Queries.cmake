@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Questions about the build's targets, for the pass that runs once they are all declared.
 
 # A property's value, with no NOTFOUND.

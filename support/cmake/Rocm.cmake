@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Finds ROCm and chooses the GPUs to build for. It runs before project(), so it can use neither
 # find_package nor find_library.
 #

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Gives each target what nvcc and CMake's CUDA support gave it: a compiler for its device code,
 # optimisation, HIP's headers for its host code, and the runtime.
 #

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Which memory a pointer points into, and its offset there.
 #ifndef HIPSHIFT_ADDRESS_SPACE_H
 #define HIPSHIFT_ADDRESS_SPACE_H

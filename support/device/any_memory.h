@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Atomic operations that also work on managed and pinned memory.
 //
 // Across the bus to the host, AMD GPUs can only add integers, exchange, and compare and swap. Their

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's atomic functions that HIP lacks: those of a block's scope, and some types of the others.
 //
 // Each accepts every type that CUDA's does. All are relaxed. A pair or a vector is updated

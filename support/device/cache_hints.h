@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Loads and stores with a cache policy, for any type of 1 to 16 bytes that is aligned to its size.
 //
 // CUDA code uses some policies for their effect: `cg` to see what other blocks wrote, `cv` and `wt`

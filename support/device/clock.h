@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Makes clock and clock64 count on in device code. The calls stay as they are.
 //
 // On gfx10.3 and gfx11 HIP reads a counter of 20 bits, which wraps around in half a millisecond, so

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Makes the integer atomics of a file work on managed and pinned memory. The calls stay as they
 // are.
 //

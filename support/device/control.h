@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stopping and pausing a thread.
 #ifndef HIPSHIFT_CONTROL_H
 #define HIPSHIFT_CONTROL_H

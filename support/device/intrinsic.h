@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What the headers of intrinsics share: one way to define a function for both vendors.
 //
 // hipshift::NAME has the meaning of CUDA's __NAME. For AMD it is the expression given here; for

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stands around the `__device__` or `__constant__` of a constant that host code reads too.
 //
 // nvcc gives the host's copy of such a constant its initialiser, and Clang does not. So for Clang's

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // g++'s order of evaluation, for host code that nvcc handed to g++ and that Clang now compiles.
 //
 //   f(HIPSHIFT_RIGHT_TO_LEFT(a, b, c))   is f(a, b, c), with c evaluated first and a last

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Lets the constructors of a file's global objects use that file's kernels and device variables.
 //
 // Clang registers them with the runtime in a function of its own, which runs after those

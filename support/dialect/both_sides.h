@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Marks a small function that host and device code may both call, in a header that any C++ compiler
 // can read without a GPU's headers.
 #ifndef HIPSHIFT_BOTH_SIDES_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Keeps apart the overloads of a function whose CUDA parameter types are one type in HIP.
 
 #ifndef HIPSHIFT_DISTINCT_H

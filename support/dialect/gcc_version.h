@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // HIPSHIFT_GNUC is what `__GNUC__` is under nvcc: the version of g++. Clang's own is always 4.
 #ifndef HIPSHIFT_GCC_VERSION_H
 #define HIPSHIFT_GCC_VERSION_H

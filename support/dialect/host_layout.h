@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Gives a host compiler the alignments that HIP's types have in HIP files, so that both lay out a
 // struct alike. HIP's headers leave them out for the vector types in C, and for `half2` in C++.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The first of the arguments of `__launch_bounds__`, where a macro hides how many there are.
 #ifndef HIPSHIFT_LAUNCH_BOUNDS_H
 #define HIPSHIFT_LAUNCH_BOUNDS_H

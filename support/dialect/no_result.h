@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What a function that returns a reference gives back where its author wrote no `return`.
 #ifndef HIPSHIFT_NO_RESULT_H
 #define HIPSHIFT_NO_RESULT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Lets a function of the project stand beside one of HIP's that has the same parameters.
 //
 // CUDA has no atomicMax for float and no operators on float2, so projects write their own. HIP has

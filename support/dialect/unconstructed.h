@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Storage for a device variable whose constructor must not run, as under nvcc it does not.
 
 #ifndef HIPSHIFT_UNCONSTRUCTED_H

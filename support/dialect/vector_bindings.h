@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Lets a structured binding take HIP's vector types apart, as it can CUDA's plain structs.
 #ifndef HIPSHIFT_VECTOR_BINDINGS_H
 #define HIPSHIFT_VECTOR_BINDINGS_H

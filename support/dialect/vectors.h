@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The vector types, and the conversions between uint3, dim3 and the built-in indices. CUDA makes
 // those conversions implicitly; in HIP they are unrelated types.
 #ifndef HIPSHIFT_VECTORS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuda_awbarrier.h and cuda_pipeline.h: the __mbarrier_* and __pipeline_* functions without their
 // leading underscores, and nvcuda::experimental as hipshift::experimental.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The base of the headers that stand in for libcu++. `cuda::NAME` is `hipshift::NAME`, and
 // `cuda::std` is `hipshift::stl`.
 //

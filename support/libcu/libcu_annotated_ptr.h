@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/annotated_ptr> and <cuda/discard_memory>. Access properties are hints to NVIDIA's L2 cache
 // that change no result, and are dropped.
 #ifndef HIPSHIFT_LIBCU_ANNOTATED_PTR_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/array>. The standard's at(), fill(), swap() and comparisons are host functions.
 #ifndef HIPSHIFT_LIBCU_ARRAY_H
 #define HIPSHIFT_LIBCU_ARRAY_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/atomic> and <cuda/std/atomic>, for objects of 1, 2, 4 or 8 bytes. Every operation is free
 // of locks, so lanes of one wavefront can contend for an object.
 #ifndef HIPSHIFT_LIBCU_ATOMIC_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/barrier> and <cuda/std/barrier>. libcu_phase.h says what lanes of one wavefront may do.
 #ifndef HIPSHIFT_LIBCU_BARRIER_H
 #define HIPSHIFT_LIBCU_BARRIER_H

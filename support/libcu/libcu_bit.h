@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/bit>, which libcu++ has before C++20. Integers are unsigned and at most 64 bits wide.
 #ifndef HIPSHIFT_LIBCU_BIT_H
 #define HIPSHIFT_LIBCU_BIT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/chrono>: the standard's durations, and a clock that device code can read.
 #ifndef HIPSHIFT_LIBCU_CHRONO_H
 #define HIPSHIFT_LIBCU_CHRONO_H

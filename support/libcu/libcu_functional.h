@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/functional> and <cuda/std/functional>. The standard's arithmetic and comparison functors
 // already work in device code.
 #ifndef HIPSHIFT_LIBCU_FUNCTIONAL_H

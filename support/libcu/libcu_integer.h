@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The integer functions of <cuda/cmath> and <cuda/bit>. Operands are not negative.
 #ifndef HIPSHIFT_LIBCU_INTEGER_H
 #define HIPSHIFT_LIBCU_INTEGER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/latch> and <cuda/std/latch>.
 #ifndef HIPSHIFT_LIBCU_LATCH_H
 #define HIPSHIFT_LIBCU_LATCH_H

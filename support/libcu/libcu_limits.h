@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/limits>. The standard's numeric_limits would give zeros for the 16-bit types.
 #ifndef HIPSHIFT_LIBCU_LIMITS_H
 #define HIPSHIFT_LIBCU_LIMITS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuda::memcpy_async. The copy is done when the call returns, so it adds nothing for its barrier or
 // pipeline to wait for; a thread's arrival publishes what it copied, as it does any other store.
 #ifndef HIPSHIFT_LIBCU_MEMCPY_ASYNC_H

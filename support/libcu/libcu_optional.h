@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/optional>: the standard's optional, with the members that device code cannot call
 // before C++20. It needs C++17.
 #ifndef HIPSHIFT_LIBCU_OPTIONAL_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // One phase counter of an arrive/wait barrier, in a 64-bit word. For AMD only: barriers, pipelines
 // and the mbarrier primitives are made of it.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/pipeline>. Copies are done when they are issued, so a thread's own pipeline has nothing to
 // wait for. A shared one passes each stage between producers and consumers through two barriers.
 #ifndef HIPSHIFT_LIBCU_PIPELINE_H

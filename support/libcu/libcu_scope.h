@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Thread scopes, memory orders and fences, and what every waiting loop is made of.
 #ifndef HIPSHIFT_LIBCU_SCOPE_H
 #define HIPSHIFT_LIBCU_SCOPE_H

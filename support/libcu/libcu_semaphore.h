@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/semaphore> and <cuda/std/semaphore>.
 //
 // The lanes of a wavefront leave acquire() together, so where they contend the port makes them take

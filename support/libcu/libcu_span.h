@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/span>, which libcu++ has before C++20.
 #ifndef HIPSHIFT_LIBCU_SPAN_H
 #define HIPSHIFT_LIBCU_SPAN_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/stream_ref>: a stream that the holder does not own.
 #ifndef HIPSHIFT_LIBCU_STREAM_REF_H
 #define HIPSHIFT_LIBCU_STREAM_REF_H

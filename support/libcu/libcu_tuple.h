@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/tuple>: the standard's tuple, with assignments that device code can call.
 #ifndef HIPSHIFT_LIBCU_TUPLE_H
 #define HIPSHIFT_LIBCU_TUPLE_H

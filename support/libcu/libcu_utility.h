@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <cuda/std/utility>: pair, swap and get. The standard's cannot assign in device code before C++20.
 #ifndef HIPSHIFT_LIBCU_UTILITY_H
 #define HIPSHIFT_LIBCU_UTILITY_H

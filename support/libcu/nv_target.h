@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // <nv/target>: code that is chosen by where it runs. An AMD GPU counts as sm_80.
 #ifndef HIPSHIFT_NV_TARGET_H
 #define HIPSHIFT_NV_TARGET_H

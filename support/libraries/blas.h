@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuBLAS's modes that hipBLAS declares and then refuses on AMD.
 //
 // Each mode only allows a faster and less precise way, or picks one of several equal ways. On AMD

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The interface of cublas.h, on top of the one with handles. C++ only.
 //
 // That interface keeps one handle for the process, takes modes as letters and scalars by value,

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Attributes of a cuBLASLt product that hipBLASLt cannot set.
 #ifndef HIPSHIFT_BLAS_LT_H
 #define HIPSHIFT_BLAS_LT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuBLASLt's descriptors that live in the program's own storage, set up by the Init calls.
 //
 // hipBLASLt's are always made by the library. These objects own one, and their address is its

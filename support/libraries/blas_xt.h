@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuBLASXt's matrix product, whose operands may be in host memory. C++ only.
 //
 // On AMD one device does the work: the operands are copied to it whole, and the result back. Like

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The block primitives of CUB that depend on the width of a warp.
 //
 // In a warp-striped arrangement, a thread's items lie 32 apart; hipCUB puts them a wavefront

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's block-wide scans and radix sorts.
 //
 // Each call here stands between two barriers. rocPRIM touches its temporary storage at other times

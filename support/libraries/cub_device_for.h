@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cub::DeviceFor, which hipCUB lacks in ROCm 6.4.
 #ifndef HIPSHIFT_CUB_DEVICE_FOR_H
 #define HIPSHIFT_CUB_DEVICE_FOR_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's device-wide reductions with an operator of the program's own.
 //
 // CUB calls a copy of the operator, so its call operator need not be const. hipCUB's must be.

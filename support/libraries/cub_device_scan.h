@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cub::DeviceScan, with aligned scratch memory and CUB's accumulator.
 //
 // CUB accumulates in the type that the operator returns for the initial value and an item, so a sum

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cub::DeviceRadixSort, for every range of bits.
 //
 // rocPRIM merges inputs of middling size by a mask of the range, which it gets wrong when the range

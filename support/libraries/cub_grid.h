@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's GridBarrier, which hipCUB 5 removed. As there, all blocks must be on the GPU at once.
 #ifndef HIPSHIFT_CUB_GRID_H
 #define HIPSHIFT_CUB_GRID_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cub::DeviceHistogram, with CUB's edges for even bins.
 //
 // rocPRIM converts each sample to the type of the levels, and rounds the width of a bin down to an

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's counting, constant, transform and discard iterators, which hipCUB 5 and CUB 3 removed.
 #ifndef HIPSHIFT_CUB_ITERATORS_H
 #define HIPSHIFT_CUB_ITERATORS_H

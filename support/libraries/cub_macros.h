@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's min, max and rounding macros, which hipCUB 5 and CUB 3 removed.
 #ifndef HIPSHIFT_CUB_MACROS_H
 #define HIPSHIFT_CUB_MACROS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What the stand-ins for CUB's device-wide algorithms share: scratch memory at any address.
 //
 // CUB aligns the scratch memory that it is given, and asks for enough to do so. rocPRIM takes it to

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's segmented sorts, for every range of bits and for segments with gaps between them.
 //
 // rocPRIM sorts short segments by comparing keys, which goes wrong for a range that ends at the

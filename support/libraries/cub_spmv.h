@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's DeviceSpmv, which hipCUB 5 and CUB 3 removed.
 #ifndef HIPSHIFT_CUB_SPMV_H
 #define HIPSHIFT_CUB_SPMV_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The macros and small functions of CUB that hipCUB lacks.
 #ifndef HIPSHIFT_CUB_UTIL_H
 #define HIPSHIFT_CUB_UTIL_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's warp primitives, for warps of 32 lanes.
 //
 // hipCUB's default width is the wavefront's, its lane functions span the wavefront, and its

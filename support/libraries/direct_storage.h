@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuFile's transfers between files and GPU memory. Where ROCm has hipFile, this is hipFile.
 // Elsewhere the same calls copy through host memory, as cuFile's own do on a machine without its
 // driver.

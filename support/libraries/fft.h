@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuFFT's plans, which may be destroyed without having been made.
 //
 // A cuFFT handle is a number that the library looks up, so destroying an unset one, or one twice,

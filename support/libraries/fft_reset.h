@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Resets the device in a program that makes FFT plans.
 //
 // rocFFT keeps device memory between plans, and fails once a reset has freed that memory. It is

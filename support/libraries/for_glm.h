@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Makes an installed GLM mark its functions for the device. Before 1.0 it does so only for nvcc, so
 // its set-up is read with nvcc's macros. Include this after any GLM_FORCE macros.
 #ifndef HIPSHIFT_FOR_GLM_H

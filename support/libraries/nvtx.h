@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The part of NVTX that rocTX lacks, for C and C++: attributes, domains and wide strings.
 //
 // Every mark and range reaches rocTX with its label. Colours, categories, payloads and domains

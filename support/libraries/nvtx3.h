@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // NVTX's C++ interface, namespace nvtx3, as hipshift::nvtx3. Only labels reach rocTX: see nvtx.h.
 #ifndef HIPSHIFT_NVTX3_H
 #define HIPSHIFT_NVTX3_H

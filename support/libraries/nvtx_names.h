@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // NVTX's functions that name devices, contexts, streams and events. rocTX has none, so on AMD they
 // do nothing.
 #ifndef HIPSHIFT_NVTX_NAMES_H

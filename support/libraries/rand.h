@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // hipRAND's host API for any file. curand.h is valid C, and hiprand.h is not: it names the half
 // type of C++. For C, a struct of that size stands in for it while the header is read.
 #ifndef HIPSHIFT_RAND_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // How cuRAND's device functions turn a generator's words into numbers of each distribution.
 //
 // Each draw uses up the words that cuRAND's does. Uniform numbers have cuRAND's bits. The others

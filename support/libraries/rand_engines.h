@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The integer sequences of cuRAND's device generators: seeding, stepping and skipping ahead.
 //
 // XORWOW is Marsaglia's (2003), Philox4x32-10 is that of Salmon, Moraes, Dror and Shaw (2011), and

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // curand_kernel.h: hipRAND's device functions, overloaded for states that draw cuRAND's numbers.
 //
 // hipRAND's own generators are seeded and converted differently, so a fixed seed gives other

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The states of cuRAND's device generators, with cuRAND's members, sizes and alignments.
 //
 // A program may save a state, or read its members. The names are plain words, outside any

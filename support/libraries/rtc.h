@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The NVRTC calls that hipRTC's differ from, for C and C++.
 //
 // Options are translated at run time, since programs build them there. A program gets the headers

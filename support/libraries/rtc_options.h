@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // NVRTC's options, as hipRTC's. For C and C++ on AMD; include "rtc.h" instead.
 //
 // An option that has no row here is passed on, so hipRTC rejects what it does not know.

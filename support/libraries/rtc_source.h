@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // NVRTC looks for a source's quoted includes in the folder of the program's name. hipRTC compiles
 // a copy of the source elsewhere, so those includes get full paths. Include "rtc.h" instead.
 #ifndef HIPSHIFT_RTC_SOURCE_H

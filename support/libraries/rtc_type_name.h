@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // nvrtcGetTypeName, which spells a host type for a name expression.
 #ifndef HIPSHIFT_RTC_TYPE_NAME_H
 #define HIPSHIFT_RTC_TYPE_NAME_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Arguments that hipSPARSE takes otherwise than cuSPARSE does.
 #ifndef HIPSHIFT_SPARSE_H
 #define HIPSHIFT_SPARSE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Thrust's experimental::pinned_allocator, which neither rocThrust nor CUDA 12 has any more.
 #ifndef HIPSHIFT_THRUST_PINNED_H
 #define HIPSHIFT_THRUST_PINNED_H

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Finds ROCm for hip-cc, in any of the layouts in which AMD, pip, Spack and Linux distributions install it.
 # shellcheck shell=bash disable=SC2034,SC2154 # The variables are shared with hip-cc.
 

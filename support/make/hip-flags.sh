@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Reads hip-cc's command line. Once nvcc-flags.sh has made Clang's flags of nvcc's, each is kept for the tools that
 # need it: HIP compiles, host compiles, or the link.
 # shellcheck shell=bash disable=SC2034,SC2154 # The variables are shared with hip-cc.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # The links of hip-cc. Relocatable device code comes in two forms: Clang's old offload driver puts a bundle into each object,
 # and the new one, the default from Clang 23, a section called .llvm.offloading.
 # shellcheck shell=bash disable=SC2034,SC2154 # The variables are shared with hip-cc.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Translates nvcc's flags into Clang's, by the tables beside this file. Words that are Clang's already pass through.
 # hipshift's own translation, which edits build files, is held to the same answers by its tests.
 # shellcheck shell=bash disable=SC2034,SC2154 # The variables are shared with hip-cc.

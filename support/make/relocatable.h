@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // hip-cc includes this first in relocatable device code. Clang's new offload driver leaves nothing
 // in an object that asks for a device link, so without one the program would lack its kernels.
 #if defined(HIPSHIFT_OBJECT) && !defined(__HIP_DEVICE_COMPILE__) &&                                \

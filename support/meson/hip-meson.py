@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: MIT-0
 """Compiles a Meson project's GPU sources with hip-cc. hipshift/meson.build runs it as
 
     hip-meson.py STATE COMMAND ARGUMENT...

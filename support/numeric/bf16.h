@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stands for cuda_bf16.h: HIP's bfloat16, made to work with every host compiler and linker.
 // Like CUDA's header it also declares half.
 #ifndef HIPSHIFT_BF16_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Conversions of bfloat16 that HIP lacks, or rounds twice. Those to integers saturate.
 #ifndef HIPSHIFT_BF16_CONVERT_H
 #define HIPSHIFT_BF16_CONVERT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // HIP's bfloat16 types for a host compiler, which cannot compile hip/hip_bf16.h. Include "bf16.h".
 //
 // The names, layouts and calling conventions are HIP's, so functions that take these types link

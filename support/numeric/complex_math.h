@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // cuComplex.h's magnitude and quotient, which scale their operands first.
 //
 // HIP's square them as they are, so they overflow above the root of the largest number, and give 0

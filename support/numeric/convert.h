@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Conversions from floating point to integers that saturate, as CUDA's do. HIP's are casts, which
 // are undefined out of range.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's dynamic-programming intrinsics: minima and maxima of three values or of a sum and a value,
 // on one 32-bit lane or two 16-bit ones. A `relu` form is never negative. They run on the host too.
 #ifndef HIPSHIFT_DPX_H

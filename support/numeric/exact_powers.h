@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Makes pow and log10 exact in device code where the true result is, and gives ilogb CUDA's limits.
 // The calls stay as they are.
 //

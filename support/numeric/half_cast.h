@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // static_cast with CUDA's meaning for half and bfloat16. HIP cannot convert one to the other, nor a
 // 64-bit integer to bfloat16, and its conversions to integers do not saturate.
 #ifndef HIPSHIFT_HALF_CAST_H

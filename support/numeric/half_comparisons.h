@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's <= and >= on half, which fail for NaN. HIP's hold for it; with this header included, calls
 // choose these.
 #ifndef HIPSHIFT_HALF_COMPARISONS_H

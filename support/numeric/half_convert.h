@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Conversions of half that HIP lacks, has only on the device, or rounds in another direction than
 // their names say. Those to integers saturate.
 #ifndef HIPSHIFT_HALF_CONVERT_H

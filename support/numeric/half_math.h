@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Arithmetic and comparisons on half, bfloat16 and their pairs that HIP lacks for one of the types,
 // or that treat NaN differently there.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's raw halves hold bit patterns. HIP's __half_raw starts with a number, and the members of
 // its
 // __half2_raw are such structs.

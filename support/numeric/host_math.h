@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The maths functions that nvcc declares for host code and the C library lacks. Including this
 // header makes them global, as they are under nvcc. It also brings <math.h>, for the global isnan,
 // isinf and signbit and the float overloads of the standard functions.

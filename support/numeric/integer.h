@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's integer intrinsics that HIP lacks, or declares with other types.
 #ifndef HIPSHIFT_INTEGER_H
 #define HIPSHIFT_INTEGER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Functions of CUDA's maths library that HIP has only for double, or only for a narrower range.
 #ifndef HIPSHIFT_MATH_LIBRARY_H
 #define HIPSHIFT_MATH_LIBRARY_H

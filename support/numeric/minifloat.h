@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stands for cuda_fp8.h, cuda_fp6.h and cuda_fp4.h: the types of 8, 6 and 4 bits, under their names
 // without the leading underscores.
 //

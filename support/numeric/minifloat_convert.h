@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The encodings of the floating-point formats of 8, 6 and 4 bits, and CUDA's functions that convert
 // their bits. Include "minifloat.h".
 #ifndef HIPSHIFT_MINIFLOAT_CONVERT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's global min and max, on host and device.
 //
 // A signed and an unsigned integer are compared as unsigned, a float and a double as doubles, and a

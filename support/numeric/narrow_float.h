@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Binary floating-point formats narrower than float, as bits: rounding to them and reading them.
 //
 // Nothing here needs the definition of __half or __hip_bfloat16. A header can so serve both without

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Conversions of floating-point values to integers that may not hold them.
 //
 // NVIDIA's GPUs convert to an integer of 8 or 16 bits by way of 32: they saturate there, and then

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Operands that keep Clang from compiling device code to another meaning than nvcc does. For other
 // types, and where the meaning is the same, each function returns its argument.
 #ifndef HIPSHIFT_OPERANDS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's comparison operators on half2 and bfloat162, which hold if both lanes pass. Some of HIP's
 // hold if either does, or compare the wrong lanes; with this header included, calls choose these.
 #ifndef HIPSHIFT_PAIR_COMPARISONS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // IEEE arithmetic that is rounded once, in a stated direction: to nearest (_rn), toward zero (_rz),
 // up (_ru) or down (_rd). None of these operations is fused with its neighbours.
 #ifndef HIPSHIFT_ROUNDING_H

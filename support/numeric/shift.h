@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Shifts whose count may be the operand's width or more. NVIDIA's GPUs then shift every bit out,
 // and AMD's use only the low bits of the count. Elsewhere, and for classes, these are the plain
 // operators.

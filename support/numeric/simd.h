@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's SIMD intrinsics, which treat a 32-bit word as two shorts (NAME2) or four bytes (NAME4).
 #ifndef HIPSHIFT_SIMD_H
 #define HIPSHIFT_SIMD_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What ported inline PTX uses to treat a register as bits. Each other ptx_*.h holds one topic.
 //
 // These headers are empty outside HIP, where the original asm statement is the code to compile.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's atomic addition of 16-bit floats. Stored is HIP's class for the same bits as T.
 #ifndef HIPSHIFT_PTX_ATOMIC_H
 #define HIPSHIFT_PTX_ATOMIC_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's arithmetic with a carry flag, which lasts from one asm statement to the next, also when
 // they are in different macros or inline functions.
 //

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's modifiers, tests and comparisons for floating-point numbers.
 #ifndef HIPSHIFT_PTX_FLOAT_H
 #define HIPSHIFT_PTX_FLOAT_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's conversions of pairs of 8-bit floats. Codec is minifloat::E4M3 or minifloat::E5M2.
 #ifndef HIPSHIFT_PTX_FP8_H
 #define HIPSHIFT_PTX_FP8_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's instructions on 16-bit floats, alone and in pairs, on Clang's own types.
 //
 // A float holds more than twice their digits, so a sum or product that is rounded to a float first

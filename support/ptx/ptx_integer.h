@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's integer and bit instructions. Each is defined for every input, as it is in PTX: a shift
 // may be as long as it likes, and a field may run off the end of its word.
 #ifndef HIPSHIFT_PTX_INTEGER_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's addresses, loads, stores and asynchronous copies.
 //
 // PTX accesses bits, so these may alias any object. As in PTX, an address is aligned to the size

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's %smid: a number for the caller's compute unit, below multiProcessorCount.
 //
 // AMD's own numbers have gaps. So each unit takes the first free place of a list when it first

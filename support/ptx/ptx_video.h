@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's video instructions and dot products. They extend each part of a word by the sign of its
 // own operand's type, and compute without overflow before they narrow the result.
 #ifndef HIPSHIFT_PTX_VIDEO_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's warp instructions and special registers that no CUDA function spells, for 32-lane warps.
 #ifndef HIPSHIFT_PTX_WARP_H
 #define HIPSHIFT_PTX_WARP_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Asynchronous copies that are done with pageable host memory when they return.
 //
 // CUDA has read or written such memory by then, so programs free or read it at once. HIP may still

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What the support headers that C files can include have in common.
 //
 // Such a header defines each name as hipshift_NAME, and exports it to C++ as hipshift::NAME.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The driver's stack of contexts, whose top decides which device is the current one.
 //
 // A HIP context is its device. Creating one does not make that device current, and popping or

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The properties of devices and kernels, as CUDA reports them.
 //
 // Ported kernels keep warps of 32 lanes, so the host must count 32 too where HIP says 64. And HIP

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The names and descriptions of error codes for device code, which in CUDA has its own.
 //
 // HIP has no runtime calls on the device, so only the codes that a program is likely to make up

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Calls of the driver API whose HIP namesakes return too early, or leave a result unwritten.
 #ifndef HIPSHIFT_DRIVER_H
 #define HIPSHIFT_DRIVER_H

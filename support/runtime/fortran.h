@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Lets a port define functions of the CUDA Toolkit for Fortran, which binds them by their C names
 // and passes CUDA's numbers. The definitions are weak, so that several sources may hold them.
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The old OpenGL calls, which take a buffer's name. They keep a list of the resources that HIP's
 // calls need, one for the whole program.
 #ifndef HIPSHIFT_GL_BUFFERS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The calls that make or update an executable graph, and say what went wrong.
 #ifndef HIPSHIFT_GRAPH_H
 #define HIPSHIFT_GRAPH_H

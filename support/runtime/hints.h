@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Calls that tune a part of NVIDIA's hardware or tools and cannot change what a program computes.
 // HIP lacks them or fails them, which stops a program that checks every call. Here they succeed.
 #ifndef HIPSHIFT_HINTS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Keeps an error until the program reads it, as CUDA and ROCm 7 do by themselves. In earlier
 // releases every runtime call that succeeds clears the last error.
 #ifndef HIPSHIFT_LAST_ERROR_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Launching a kernel from a configuration struct, which ROCm 6.4 cannot.
 //
 // Of the attributes that HIP knows, only a cooperative launch changes what a kernel may do. The

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The forms of the managed memory calls that name a place by a location, as in CUDA 13.
 // ROCm 6.4 names a place only by a device's number, or hipCpuDeviceId.
 #ifndef HIPSHIFT_MANAGED_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The symbol calls for `__managed__` variables, which some ROCm releases refuse as symbols. The
 // host can take their address, so under HIP these are plain copies.
 

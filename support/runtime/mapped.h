@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Pinned host memory that kernels use, for pointers of any type.
 #ifndef HIPSHIFT_MAPPED_H
 #define HIPSHIFT_MAPPED_H

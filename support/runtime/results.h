@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Arguments that CUDA accepts or writes to, and that HIP refuses or leaves as they are.
 #ifndef HIPSHIFT_RESULTS_H
 #define HIPSHIFT_RESULTS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The forms of the surface functions that HIP lacks: those with a boundary mode, and reads that
 // return their value.
 //

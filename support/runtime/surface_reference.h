@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Surface references, which HIP never had and CUDA 12 removed: a __device__ variable that holds a
 // surface object, and converts to it for the surface functions.
 #ifndef HIPSHIFT_SURFACE_REFERENCE_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's version and architecture macros, for conditions that compare them with numbers.
 //
 // Under HIP they read as CUDA 13.0 on sm_80, and the compiler's are 0 where they would be

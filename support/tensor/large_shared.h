@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Shared memory beyond what the GPU has, kept in global memory. Under nvcc all this does nothing.
 //
 // The program has static storage for a fixed number of blocks. A block takes a free slot of it when

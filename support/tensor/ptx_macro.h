@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What a macro needs if its uses make different PTX statements of it. Its port holds the
 // translation of each, and chooses one while it is compiled.
 #ifndef HIPSHIFT_PTX_MACRO_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's ldmatrix, stmatrix and movmatrix, which move matrices of 8 x 8 items of 16 bits.
 //
 // Lane 4g + t holds items 2t and 2t + 1 of row g, and lane 8m + r names row r of matrix m in shared

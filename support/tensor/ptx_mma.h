@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PTX's mma.sync. Each lane passes and gets the registers that it would on an NVIDIA GPU.
 #ifndef HIPSHIFT_PTX_MMA_H
 #define HIPSHIFT_PTX_MMA_H

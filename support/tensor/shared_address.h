@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The 32-bit addresses of shared memory that PTX and __cvta_generic_to_shared work with.
 //
 // Such an address is an offset into the block's shared memory. In a port that keeps some of that in

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The number formats of NVIDIA's tensor cores, under their names in PTX. Include "ptx_mma.h" or
 // "wmma.h" instead.
 //

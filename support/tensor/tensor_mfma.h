@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Products of NVIDIA's fragments on the matrix cores of CDNA GPUs. Include "tensor_product.h".
 //
 // A matrix instruction reads and writes all 64 lanes whichever are active, so nothing here may run

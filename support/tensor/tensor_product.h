@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // A warp's matrix product, on fragments in NVIDIA's layout. Include "ptx_mma.h" or "wmma.h".
 //
 // Every shape is made of slices of 8 rows of A and 8 columns of B. Lane 4g + t holds, in each

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stands for mma.h: nvcuda::wmma, for a warp of 32 lanes on any AMD GPU. Under nvcc it is CUDA's.
 //
 // The names stay in their namespace, since code opens `nvcuda` with using-directives.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The fragments of nvcuda::wmma, and which items of its matrix each lane holds. Include "wmma.h".
 //
 // CUDA leaves that open, but kernels rely on it, so it is what sm_80 and sm_90 have. Slices and

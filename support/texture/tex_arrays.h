@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA arrays in ordinary device memory, for textures in software. Rows have no padding.
 //
 // Their handles have HIP's types, so that they fit HIP's structs, but HIP's own functions cannot

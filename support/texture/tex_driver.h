@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The driver API's arrays, copies and objects, for textures in software.
 #ifndef HIPSHIFT_TEX_DRIVER_H
 #define HIPSHIFT_TEX_DRIVER_H

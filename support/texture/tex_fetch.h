@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's texture functions in software. They are overloads of HIP's for an integer handle, so calls
 // stay as they are written.
 #ifndef HIPSHIFT_TEX_FETCH_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The handles of textures and surfaces in software. As in CUDA, they are integers. Each is the
 // address of a hipshift_Image in device memory.
 #ifndef HIPSHIFT_TEX_HANDLES_H

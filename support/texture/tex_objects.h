@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Makes and destroys the texture and surface objects that tex_fetch.h and tex_surfaces.h read.
 #ifndef HIPSHIFT_TEX_OBJECTS_H
 #define HIPSHIFT_TEX_OBJECTS_H

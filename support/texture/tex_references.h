@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Texture and surface references in software. Each is a __device__ variable that holds a handle.
 //
 // A CUDA launch sees a reference's settings as they are then, also those changed since it was

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // What an NVIDIA texture unit computes, in software. The fixed-point steps are those measured on an
 // H100: they give its bits where the programming guide promises only 8-bit weights.
 #ifndef HIPSHIFT_TEX_SAMPLING_H

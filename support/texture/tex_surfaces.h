@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's surface functions in software, with their boundary modes. They are overloads of HIP's for
 // an integer handle, so calls stay as they are written.
 #ifndef HIPSHIFT_TEX_SURFACES_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's block votes and named barriers, under their names without the leading underscores.
 //
 // ROCm's votes need the first lane of each wavefront, and its hardware has one barrier, for the

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's cooperative groups, as hipshift::cooperative_groups, with warps of 32 lanes on every GPU.
 //
 // HIP's own groups span the wavefront and lack most collectives, so on AMD GPUs this is a separate

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUB's WarpReduce and BlockReduce, for warps of 32 lanes.
 //
 // hipCUB's need every lane of a wavefront and combine in another order. These follow CUB's default

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The group of unknown kind, and the groups that a launch makes: block, grid and multi-grid.
 // For AMD GPUs. Include "cooperative_groups.h" instead.
 #ifndef HIPSHIFT_GROUPS_BLOCK_H

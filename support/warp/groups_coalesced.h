@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Groups that are any set of lanes of one warp, and the partitions that make them.
 // For AMD GPUs. Include "cooperative_groups.h" instead.
 //

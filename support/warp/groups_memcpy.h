@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Copies that a cooperative group shares out: CUDA's <cooperative_groups/memcpy_async.h>.
 //
 // On AMD GPUs each thread copies its share at once, so waiting only synchronises the group.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The operators of cooperative groups' reductions and scans, and their atomic updates.
 // For AMD GPUs. Include "groups_reduce.h" or "groups_scan.h" instead.
 #ifndef HIPSHIFT_GROUPS_OPERATORS_H

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Reductions over a cooperative group: CUDA's <cooperative_groups/reduce.h>.
 //
 // Values are combined in CUDA's order, so floating-point sums round as they did there.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Scans over a cooperative group: CUDA's <cooperative_groups/scan.h>.
 //
 // Values are combined in CUDA's order, so floating-point sums round as they did there. The first

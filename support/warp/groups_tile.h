@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Tiles whose size is known at compile time, from one thread to 1024.
 // For AMD GPUs. Include "cooperative_groups.h" instead.
 //

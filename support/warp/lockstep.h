@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stops the compiler from moving code that relies on the lanes of a warp running together.
 //
 // The lanes of a wavefront leave a loop together. If the compiler sees that the lane which won a

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Gives each warp of a kernel a wavefront of its own, so that its warps may wait for each other.
 //
 // On a GPU with 64 lanes such a kernel is launched with twice the threads, and the upper half of

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Lets the lanes of a wavefront run a critical section one after the other.
 //
 // Lanes leave a loop together, so the winner of a spin lock would wait, lock in hand, for the lanes

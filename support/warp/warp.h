@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // CUDA's warp functions, under their names without the leading underscores.
 //
 // A warp is 32 lanes on every GPU. On a 64-lane wavefront each half is a warp: masks, lane numbers

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The warp functions outside HIP: they forward to CUDA's. Include "warp.h" instead.
 //
 // The forwarders are templates, so a host compiler, which has no such functions, still accepts a

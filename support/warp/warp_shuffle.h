@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Shuffles within a 32-lane warp, on AMD GPUs. Include "warp.h" instead.
 //
 // As on NVIDIA GPUs, only the low five bits of a lane operand count, and a lane whose source is

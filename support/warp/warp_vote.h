@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Votes, matches and reductions within a 32-lane warp, on AMD GPUs. Include "warp.h" instead.
 //
 // Lanes that run a call together may pass different masks, so each takes the wavefront's answer

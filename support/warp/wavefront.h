@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // The AMD instructions that the warp functions are made of. Include "warp.h" instead.
 //
 // Lane numbers and masks here are the wavefront's, unless a name says "warp".

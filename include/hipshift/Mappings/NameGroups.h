@@ -32,6 +32,7 @@ enum class NameGroup : uint8_t {
   MayFail,
   MinMax,
   NarrowInteger,
+  OtherPlatformBuild,
   PitchedFill,
   Rounding,
   Stateful,

@@ -18,6 +18,7 @@ static std::string literalOf(StringRef Text) {
 /// The declaration of `ptxForm`, the number of the reading at hand.
 static std::vector<std::string> choiceOf(const Readings &Read) {
   std::vector<std::string> Parts;
+  Parts.reserve(Read.KeyParts.size());
   for (size_t Index = 0; Index < Read.KeyParts.size(); ++Index)
     Parts.push_back("$" + utostr(Read.Places.size() + Index));
   std::vector<std::string> Lines{"constexpr int ptxForm = hipshift::ptx::form("};
