@@ -50,6 +50,7 @@ config.substitutions += [
     ("%no-diagnostics", "not grep -E ' (error|warning): ' %t/log"),
     ("%compile", "cd %t/out && %hipcc %defaults -O1 -idirafter . -Wno-unused-value -Wno-unused-result "
                  "-o app %hiplibs"),
+    ("%mock-torch", "%python -B %root/test/python/Inputs/mock_torch.py"),
     ("%defaults", default_flags()),
     ("%hipshift", os.path.join(config.build_root, "bin/hipshift")),
     ("%hipcc", hipcc),
@@ -85,6 +86,10 @@ if toolkit := find_toolkit():
     config.substitutions.append(("%cuda", str(toolkit)))
 programs = ("autoconf", "automake", "chromium", "gfortran", "libtoolize", "meson", "zsh")
 config.available_features.update(program for program in programs if shutil.which(program))
+if torch_python := os.environ.get("HIPSHIFT_TEST_TORCH"):
+    config.available_features.add("rocm-torch")
+    config.substitutions.append(("%torch-python", torch_python))
+    environment.update({name: os.environ[name] for name in ("LD_LIBRARY_PATH",) if name in os.environ})
 if importlib.util.find_spec("sarif_om"):
     config.available_features.add("sarif-om")
 simulator = Path(config.build_root, "lib/hipshift/simulator/redirect.so")

@@ -116,8 +116,8 @@ bool hasBuildFile(const FileSet &Files) {
 }
 
 TreeBuilds::TreeBuilds(const FileSet &Files, const Mappings &Tables) {
-  for (auto Create :
-       {createCMakeSystem, createMesonSystem, createAutotoolsSystem, createMakeSystem})
+  for (auto Create : {createPythonSystem, createCMakeSystem, createMesonSystem,
+                      createAutotoolsSystem, createMakeSystem})
     Systems.push_back(Create(Files, Tables));
 }
 
@@ -129,6 +129,13 @@ void TreeBuilds::read(BuildModel &Model) {
 void TreeBuilds::readOptions(BuildModel &Model) const {
   for (const BuildSystem &System : make_pointee_range(Systems))
     System.readOptions(Model);
+}
+
+std::vector<EmbeddedSource> TreeBuilds::embeddedSources() const {
+  std::vector<EmbeddedSource> All;
+  for (const BuildSystem &System : make_pointee_range(Systems))
+    append_range(All, System.embeddedSources());
+  return All;
 }
 
 Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
@@ -157,6 +164,8 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   setAsideOtherBuilds(Context, All, Out);
   if (Commands Chosen = chooseCommands(BySystem); !Chosen.empty())
     return Chosen;
+  if (any_of(Systems, [](const auto &System) { return System->compilesAtRunTime(); }))
+    return {};
   return hasBuildFile(Context.Files) ? Commands() : cmake::generateCMake(Context, Out);
 }
 

@@ -86,6 +86,10 @@ static bool isNeverCopied(StringRef Name) {
   return Name == ".git" || Name == ".hg" || Name == ".svn" || Name == ".hipshift";
 }
 
+static bool isPythonFile(StringRef Path) {
+  return is_contained({".py", ".pyx", ".pxd"}, sys::path::extension(Path));
+}
+
 void Walker::reportUnreadable(StringRef Path, std::error_code Cause) {
   Result.Unreadable.push_back(Path.str());
   Result.Diagnostics.push_back(Diagnostic::about(Severity::Failure, Rule::UnreadableFile,
@@ -303,7 +307,7 @@ Error Walker::loadHidden() {
   return FoundCode ? loadIncluded() : Error::success();
 }
 
-/// Loads Fortran, and Autoconf's macros and the other templates that it fills in.
+/// Loads Fortran and Python, and Autoconf's macros and the other templates that it fills in.
 Error Walker::loadSideTexts() {
   std::string Configure;
   for (const Entry &Known : Entries)
@@ -314,7 +318,8 @@ Error Walker::loadSideTexts() {
     StringRef Name = sys::path::filename(Next.Found.Path);
     if (Next.Found.Kind != FileKind::Other || Next.Excluded || Next.Loaded || Next.Dropped)
       continue;
-    Next.IsSideText = isFortran(Name) || (!Configure.empty() && Name.ends_with(".m4")) ||
+    Next.IsSideText = isFortran(Name) || isPythonFile(Name) ||
+                      (!Configure.empty() && Name.ends_with(".m4")) ||
                       (Name.consume_back(".in") && StringRef(Configure).contains(Name));
     if (Error Bad = Next.IsSideText ? load(Next) : Error::success())
       return Bad;

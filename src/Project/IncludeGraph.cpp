@@ -1,6 +1,7 @@
 #include "IncludeGraph.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Mappings/Table.h"
+#include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Path.h"
 
@@ -70,6 +71,8 @@ FileId IncludeGraph::resolve(const Source &From, const Include &Line, ProjectUni
 
 void IncludeGraph::addExternal(StringRef Name, ProjectUnit &Unit) const {
   Unit.ExternalHeaders.insert(Name);
+  if (isTorchHeader(Name))
+    Unit.Libraries.insert(Tables.findLibrary("torch"));
   if (const HeaderRow *Row = Tables.findHeader(Name)) {
     Unit.Libraries.insert(Row->Owner);
     for (StringRef Implied : wordsOf(Row->Implies))

@@ -1,6 +1,7 @@
 #include "Regions.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "hipshift/Project/Discover.h"
+#include "hipshift/Project/PythonEnvironment.h"
 #include "hipshift/Scan/Condition.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -123,6 +124,9 @@ private:
 void classifyArms(Project &Code) {
   for (const Source &Each : Code.Sources)
     findSwitches(Each.Scan, Code.HipSwitches);
+  // Such arms are written for PyTorch's hipify, and for warps as wide as the wavefront.
+  if (usesTorch(Code))
+    Code.HipSwitches.erase(TorchRocmMacro.str());
   for (Source &Each : Code.Sources)
     Classifier(Code.HipSwitches).classify(Each);
 }

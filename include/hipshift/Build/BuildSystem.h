@@ -7,6 +7,7 @@
 #define HIPSHIFT_BUILD_BUILDSYSTEM_H
 
 #include "hipshift/Build/Build.h"
+#include "hipshift/Build/EmbeddedSources.h"
 #include "hipshift/Build/SideSteps.h"
 #include <memory>
 
@@ -37,6 +38,10 @@ public:
   virtual std::vector<PortedBuild> buildSteps() const = 0;
   /// What read() saw its default builds do besides compiling.
   virtual SideSteps sideSteps() const { return {}; }
+  /// The sources that read() found in the strings of its files.
+  virtual std::vector<EmbeddedSource> embeddedSources() const { return {}; }
+  /// Does the project compile its sources as it runs, so that it needs no build?
+  virtual bool compilesAtRunTime() const { return false; }
 };
 
 std::unique_ptr<BuildSystem> createCMakeSystem(const FileSet &Files, const Mappings &Tables);
@@ -44,6 +49,8 @@ std::unique_ptr<BuildSystem> createMesonSystem(const FileSet &Files, const Mappi
 std::unique_ptr<BuildSystem> createAutotoolsSystem(const FileSet &Files, const Mappings &Tables);
 /// For Makefiles, and for the shell scripts that call nvcc.
 std::unique_ptr<BuildSystem> createMakeSystem(const FileSet &Files, const Mappings &Tables);
+/// For setuptools, and for PyTorch's extensions.
+std::unique_ptr<BuildSystem> createPythonSystem(const FileSet &Files, const Mappings &Tables);
 
 /// Every build system, for one tree.
 class TreeBuilds {
@@ -52,6 +59,7 @@ public:
 
   void read(BuildModel &Model);
   void readOptions(BuildModel &Model) const;
+  std::vector<EmbeddedSource> embeddedSources() const;
   /// Edits the builds, or makes one if there is none. Returns the commands that build the port.
   Commands port(const BuildContext &Context, Findings &Out);
 

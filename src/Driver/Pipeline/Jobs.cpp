@@ -1,6 +1,8 @@
 #include "Jobs.h"
+#include "PythonHeaders.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -68,6 +70,9 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
       Files.try_emplace(joinPaths(BuildRoot, Name));
   for (const Resource &Each : resourcesUnder("mappings/stand-ins/"))
     Files[joinPaths(BuildRoot, sys::path::filename(Each.Path))] = Each.text().str();
+  if (usesTorch(In.Code))
+    for (auto &[Name, Text] : rocmTorchHeaders(In.Tables))
+      Files[joinPaths(BuildRoot, Name)] = std::move(Text);
   return Files;
 }
 
@@ -118,6 +123,7 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
   if (!Job.Layers.empty() && !Year.starts_with("2") && Way.Lang != Language::C)
     Flags.Standard.clear();
+  addPythonHeaders(Unit, Job);
   return Job;
 }
 

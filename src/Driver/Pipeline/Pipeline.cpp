@@ -113,6 +113,8 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   if (!Options.CompileCommands.empty())
     if (Error Failed = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
       return Failed;
+  EmbeddedSources Embedded(Builds ? Builds->embeddedSources() : std::vector<EmbeddedSource>(),
+                           Files, Model);
   if (!Options.PortBuildFiles)
     addIncludedFiles(Files, *Tables, withUnitsFolders(Options.Flags, Files, Model));
   if (Builds && !Options.Lexical && Options.CompileCommands.empty())
@@ -135,8 +137,12 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);
   Result.DeviceLinks = linkUnits(In, *Sources, Needs);
+  // A Python package carries these along to where it is installed.
+  if (Options.Only.empty())
+    addNeededHeaders(In, Found);
   if (Builds && portsBuild(Files, Options))
     Result.BuildCommands = Builds->port(Needs, Found);
+  Embedded.moveToScripts(Files, Found);
   describeFlags(Needs, *Sources, Result);
   if (Builds && !Options.Only.empty())
     Result.WholePort = assembleWhole(In, Found, [&](Findings &All) { Builds->port(Needs, All); });
@@ -154,6 +160,7 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Result.UncheckedArms = Sources->Ruled.UncheckedArms;
   Result.UntypedPlaces = Sources->Ruled.UntypedPlaces;
   Result.Files = std::move(Files);
+  Embedded.dropFrom(Result);
   return Result;
 }
 

@@ -4,6 +4,7 @@
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Facts/Errors.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -89,6 +90,8 @@ private:
       Out.error(Rule::CompileError, Where,
                 "this build includes CUDA's '" + Missing.Header +
                     "' through a macro or from text that is not ported; include HIP's header here");
+    else if (isTorchHeader(Missing.Header) && findTorchHeaders().empty())
+      reportMissingTorch(Where);
     else if (Unit.Flags.FoldersAreKnown && !Row && Context.Files.text(Where) == Missing.Header)
       Out.error(Rule::MissingHeader, Where,
                 "the build stops here: '" + Missing.Header +
@@ -99,6 +102,14 @@ private:
                   "cannot find '" + Missing.Header +
                       "', so the files that include "
                       "it are not fully checked; name its folder with -I");
+  }
+
+  void reportMissingTorch(Span Where) {
+    if (!std::exchange(MissesTorch, true))
+      Out.warning(Rule::Unchecked, Where,
+                  "the active Python environment has no PyTorch, so the files that include its "
+                  "headers get only the edits that are safe without a check; activate one with any "
+                  "build of PyTorch, and port again");
   }
 
   /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
@@ -154,6 +165,7 @@ private:
   DenseSet<std::pair<FileId, uint32_t>> Reported;
   DenseSet<CheckId> Incomplete;
   DenseSet<FileId> WithStandIns;
+  bool MissesTorch = false;
   std::map<StringRef, size_t> BySetting; ///< The index of its warning.
 };
 

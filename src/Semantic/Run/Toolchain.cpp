@@ -1,6 +1,7 @@
 #include "Toolchain.h"
 #include "hipshift/Mappings/Architectures.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
 #include "llvm/Object/ObjectFile.h"
@@ -115,6 +116,9 @@ std::vector<std::string> Toolchain::sharedArguments(const Check &What) const {
   } else {
     Words.emplace_back(What.Lang == Language::C ? "-xc" : "-xc++");
   }
+  for (const std::string &Folder : What.Flags.IncludeFolders)
+    if (holdsPythonHeaders(Folder))
+      append_values(Words, "-isystem", Folder);
   // If any other macro matters to those headers, the audit notices.
   for (const std::string &Define : What.Flags.Defines)
     if (configuresSystemHeaders(Define))

@@ -52,6 +52,19 @@ static void adjustMesonStep(std::vector<std::string> &Step, const Settings &Give
     Step.push_back("-D" + Setting);
 }
 
+/// A setup script takes its settings from the environment.
+static void adjustPythonStep(std::vector<std::string> &Step, const Settings &Given,
+                             const BuildPlan &Plan) {
+  std::vector<std::string> Variables = Given.Defines;
+  if (!Plan.Architectures.empty())
+    Variables.push_back("HIP_ARCHITECTURES=" + join(Plan.Architectures, ","));
+  if (Given.Jobs)
+    Variables.push_back("MAX_JOBS=" + utostr(*Given.Jobs));
+  Step.insert(find(Step, "python3"), Variables.begin(), Variables.end());
+  if (Step.front() != "env" && !Variables.empty())
+    Step.insert(Step.begin(), "env");
+}
+
 /// Adds what the user asked for to one of the port's commands.
 static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
                        const std::string &BuildFolder, bool NamesArchitectures, BuildPlan &Plan) {
@@ -59,6 +72,8 @@ static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
   bool Configures = IsCMake && !is_contained(Step, "--build");
   if (Step.size() > 2 && (Step.front() == "meson" || Step.front() == "ninja"))
     return adjustMesonStep(Step, Given, BuildFolder, Plan);
+  if (is_contained(Step, "setup.py"))
+    return adjustPythonStep(Step, Given, Plan);
   Configures |= is_contained(Step, "./configure");
   if (!IsCMake && !Configures && Step.front() != "make")
     return;
@@ -100,7 +115,11 @@ Expected<BuildPlan> planBuild(const Request &Asked, const BuildRecord &Recorded)
   if (Error Bad = checkedArchitectures(Asked.Given).moveInto(Plan.Architectures))
     return Bad;
   Plan.Steps = Recorded.Commands.empty() ? detectBuild(Plan.Root) : Recorded.Commands;
-  if (Plan.Steps.empty())
+  bool IsPython = sys::fs::exists(joinPaths(Plan.Root, SupportFolder) + "/python_build.py");
+  if (Plan.Steps.empty() && IsPython && Asked.RunCommand.empty())
+    return usageError("'" + Plan.Shown +
+                      "' compiles its sources as it runs; name the command with verify --run");
+  if (Plan.Steps.empty() && !IsPython)
     return usageError("'" + Plan.Shown + "' has neither a CMakeLists.txt nor a Makefile");
   // A build folder keeps the architectures of the last run, so the port's own are named too.
   if (Plan.Architectures.empty())
@@ -281,6 +300,8 @@ static Error addLineTables(BuildPlan &Plan, bool Rebuild) {
     // With -B, make would also run Automake and configure again and again.
     if (Rebuild && Step.front() == "make" && !IsConfigured)
       Step.emplace_back("-B");
+    else if (Rebuild && is_contained(Step, "setup.py"))
+      Step.insert(find(Step, "build_ext"), {"clean", "--all"});
     else if (Rebuild && Step.front() == "cmake" && is_contained(Step, "--build"))
       Step.emplace_back("--clean-first");
   if (Rebuild)
@@ -300,6 +321,8 @@ Expected<Exit> runVerify(const Request &Asked) {
   Expected<BuildPlan> Plan = planBuild(Asked, Stored->Data.Build);
   if (!Plan)
     return Plan.takeError();
+  if (Plan->Steps.empty())
+    return runPorted(Asked, {"/bin/sh", "-c", Asked.RunCommand}, Plan->Root);
   // This file says that everything built so far has line tables.
   std::string Marker = Folder + "/" + StateFolder.str() + "/line-tables";
   if (!Asked.RunCommand.empty()) {
