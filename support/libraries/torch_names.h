@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Gives PyTorch's streams, guards and checks their CUDA names, in the ROCm builds that rename them.
 //
 // Newer builds keep those names, and this header adds nothing to them.

@@ -7,7 +7,7 @@
 #define HIPSHIFT_BF16_HOST_H
 #include "narrow_float.h"
 // The guard is that of HIP's header, so that only one of the two defines the types.
-#if defined(__cplusplus) && HIPSHIFT_FOR_AMD && !defined(__HIP__) &&                      \
+#if defined(__cplusplus) && HIPSHIFT_FOR_AMD && !defined(__HIP__) &&                               \
     !defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_)
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // Stands for PyTorch's block_reduce.cuh, with warps of 32 lanes.
 //
 // As there, a block is a whole number of warps, Shared has a place for each of them, and only the

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT-0
 // PyTorch's warp size and warp functions, for warps of 32 lanes. Under ROCm its own span the
 // wavefront.
 #ifndef HIPSHIFT_TORCH_WARP_H

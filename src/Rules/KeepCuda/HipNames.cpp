@@ -61,7 +61,8 @@ void useHipNames(const RuleContext &Context, Findings &Out) {
   for (Change &Rename : Out.Changes) {
     const Edit &First = Rename.Edits.front();
     if (Rename.Id != Rule::ApiName || Rename.Kind != ChangeKind::Rename ||
-        Rename.Edits.size() != 1 || First.Pieces.size() != 1 || !Chosen.count(First.Where.File) || Rewritten.count(First.Where) ||
+        Rename.Edits.size() != 1 || First.Pieces.size() != 1 || !Chosen.count(First.Where.File) ||
+        Rewritten.count(First.Where) ||
         CudaNames.lookup(First.Pieces.front().Text) != Context.Files.text(First.Where) ||
         !Use(First.Pieces.front().Text))
       continue;

@@ -214,8 +214,8 @@ template <class T> void finishLanes(const Instruction &In, LaneRow &Lo, LaneRow 
 /// Only for operations that are one IEEE operation on the host too.
 [[gnu::noinline]] void computeDirected(const Instruction &In, const LaneIo &Io, u32 Rounding) {
   constexpr int HostModes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-  constexpr const char *Basic[] = {"v_add_f",    "v_sub_f",      "v_subrev_f", "v_mul_f",
-                                   "v_fma_f",    "v_fmac_f",     "v_pk_add_f", "v_pk_mul_f",
+  constexpr const char *Basic[] = {"v_add_f",    "v_sub_f",       "v_subrev_f", "v_mul_f",
+                                   "v_fma_f",    "v_fmac_f",      "v_pk_add_f", "v_pk_mul_f",
                                    "v_pk_fma_f", "v_cvt_f32_f64", "v_ldexp_f"};
   if (isHalf(In.Dst.Type) ||
       std::ranges::none_of(Basic, [&](const char *Name) { return In.Text.starts_with(Name); }))
