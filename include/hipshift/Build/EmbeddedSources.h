@@ -37,7 +37,9 @@ public:
   void dropFrom(Port &Result) const;
 
 private:
-  bool holds(Span Where) const { return Where.valid() && Where.File >= First; }
+  bool holds(Span Where) const {
+    return Where.File >= First && Where.File - First < Sources.size();
+  }
 
   std::vector<EmbeddedSource> Sources;
   FileId First;

@@ -38,8 +38,11 @@ void mergeExecutionSpaces(const RuleContext &Context, Findings &Out) {
     shareHostCallee(Context, Callee, Out);
   for (const DeviceConstructor &Callee : Context.Facts.of<DeviceConstructor>()) {
     const ScannedFile &Scan = Context.scan(Callee.Where.File);
-    if (const uint32_t First = qualifiedStart(Scan, Scan.tokenAt(Callee.Where.Begin));
-        First != None)
+    const uint32_t Name = Scan.tokenAt(Callee.Where.Begin);
+    // A defaulted one loses its spaces instead.
+    if (containsAny(Scan, declarationAround(Scan, Name), {"default"}))
+      continue;
+    if (const uint32_t First = qualifiedStart(Scan, Name); First != None)
       Out.change(Rule::ExecutionSpace, ChangeKind::Portable,
                  {Edit::before(Scan.span(First), "__host__ ")});
   }

@@ -119,7 +119,7 @@ private:
 
 std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, StringRef Text,
                                       Preamble Below, const std::string &Output,
-                                      IntrusiveRefCntPtr<Overlay> Files) {
+                                      const IntrusiveRefCntPtr<Overlay> &Files) {
   Preamble Result = std::move(Below);
   Result.Below = std::exchange(Result.Compiled, {}).Path;
   std::string Name = "/hipshift-preamble-" + llvm::utostr(Result.Headers.size()) + ".h";

@@ -41,7 +41,7 @@ struct Preamble {
 /// not in the headers, as when the disk is full.
 std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, llvm::StringRef Text,
                                       Preamble Below, const std::string &Output,
-                                      llvm::IntrusiveRefCntPtr<Overlay> Files);
+                                      const llvm::IntrusiveRefCntPtr<Overlay> &Files);
 
 } // namespace hipshift
 

@@ -68,8 +68,8 @@ TEST(UntypedMinMax, EditsEveryCallOfCudas) {
 
 TEST(UntypedMinMax, LeavesWhatMayBeAnothers) {
   for (const char *Text : {
-           "int f(S s, S *p) { return std::min(1, 2) + s.min(1, 2) + p->min(1, 2) + T<int>::min(1, "
-           "2); }",
+           "int f(S s, S *p) { return std::min(1, 2) + s.min(1, 2) + p->min(1, 2); }",
+           "int f() { return T<int>::min(1, 2); }",
            "int f() { return min({1, 2}, less, 3) + min<long>(1, 2) + min(3); }",
            "#define min(a, b) ((a) < (b) ? (a) : (b))\nint f() { return min(1, 2); }",
            "template <class T> T min(T a, T b); int f() { return min(1, 2); }",

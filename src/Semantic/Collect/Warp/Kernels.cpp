@@ -164,10 +164,12 @@ private:
     // `auto kernel = scan<4>;` names the kernel for the launches of that variable.
     const auto *Variable = Use && Function ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
     if (Variable && Sources.definitions(*Variable).size() == 1 && Variable->hasInit() &&
-        !isa<ParmVarDecl>(Variable) && (Use = nameIn(Variable->getInit())))
+        !isa<ParmVarDecl>(Variable)) {
+      Use = nameIn(Variable->getInit());
       llvm::erase_if(Found, [&](const NamedKernel &Earlier) {
-        return Earlier.Use == Use && Earlier.Role == KernelRole::Other;
+        return Use && Earlier.Use == Use && Earlier.Role == KernelRole::Other;
       });
+    }
     const auto *Kernel = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : nullptr;
     if (Kernel && !(Function && Function->isDependentContext()))
       Found.push_back({Kernel, Use, Role, Site,
