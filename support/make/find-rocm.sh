@@ -33,7 +33,8 @@ find_rocm_folder() {
   local releases
   rocm=${ROCM_PATH:-$HIP_PATH}
   if [[ $rocm ]]; then
-    choose_rocm "$ROCM_PATH" "$HIP_PATH"
+    # Spack's ROCM_PATH holds only the compiler. One that does not exist is a mistake, and gets no stand-in.
+    [[ -d $rocm ]] && choose_rocm "$ROCM_PATH" "$HIP_PATH"
     return
   fi
   rocm=/opt/rocm

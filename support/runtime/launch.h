@@ -50,10 +50,11 @@ HIPSHIFT_C_FUNCTION cudaError_t hipshift_launchKernelExC(const cudaLaunchConfig_
 #endif
 
 // Attributes that HIP has no name for. Their values go where a priority would, and are not read.
-#define HIPSHIFT_HINT(NAME) HIPSHIFT_FOR_VENDOR((hipLaunchAttributeID)0, cudaLaunchAttribute##NAME)
-#define hipshift_launchAttributeIgnore HIPSHIFT_HINT(Ignore)
-#define hipshift_launchAttributeOverlap HIPSHIFT_HINT(ProgrammaticStreamSerialization)
-#define hipshift_launchAttributeCarveout HIPSHIFT_HINT(PreferredSharedMemoryCarveout)
+#define HIPSHIFT_HINT(NAME, NUMBER)                                                                \
+  HIPSHIFT_FOR_VENDOR((hipLaunchAttributeID)NUMBER, cudaLaunchAttribute##NAME)
+#define hipshift_launchAttributeIgnore HIPSHIFT_HINT(Ignore, 0)
+#define hipshift_launchAttributeOverlap HIPSHIFT_HINT(ProgrammaticStreamSerialization, 6)
+#define hipshift_launchAttributeCarveout HIPSHIFT_HINT(PreferredSharedMemoryCarveout, 14)
 
 HIPSHIFT_EXPORT_TYPE(LaunchAttribute)
 HIPSHIFT_EXPORT_TYPE(LaunchConfig)

@@ -42,14 +42,14 @@ TEST(Terminal, PutsTheCaretUnderThePlace) {
                          "      | ^\n");
 }
 
-TEST(Terminal, ShowsACauseOnceAndEveryErrorsPlace) {
+TEST(Terminal, ShowsEveryErrorsPlaceWithItsMessage) {
   Port Made = portOf("a.cu", std::string(30, '\n'));
   for (uint32_t Line = 0; Line < 30; ++Line) {
     Made.Diagnostics.push_back(Diagnostic::error(Rule::Guard, {0, Line, Line}, "do it"));
     Made.Diagnostics.push_back(Diagnostic::warning(Rule::Include, {0, Line, Line}, "look"));
   }
   std::string Text = shown(Made);
-  EXPECT_EQ(StringRef(Text).count("do it"), 1U);
+  EXPECT_EQ(StringRef(Text).count("do it"), 30U);
   EXPECT_EQ(StringRef(Text).count("29 more places have this cause"), 2U);
   EXPECT_EQ(StringRef(Text).count(":1: error: "), 30U);
   EXPECT_EQ(StringRef(Text).count(":1: warning: "), 11U);
