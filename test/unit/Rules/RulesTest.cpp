@@ -80,8 +80,7 @@ TEST(UntypedMinMax, LeavesWhatMayBeAnothers) {
            "void f() { V<int> min(2, 0); V a(1, 1), max(2, 0); }",
            "struct Box { V min, max; Box() : min(0, 0), max(1, 1) {} };",
            "#define APPLY(min) min(1, 2)\n",
-           "namespace own { int min(int, int); } using namespace own; int f() { return min(1, 2); "
-           "}",
+           "namespace n { int min(int, int); } using namespace n; int f() { return min(1, 2); }",
        })
     expectMinCalls(Text);
 }
