@@ -113,7 +113,8 @@ private:
     std::vector<OrderedArgument> Ordered;
     for (const size_t Index : llvm::seq_inclusive(First, Last))
       Ordered.push_back(describe(*Arguments[Index], ArrayRef(All).take_front(Index), All));
-    const Span Where = Unit.spelled({Arguments[First]->getBeginLoc(), Arguments[Last]->getEndLoc()});
+    const Span Where =
+        Unit.spelled({Arguments[First]->getBeginLoc(), Arguments[Last]->getEndLoc()});
     if (!Where.valid() || Arguments[First]->getBeginLoc() == Arguments[Last]->getBeginLoc())
       Ordered.front().Form = ArgumentForm::Inseparable;
     // An edit does no harm, but an error needs more than an assumption.

@@ -30,7 +30,7 @@ llvm::StringMap<Taker> readTakers() {
                                             .Case("launch", SharedPurpose::Launch)
                                             .Case("opt-in", SharedPurpose::OptIn)
                                             .Case("query", SharedPurpose::Query)
-.Case("limit", std::nullopt),
+                                            .Case("limit", std::nullopt),
                                         Row[2], Row[3]};
                     });
   return Takers;
