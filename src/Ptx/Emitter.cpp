@@ -104,6 +104,8 @@ private:
     const size_t Count = !Shape.Results.empty() + Shape.Sources.size();
     if (Each.Arguments.size() != Count + effectsOf(Found, Effect::ExtraOperand).size())
       return false;
+    if (mergesResult(Shape) && Each.Arguments.front().Values.front().Part.empty())
+      return false;
     return Shape.Sources.empty() || !isPredicate(Each.Arguments[Count - 1].Values.front()) ||
            typeOfSpec(Shape.Sources.back(), Found) == findType("pred");
   }
@@ -168,6 +170,8 @@ private:
       Statements.push_back(apply(Fence->Form, Found, {}, nullptr).Text + ";");
     if (Shape.Results.empty())
       Statements.push_back(apply(Shape.Forms.front(), Found, Sources, nullptr).Text + ";");
+    else if (mergesResult(Shape))
+      append_range(Statements, merged(Each.Arguments.front(), Found, Sources));
     else
       append_range(Statements, results(Each.Arguments.front(), Found, Sources));
     for (const Effect *Fence : effectsOf(Found, Effect::After))
@@ -232,15 +236,13 @@ private:
 
   /// A byte or half of a video instruction's operand, extended by the sign of its type.
   Code selected(Value Given, const Type &Wanted) {
-    const std::string Part = std::exchange(Given.Part, {});
-    if (!is_contained<std::vector<StringRef>>({"b0", "b1", "b2", "b3", "h0", "h1"}, Part))
+    const std::optional<Selection> Part = readSelector(std::exchange(Given.Part, {}));
+    if (!Part)
       return unfit(&Wanted);
-    const unsigned Width = Part[0] == 'b' ? 8 : 16;
     const Code Word = read(Given, *integerType(32));
-    const Type &Narrow = *integerType(Width, Wanted.Class == Type::Signed);
+    const Type &Narrow = *integerType(Part->Width, Wanted.Class == Type::Signed);
     return convert(
-        {(Narrow.Cxx + "(" + Word.grouped() + " >> " + Twine(Width * (Part[1] - '0')) + ")").str(),
-         &Narrow},
+        {(Narrow.Cxx + "(" + Word.grouped() + " >> " + Twine(Part->Start) + ")").str(), &Narrow},
         Wanted);
   }
 
@@ -350,6 +352,21 @@ private:
     if (Spec == "V" || Count != 1 || Target.Is == Argument::Address)
       return {unfit().Text};
     return {write(Target.Values.front(), First)};
+  }
+
+  /// The form gets the first bit and the width of the result's selector as two more sources.
+  std::vector<std::string> merged(Argument Target, const Match &Found, std::vector<Code> Sources) {
+    const std::string Selector = std::exchange(Target.Values.front().Part, {});
+    const std::optional<Selection> Part = readSelector(Selector);
+    if (!Part)
+      return {unfit().Text};
+    if (Selector == "h1")
+      return {fail("for a result in '.h1', NVIDIA's GPUs do not do what the manual says; write "
+                   "what is meant in C++")
+                  .Text};
+    for (unsigned Number : {Part->Start, Part->Width})
+      Sources.push_back({utostr(Number), integerType(32)});
+    return results(Target, Found, Sources);
   }
 
   std::vector<std::string> scatter(const Argument &Target, const std::string &Vector,

@@ -26,6 +26,13 @@ const Type *typeOfSpec(StringRef Spec, const Match &Found) {
   return Spec == "W" ? integerType(2 * Named->Bits, Named->Class == Type::Signed) : Named;
 }
 
+std::optional<Selection> readSelector(StringRef Part) {
+  if (!is_contained<std::vector<StringRef>>({"b0", "b1", "b2", "b3", "h0", "h1"}, Part))
+    return std::nullopt;
+  const unsigned Width = Part[0] == 'b' ? 8 : 16;
+  return Selection{Width * (Part[1] - '0'), Width};
+}
+
 static void replaceAll(std::string &Text, const std::string &From, StringRef To) {
   for (size_t At = Text.find(From); At != std::string::npos; At = Text.find(From, At + To.size()))
     Text.replace(At, From.size(), To);

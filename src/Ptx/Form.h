@@ -5,6 +5,7 @@
 
 #include "hipshift/Mappings/Mappings.h"
 #include "hipshift/Ptx/Instructions.h"
+#include <optional>
 #include <set>
 #include <string>
 
@@ -15,6 +16,17 @@ const Type *typeOfSpec(llvm::StringRef Spec, const Match &Found);
 
 /// The registers of a fragment such as `4xf32`; 0 for any other word of that column.
 size_t registersOfSpec(llvm::StringRef Spec);
+
+/// Where a selector such as `b2` or `h1` lies in a word.
+struct Selection {
+  unsigned Start, Width;
+};
+std::optional<Selection> readSelector(llvm::StringRef Part);
+
+/// Does the row write one byte or half of its result, and take the rest from its last source?
+inline bool mergesResult(const Row &Shape) {
+  return !Shape.Results.empty() && Shape.Results.front().starts_with("~");
+}
 
 /// Form with the instruction's choices and types put in, and CUDA's names replaced as the mapping
 /// tables say. Only the operands are left. Adds the headers of those names to Headers.

@@ -33,6 +33,27 @@ HIPSHIFT_PTX_FUNCTION uint64_t vshl_wrap(int64_t A, uint32_t By) {
 HIPSHIFT_PTX_FUNCTION int64_t vshr_clamp(int64_t A, uint32_t By) { return A >> least(By, 32u); }
 HIPSHIFT_PTX_FUNCTION int64_t vshr_wrap(int64_t A, uint32_t By) { return A >> (By & 31); }
 
+/// `.sat` on a whole word. Against the manual, NVIDIA's GPUs give an unsigned result no upper limit.
+template <class T> HIPSHIFT_PTX_FUNCTION int64_t video_sat(int64_t A) {
+  return std::is_signed<T>::value ? saturate<int32_t>(A) : greatest<int64_t>(A, 0);
+}
+
+/// `.sat` on a byte or a half. NVIDIA's GPUs give the upper limit for a negative result too.
+template <class T> HIPSHIFT_PTX_FUNCTION uint32_t video_sat_part(int64_t A, uint32_t Width) {
+  const uint64_t Highest = (1u << (Width - std::is_signed<T>::value)) - 1;
+  return static_cast<uint32_t>(least(static_cast<uint64_t>(A), Highest));
+}
+
+/// The second operation compares 64 bits with T's sign, so for an unsigned T a negative A is huge.
+template <class T>
+using VideoWide = typename std::conditional<std::is_signed<T>::value, int64_t, uint64_t>::type;
+template <class T> HIPSHIFT_PTX_FUNCTION T video_min(int64_t A, T C) {
+  return static_cast<T>(least<VideoWide<T>>(A, C));
+}
+template <class T> HIPSHIFT_PTX_FUNCTION T video_max(int64_t A, T C) {
+  return static_cast<T>(greatest<VideoWide<T>>(A, C));
+}
+
 /// One of the Count equal parts of a word.
 template <int Count, class T> HIPSHIFT_PTX_FUNCTION int32_t part(uint32_t Word, uint32_t Index) {
   return static_cast<int32_t>(bfe(static_cast<T>(Word), Index * (32 / Count), 32 / Count));

@@ -98,6 +98,10 @@ TEST(PtxTranslate, NamesWhatItCannotPort) {
       {"add.u32.novel %0, %0, 1;", "'add.u32.novel' cannot be ported: it is not among"},
       {"add.u32 %0, %0;", "form of its operands"},
       {"vadd4.u32.u32.u32 %0.b0, %0, %0, %0;", "form of its operands"},
+      {"vadd.u32.u32.u32 %0.h1, %0, %0, %0;", "for a result in '.h1'"},
+      {"vadd.u32.u32.u32 %0.b4, %0, %0, %0;", "form of its operands"},
+      {"vadd.u32.u32.u32 %0.b0, %0, %0;", "form of its operands"},
+      {"vadd.u32.u32.u32 %0, %0, %0, %0;", "form of its operands"},
       {"mov.u32 %0, %%clusterid.x;", "nothing for '%clusterid.x'"},
       {"mov.u32 %0, tile;", "does not declare 'tile'"},
       {"mov.u32 %0, %7;", "'%7' is not one of"},
@@ -130,9 +134,10 @@ TEST(PtxTable, FormsFitTheirOperands) {
     SCOPED_TRACE(Each.Pattern.str());
     EXPECT_EQ(Each.Forms.size(), Each.Forms.empty() ? 0 : std::max<size_t>(Each.Results.size(), 1));
     EXPECT_TRUE(!Each.Forms.empty() || !Each.Note.empty());
+    const bool Merges = !Each.Results.empty() && Each.Results.front().starts_with("~");
     for (StringRef Form : Each.Forms)
       splitAtOperands(Form, [&](StringRef, std::optional<unsigned> Number) {
-        EXPECT_TRUE(!Number || (*Number >= 1 && *Number <= Each.Sources.size()));
+        EXPECT_TRUE(!Number || (*Number >= 1 && *Number <= Each.Sources.size() + (Merges ? 2 : 0)));
       });
     for (StringRef Header : Each.Headers)
       EXPECT_TRUE(!Header.consume_front("hipshift/") ||

@@ -141,7 +141,7 @@ class Builder:
         if spec == "V":
             return "{" + ", ".join(self.output(kind) for _ in range(self.length)) + "}"
         self.case.result_kind = kind if len(self.row.results) == 1 else "b64"
-        return self.output(kind)
+        return self.output(kind) + ([".b0", ".b1", ".b2", ".b3", ".h0"][self.variant % 5] if spec[0] == "~" else "")
 
     def value(self, index: int, kind: str) -> str:
         words = self.case.words
@@ -262,7 +262,7 @@ def main() -> None:
     cases = []
     for row in rows:
         own = [case for case in candidates(row) if case.text in wanted]
-        if not own:
+        if not own and row.result != "derived":
             sys.exit(f"sweep.py: no recorded statement tests the row {row.pattern}; record again")
         wanted -= {case.text for case in own}
         cases += [(row, case) for case in own]
