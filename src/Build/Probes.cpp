@@ -96,7 +96,7 @@ size_t countGpuUnits(ArrayRef<Unit> Units) {
   return count_if(Units, [](const Unit &Source) { return Source.Lang == Language::Hip; });
 }
 
-void addNewUnits(ArrayRef<Unit> Units, BuildModel &Model) {
+static void addNewUnits(ArrayRef<Unit> Units, BuildModel &Model) {
   std::set<FileId> Earlier;
   for (const Unit &Source : Model.Units)
     Earlier.insert(Source.File);
@@ -108,6 +108,18 @@ void addNewUnits(ArrayRef<Unit> Units, BuildModel &Model) {
                      New.Flags.Defines, New.Flags.Standard)
             .second)
       Model.Units.push_back(New);
+}
+
+void addBuild(ArrayRef<Unit> Units, ArrayRef<Target> Targets, ArrayRef<ConfiguredFile> Configured,
+              BuildModel &Model) {
+  addNewUnits(Units, Model);
+  append_range(Model.Configured, Configured);
+  const size_t First = Model.Targets.size();
+  for (Target New : Targets) {
+    for (size_t &Link : New.Links)
+      Link += First;
+    Model.Targets.push_back(std::move(New));
+  }
 }
 
 void reportLostSource(const FileSet &Files, ArrayRef<Unit> OnNvidia, ArrayRef<Unit> OnAmd,

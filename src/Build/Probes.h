@@ -40,8 +40,10 @@ bool namesGpu(llvm::StringRef Setting);
 bool mayUseCuda(llvm::StringRef Text);
 size_t countGpuUnits(llvm::ArrayRef<Unit> Units);
 
-/// Adds the units whose files no earlier build compiles, each way once.
-void addNewUnits(llvm::ArrayRef<Unit> Units, BuildModel &Model);
+/// Adds one build, whose links count its own targets from 0. Of its units, only those are added
+/// whose files no earlier build compiles, each way once.
+void addBuild(llvm::ArrayRef<Unit> Units, llvm::ArrayRef<Target> Targets,
+              llvm::ArrayRef<ConfiguredFile> Configured, BuildModel &Model);
 
 /// Reports a GPU source that only NVIDIA's machine compiles. Where is the question that decides it.
 void reportLostSource(const FileSet &Files, llvm::ArrayRef<Unit> OnNvidia,

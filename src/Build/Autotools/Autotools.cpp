@@ -73,14 +73,7 @@ public:
           (scoreOf(Next.Default).first < scoreOf(Next.OnNvidia).first ? Next.OnNvidia
                                                                       : Next.Default)
               .Model;
-      addNewUnits(Read.Units, Model);
-      append_range(Model.Configured, Read.Configured);
-      size_t First = Model.Targets.size();
-      for (Target New : Read.Targets) {
-        for (size_t &Link : New.Links)
-          Link += First;
-        Model.Targets.push_back(std::move(New));
-      }
+      addBuild(Read.Units, Read.Targets, Read.Configured, Model);
     }
   }
 

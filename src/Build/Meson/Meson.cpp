@@ -134,14 +134,7 @@ private:
     // The sources that an AMD machine would leave out are ported all the same.
     const Evaluation &Read =
         countGpuUnits(Top.Default.Units) < countGpuUnits(Best.Units) ? Best : Top.Default;
-    addNewUnits(Read.Units, Model);
-    append_range(Model.Configured, Read.Configured);
-    size_t First = Model.Targets.size();
-    for (Target New : Read.Targets) {
-      for (size_t &Link : New.Links)
-        Link += First;
-      Model.Targets.push_back(std::move(New));
-    }
+    addBuild(Read.Units, Read.Targets, Read.Configured, Model);
     Projects.push_back(std::move(Top));
   }
 
