@@ -33,7 +33,8 @@ HIPSHIFT_PTX_FUNCTION uint64_t vshl_wrap(int64_t A, uint32_t By) {
 HIPSHIFT_PTX_FUNCTION int64_t vshr_clamp(int64_t A, uint32_t By) { return A >> least(By, 32u); }
 HIPSHIFT_PTX_FUNCTION int64_t vshr_wrap(int64_t A, uint32_t By) { return A >> (By & 31); }
 
-/// `.sat` on a whole word. Against the manual, NVIDIA's GPUs give an unsigned result no upper limit.
+/// `.sat` on a whole word. Against the manual, NVIDIA's GPUs give an unsigned result no upper
+/// limit.
 template <class T> HIPSHIFT_PTX_FUNCTION int64_t video_sat(int64_t A) {
   return std::is_signed<T>::value ? saturate<int32_t>(A) : greatest<int64_t>(A, 0);
 }
