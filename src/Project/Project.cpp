@@ -2,6 +2,7 @@
 #include "IncludeGraph.h"
 #include "Regions.h"
 #include "Variants.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Sequence.h"
@@ -273,6 +274,7 @@ private:
 
 Project analyseProject(const FileSet &Files, const Mappings &Tables, const BuildModel &Model,
                        const CompileFlags &Extra, unsigned Jobs) {
+  TimeTraceScope Traced("Scan sources");
   Project Code;
   scanAll(Files, Jobs, Code);
   classifyArms(Code);

@@ -34,6 +34,7 @@ struct PortOptions {
   unsigned Jobs = 0; ///< 0 for one on each core.
   unsigned ParseSeconds = 120;
   std::string CacheFolder; ///< Empty for no cache.
+  std::string TraceParts;  ///< Where workers leave their parts of a time trace.
   /// Called as units are parsed.
   std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)> Progress;
   /// If set, called once with the facts that the final text rests on, as lines of text.

@@ -24,6 +24,7 @@ struct ParserOptions {
   std::string RocmPath;    ///< The one ROCm to parse with. Empty for those beside the executable.
   unsigned Rocm = 0;       ///< The major number of the one release among those. 0 for all.
   std::string CacheFolder; ///< Empty for no cache and no precompiled headers.
+  std::string TraceParts;  ///< Where workers leave their parts of a time trace.
   unsigned Jobs = 0;
   unsigned Seconds = 120;
 };

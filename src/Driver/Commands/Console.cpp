@@ -1,5 +1,6 @@
 #include "Console.h"
 #include "llvm/Support/Process.h"
+#include <chrono>
 #include <unistd.h>
 
 using namespace llvm;
@@ -30,6 +31,18 @@ void Console::progress(StringRef Stage, size_t Done, size_t Total) const {
     return;
   buffer_ostream Out(errs());
   printProgress(Out, Stage, Done, Total);
+}
+
+std::function<void(StringRef, size_t, size_t)> Console::progressMeter() const {
+  using Clock = std::chrono::steady_clock;
+  return [*this, Last = Clock::now()](StringRef Stage, size_t Done, size_t Total) mutable {
+    constexpr std::chrono::seconds Pause(30);
+    progress(Stage, Done, Total);
+    if (IsTerminal || Done >= Total || Clock::now() - Last < Pause)
+      return;
+    Last = Clock::now();
+    tell("hipshift: " + Stage + ", " + Twine(Done) + " of " + Twine(Total) + " done\n");
+  };
 }
 
 } // namespace hipshift

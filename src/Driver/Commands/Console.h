@@ -5,6 +5,7 @@
 
 #include "Driver/Commands/Options/Request.h"
 #include "hipshift/Report/Terminal.h"
+#include <functional>
 
 namespace hipshift {
 
@@ -20,6 +21,8 @@ public:
   void tell(const llvm::Twine &Lines) const;
   /// Draws only on a terminal.
   void progress(llvm::StringRef Stage, size_t Done, size_t Total) const;
+  /// Draws that too. A log gets a line now and then, once the work has proved long.
+  std::function<void(llvm::StringRef Stage, size_t Done, size_t Total)> progressMeter() const;
 
 private:
   TerminalStyle Style;

@@ -1,5 +1,6 @@
 #include "hipshift/Driver/Main.h"
 #include "Commands.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Report/Terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -31,6 +32,18 @@ static Expected<Exit> runCommand(const Request &Asked) {
   llvm_unreachable("every command has a case");
 }
 
+static Expected<Exit> runTraced(Request Asked) {
+  Exit Code = Exit::Failed;
+  Error Failed = Error::success();
+  Error Unwritten = traceRun(Asked.TraceFile, [&](StringRef Parts) {
+    Asked.Given.TraceParts = Parts;
+    Failed = joinErrors(std::move(Failed), runCommand(Asked).moveInto(Code));
+  });
+  if (Error Any = joinErrors(std::move(Failed), std::move(Unwritten)))
+    return Any;
+  return Code;
+}
+
 static Expected<Exit> dispatch(ArrayRef<std::string> Arguments) {
   // A link may give the program the name of one of hipify's tools.
   for (size_t At = 0; At < std::min<size_t>(Arguments.size(), 2); ++At)
@@ -39,7 +52,8 @@ static Expected<Exit> dispatch(ArrayRef<std::string> Arguments) {
   std::variant<Request, Exit> Parsed = parseCommandLine(Arguments.drop_front(!Arguments.empty()));
   if (const Exit *Answered = std::get_if<Exit>(&Parsed))
     return *Answered;
-  return runCommand(std::get<Request>(Parsed));
+  const Request &Asked = std::get<Request>(Parsed);
+  return Asked.TraceFile.empty() ? runCommand(Asked) : runTraced(Asked);
 }
 
 static Exit complain(Error Failure) {

@@ -4,6 +4,7 @@
 #include "Unchecked.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Rewrite.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Project/Toolkit.h"
 
 using namespace llvm;
@@ -99,6 +100,7 @@ private:
 
   /// Returns whether any check had to be made.
   bool parseChanged(Parser &Clang, const CheckPlan &Plan, StringRef Stage) {
+    TimeTraceScope Traced("Parse draft");
     Rewrite Edited = applyChanges(In.Files, Result.Ruled.Found.Changes);
     Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited), In.Options.Observed.Folder};
     std::vector<ParseJob> Jobs = makeJobs(In, Result, Plan, Text);
@@ -172,6 +174,7 @@ Expected<FinalSources> settleSources(const PortInputs &In) {
   Settings.RocmPath = Options.RocmPath;
   Settings.Rocm = Options.Build.Rocm.getMajor();
   Settings.CacheFolder = Options.CacheFolder;
+  Settings.TraceParts = Options.TraceParts;
   Settings.Jobs = Options.Jobs;
   Settings.Seconds = Options.ParseSeconds;
   Expected<Parser> Clang = Parser::create(std::move(Settings));

@@ -5,6 +5,7 @@
 #include "hipshift/Build/CompileCommands.h"
 #include "hipshift/Core/Rewrite.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/Support/Path.h"
 
@@ -108,8 +109,10 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
     return Tables.takeError();
   BuildModel Model;
   std::optional<TreeBuilds> Builds;
-  if (Options.PortBuildFiles)
+  if (Options.PortBuildFiles) {
+    TimeTraceScope Traced("Read build");
     Builds.emplace(Files, *Tables).read(Model);
+  }
   if (!Options.CompileCommands.empty())
     if (Error Failed = readCompileCommands(Options.CompileCommands, Files, *Tables, Model))
       return Failed;
@@ -117,8 +120,10 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
                            Files, Model);
   if (!Options.PortBuildFiles)
     addIncludedFiles(Files, *Tables, withUnitsFolders(Options.Flags, Files, Model));
-  if (Builds && !Options.Lexical && Options.CompileCommands.empty())
+  if (Builds && !Options.Lexical && Options.CompileCommands.empty()) {
+    TimeTraceScope Traced("Read build options");
     Builds->readOptions(Model);
+  }
   // The editors of build files go by the CUDA build, so only the checks learn of the ported one.
   BuildModel Checked = Model;
   if (!Options.Observed.Folder.empty())
@@ -133,6 +138,7 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   if (Options.DumpFacts)
     Options.DumpFacts(Sources->Facts.print(Files));
 
+  TimeTraceScope Traced("Port build");
   Port Result;
   Findings &Found = Sources->Ruled.Found;
   BuildContext Needs = describeNeeds(In, *Sources);

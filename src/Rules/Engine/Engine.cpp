@@ -6,6 +6,7 @@
 #include "Rules/Runtime/RunTimeSources.h"
 #include "Rules/Texture/SoftwareTextures.h"
 #include "Stages.h"
+#include "hipshift/Core/TimeTrace.h"
 
 using namespace llvm;
 
@@ -89,6 +90,7 @@ static void recordUses(const RuleContext &Context, RuleResult &Result) {
 }
 
 RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
+  TimeTraceScope All("Rules");
   RuleResult Result;
   Findings &Out = Result.Found;
   Coverage Covered(Data->Tables, Data->Code, Facts);
@@ -98,7 +100,11 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   if (planTextures(Context).InSoftware)
     Data->Textures.replaceRows(Names);
 
-#define RULE(Name) Name(Context, Out);
+#define RULE(Name)                                                                                 \
+  {                                                                                                \
+    TimeTraceScope Traced(#Name);                                                                  \
+    Name(Context, Out);                                                                            \
+  }
 #include "Rules.def"
 
   keepToSharedText(Context, Out);

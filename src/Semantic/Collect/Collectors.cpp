@@ -1,4 +1,5 @@
 #include "Collectors.h"
+#include "hipshift/Core/TimeTrace.h"
 
 namespace hipshift {
 
@@ -6,7 +7,12 @@ namespace hipshift {
 #include "Rules.def"
 
 void collectFromAst(CollectContext &Unit) {
-#define COLLECTOR(Name) Name(Unit);
+  llvm::TimeTraceScope All("Collectors");
+#define COLLECTOR(Name)                                                                            \
+  {                                                                                                \
+    llvm::TimeTraceScope Traced(#Name);                                                            \
+    Name(Unit);                                                                                    \
+  }
 #include "Rules.def"
 }
 

@@ -3,12 +3,14 @@
 #include "Overlay.h"
 #include "ReleaseAudit.h"
 #include "Semantic/Collect/Collectors.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -121,6 +123,12 @@ static PassResult failure(const Overlay &Files, const std::string &Cause) {
 
 PassResult runPass(const Toolchain &Tools, const Draft &Text, const ParseJob &Job,
                    ArrayRef<const Preamble *> Layers, ArrayRef<ReleaseGap> Gaps) {
+  llvm::TimeTraceScope Traced("Check", [&] {
+    return llvm::formatv("{0}, {1}, ROCm {2}, {3} layers", Text.Files[Job.What.File].Path,
+                         Job.What.Pass == Side::Device ? Job.What.Gpu : "host", Job.What.Rocm,
+                         Layers.size())
+        .str();
+  });
   std::vector<std::string> Arguments = Tools.sharedArguments(Job.What);
   llvm::append_range(Arguments, Tools.ownArguments(Job));
   Arguments.push_back(Text.Files.absolutePath(Text.Files[Job.What.File].Path));

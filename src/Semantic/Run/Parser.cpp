@@ -41,7 +41,7 @@ std::string Parser::State::askWorker(std::function<std::string()> Work) const {
   auto Done = [&](Expected<std::string> Bytes) {
     Answer = expectedToOptional(std::move(Bytes)).value_or("");
   };
-  runInWorkers({{std::move(Work), Done, std::nullopt}}, 1, Options.Seconds);
+  runInWorkers({{std::move(Work), Done, std::nullopt}}, Options);
   return Answer;
 }
 
@@ -206,7 +206,7 @@ std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Job
     Tasks.push_back({Work, Done, Tops[Index]->Building});
   }
   Data->ParsedAny |= !Tasks.empty();
-  runInWorkers(Tasks, Data->Options.Jobs, Data->Options.Seconds);
+  runInWorkers(Tasks, Data->Options);
   return Results;
 }
 

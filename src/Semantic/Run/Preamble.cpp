@@ -1,5 +1,6 @@
 #include "Preamble.h"
 #include "FrontEnd.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -120,6 +121,7 @@ private:
 std::optional<Preamble> buildPreamble(std::vector<std::string> Arguments, StringRef Text,
                                       Preamble Below, const std::string &Output,
                                       const IntrusiveRefCntPtr<Overlay> &Files) {
+  llvm::TimeTraceScope Traced("Precompile", Text);
   Preamble Result = std::move(Below);
   Result.Below = std::exchange(Result.Compiled, {}).Path;
   std::string Name = "/hipshift-preamble-" + llvm::utostr(Result.Headers.size()) + ".h";

@@ -1,4 +1,5 @@
 #include "Workers.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Errno.h"
@@ -37,7 +38,7 @@ Error machineError(const Twine &What) {
   return make_error<MachineError>(What, inconvertibleErrorCode());
 }
 
-[[noreturn]] void serve(int Pipe, unsigned Seconds, function_ref<std::string()> Work) {
+[[noreturn]] void serve(int Pipe, const ParserOptions &Options, function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   clearenv();
   std::set_new_handler([] { _exit(OutOfMemory); });
@@ -47,16 +48,18 @@ Error machineError(const Twine &What) {
   // The limit counts processor time, so that a busy machine gives the same port. The clock only
   // ends a worker that waits.
   constexpr unsigned PatienceFactor = 5;
-  itimerval Limit{{}, {static_cast<time_t>(Seconds), 0}};
+  itimerval Limit{{}, {static_cast<time_t>(Options.Seconds), 0}};
   setitimer(ITIMER_PROF, &Limit, nullptr);
-  alarm(PatienceFactor * Seconds);
+  alarm(PatienceFactor * Options.Seconds);
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
+  restartTrace();
   Out << Work();
+  saveTracePart(Options.TraceParts);
   Out.flush();
   _exit(Out.has_error() ? 1 : 0);
 }
 
-Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string()> Work,
+Expected<Worker> start(size_t Task, const ParserOptions &Options, function_ref<std::string()> Work,
                        ArrayRef<Worker> Others) {
   std::array<int, 2> Ends{};
   if (pipe2(Ends.data(), O_CLOEXEC) != 0)
@@ -66,7 +69,7 @@ Expected<Worker> start(size_t Task, unsigned Seconds, function_ref<std::string()
     close(Ends[0]);
     for (const Worker &Other : Others)
       close(Other.Pipe);
-    serve(Ends[1], Seconds, Work);
+    serve(Ends[1], Options, Work);
   }
   std::string Cause = sys::StrError();
   close(Ends[1]);
@@ -106,8 +109,8 @@ Expected<std::string> finish(Worker &Each, unsigned Seconds) {
 
 } // namespace
 
-void runInWorkers(ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds) {
-  size_t Limit = hardware_concurrency(Jobs).compute_thread_count();
+void runInWorkers(ArrayRef<Task> Tasks, const ParserOptions &Options) {
+  size_t Limit = hardware_concurrency(Options.Jobs).compute_thread_count();
   std::set<size_t> Ready;
   std::vector<std::vector<size_t>> Followers(Tasks.size());
   for (auto [Index, Each] : enumerate(Tasks)) {
@@ -125,7 +128,7 @@ void runInWorkers(ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds) {
   while (!Ready.empty() || !Running.empty()) {
     if (!Ready.empty() && Running.size() < Limit) {
       size_t Next = Ready.extract(Ready.begin()).value();
-      if (Expected<Worker> New = start(Next, Seconds, Tasks[Next].Work, Running)) {
+      if (Expected<Worker> New = start(Next, Options, Tasks[Next].Work, Running)) {
         Running.push_back(std::move(*New));
       } else if (Running.empty()) {
         Conclude(Next, New.takeError());
@@ -145,7 +148,7 @@ void runInWorkers(ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds) {
     for (size_t Index : reverse(seq(Running.size()))) {
       if (Pipes[Index].revents == 0 || receive(Running[Index]))
         continue;
-      Conclude(Running[Index].Task, finish(Running[Index], Seconds));
+      Conclude(Running[Index].Task, finish(Running[Index], Options.Seconds));
       Running.erase(Running.begin() + static_cast<ptrdiff_t>(Index));
     }
   }

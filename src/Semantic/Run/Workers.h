@@ -5,6 +5,7 @@
 #ifndef HIPSHIFT_SEMANTIC_WORKERS_H
 #define HIPSHIFT_SEMANTIC_WORKERS_H
 
+#include "hipshift/Semantic/Parser.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <functional>
@@ -29,9 +30,9 @@ struct Task {
   std::optional<size_t> After;
 };
 
-/// Runs at most Jobs at a time, each for at most Seconds, and starts the earliest that can. The
-/// caller must have no other thread.
-void runInWorkers(llvm::ArrayRef<Task> Tasks, unsigned Jobs, unsigned Seconds);
+/// Runs at most Options.Jobs at a time, each for at most Options.Seconds, and starts the earliest
+/// that can. The caller must have no other thread.
+void runInWorkers(llvm::ArrayRef<Task> Tasks, const ParserOptions &Options);
 
 } // namespace hipshift
 

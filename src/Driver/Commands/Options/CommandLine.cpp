@@ -107,6 +107,7 @@ static void addParseOptions(CLI::App &Owner, Settings &Given) {
 
 static void addSharedOptions(CLI::App &Owner, Request &Asked) {
   Options Add(Owner, "Options");
+  Add.text("--time-trace", "FILE", Asked.TraceFile, "Write where the time goes to FILE, as JSON");
   Add.toggle("strict", Asked.Given.Strict, "Also exit 3 if built code could not be checked");
   Add.list("--allow", "RULE", Asked.Given.Allowed, "Silence this rule everywhere; repeatable");
   Add.text("--config", "FILE", Asked.ConfigFile, "Read FILE in place of hipshift.toml");

@@ -88,12 +88,11 @@ Expected<PortOptions> makePortOptions(const Settings &Chosen, const Console &Scr
   Options.ParseSeconds = Chosen.ParseSeconds.value_or(Options.ParseSeconds);
   if (SmallString<128> Cache; Chosen.Cache.value_or(true) && sys::path::cache_directory(Cache))
     Options.CacheFolder = joinPaths(Cache, "hipshift");
-  Options.Progress = [Screen](StringRef Stage, size_t Done, size_t Total) {
-    Screen.progress(Stage, Done, Total);
-  };
+  Options.TraceParts = Chosen.TraceParts;
+  Options.Progress = Screen.progressMeter();
   if (Chosen.DumpFacts)
-    Options.DumpFacts = [Screen](StringRef Lines) {
-      Screen.progress("", 0, 0);
+    Options.DumpFacts = [Clear = Options.Progress](StringRef Lines) {
+      Clear("", 0, 0);
       errs() << Lines;
     };
   return Options;

@@ -48,6 +48,7 @@ struct Settings {
   std::optional<unsigned> Jobs;
   std::optional<unsigned> ParseSeconds;
   bool DumpFacts = false;                  ///< Only from the command line.
+  std::string TraceParts;                  ///< Under --time-trace, the folder for the workers.
   std::vector<std::string> AllowedByFile;  ///< Those of Allowed that File names.
   std::vector<std::string> ExcludedByFile; ///< Likewise of Excludes.
   std::string File;                        ///< The hipshift.toml that was read, if one was.
@@ -84,6 +85,7 @@ struct Request {
   std::string RunCommand; ///< For a shell, after `verify` has built.
   std::string SarifFile;
 
+  std::string TraceFile;
   std::string Colour = "auto";
   bool Quiet = false;
   bool Verbose = false;
