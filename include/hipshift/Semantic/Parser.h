@@ -58,6 +58,10 @@ struct ParseJob {
   std::vector<std::string> LateFolders; ///< Searched after the system's.
   /// The layers of library headers that are worth precompiling for it.
   std::set<llvm::StringRef> Layers;
+  /// Its other headers that are worth it if several jobs include them.
+  std::set<llvm::StringRef> CostlyHeaders;
+  /// The parse may leave out the bodies of library templates, if it says so.
+  bool MayPostpone = false;
   Watch Watched;
   /// The size and a hash of the draft of the files that it is expected to read.
   size_t Size = 0;
@@ -71,6 +75,7 @@ struct ParseResult {
   bool MachineFailed = false;      ///< The cause is not in the project, as with a lack of memory.
   /// For a parse with the newest release: the text uses something that an older one has otherwise.
   bool OlderRocmMayDiffer = false;
+  bool Postponed = false; ///< It left out bodies of library templates, so it is no full check.
 };
 
 class Parser {

@@ -23,10 +23,8 @@ public:
   std::vector<Check> spread(const Check &Common, const ProjectUnit &Unit, uint16_t Variant) const;
   bool isNewest(const Check &What) const { return What.Rocm == Releases.front(); }
 
-  /// From now on, older releases check this variant too. False if that changes nothing.
-  bool addOlderReleases(VariantId Id) {
-    return Releases.size() > 1 && OnEveryRelease.insert(Id).second;
-  }
+  /// From now on, older releases check this variant too.
+  void addOlderReleases(VariantId Id) { OnEveryRelease.insert(Id); }
   /// The build's settings that are over the limit.
   const std::vector<std::string> &settingsLeft() const { return Left; }
 

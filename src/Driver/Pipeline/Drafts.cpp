@@ -49,16 +49,15 @@ public:
 
   FinalSources with(Parser &Clang) {
     // Each draft cures one layer of errors, and real code has few layers.
-    constexpr unsigned MostDrafts = 14;
+    constexpr unsigned MostDrafts = 16;
     Result.Ruled = Engine.run(Result.Facts, Stage::Draft);
     CheckPlan Plan(In, Result, Clang.releases());
     Result.UncheckedSettings = Plan.settingsLeft();
     bool Settled = false;
     for (unsigned Drafts = 1; Drafts <= MostDrafts && !Settled; ++Drafts) {
-      // Older releases see only text that the newest has settled, so they mostly need one parse.
-      bool Parsed = parseChanged(Clang, Plan, Drafts == 1 ? "parsing" : "checking") ||
-                    (addOlderReleases(Plan) && parseChanged(Clang, Plan, "checking"));
-      Settled = !Parsed && Drafts > 1 && !takeFallbackArms();
+      // The costly checks wait until the others have settled the text, so they mostly run once.
+      Settled = !parseChanged(Clang, Plan, Drafts == 1 ? Round::First : Round::Quick) &&
+                Drafts > 1 && !takeFallbackArms() && !finishChecks(Clang, Plan);
       if (!Settled)
         Result.Ruled = Engine.run(Result.Facts, Stage::Parsed);
     }
@@ -91,15 +90,35 @@ private:
     return Any;
   }
 
-  bool addOlderReleases(CheckPlan &Plan) const {
-    bool Any = false;
+  enum class Round : uint8_t { First, Quick, Full };
+
+  /// Checks what the quick rounds left out: the bodies of library templates, and older releases.
+  bool finishChecks(Parser &Clang, CheckPlan &Plan) {
     for (VariantId Id : MayDiffer)
-      Any |= !Failures.count(Id) && Plan.addOlderReleases(Id);
-    return Any;
+      if (!Failures.count(Id))
+        Plan.addOlderReleases(Id);
+    // A variant that went back to quick checks would lose and gain facts by turns.
+    for (VariantId Id : std::exchange(Postponed, {})) {
+      InFull.insert(Id);
+      Checked.forget(Id);
+    }
+    return parseChanged(Clang, Plan, Round::Full);
+  }
+
+  /// What they said of an earlier draft no longer holds.
+  void putOffOlderReleases(const CheckPlan &Plan, std::vector<ParseJob> &Jobs) {
+    std::set<VariantId> Stale;
+    erase_if(Jobs, [&](const ParseJob &Job) {
+      if (!Plan.isNewest(Job.What))
+        Stale.emplace(Job.What.File, Job.Variant);
+      return !Plan.isNewest(Job.What);
+    });
+    Result.Facts.forgetParses(
+        [&](const Fact &Old) { return Old.OlderRocm && Stale.count({Old.Unit, Old.Variant}); });
   }
 
   /// Returns whether any check had to be made.
-  bool parseChanged(Parser &Clang, const CheckPlan &Plan, StringRef Stage) {
+  bool parseChanged(Parser &Clang, const CheckPlan &Plan, Round Now) {
     TimeTraceScope Traced("Parse draft");
     Rewrite Edited = applyChanges(In.Files, Result.Ruled.Found.Changes);
     Draft Text{In.Files, Edited, generatedFiles(In, Result, Edited), In.Options.Observed.Folder};
@@ -107,11 +126,16 @@ private:
     erase_if(Jobs,
              [&](const ParseJob &Job) { return Failures.count({Job.What.File, Job.Variant}); });
     Checked.keepNeeded(Text, Result.Facts, Jobs);
+    if (Now != Round::Full)
+      putOffOlderReleases(Plan, Jobs);
     if (Jobs.empty())
       return false;
+    for (ParseJob &Job : Jobs)
+      Job.MayPostpone = Now != Round::Full && !In.Options.CacheFolder.empty() &&
+                        !InFull.count({Job.What.File, Job.Variant});
     std::vector<ParseResult> Results = Clang.parse(Text, Jobs, [&](size_t Done, size_t Total) {
       if (In.Options.Progress)
-        In.Options.Progress(Stage, Done, Total);
+        In.Options.Progress(Now == Round::First ? "parsing" : "checking", Done, Total);
     });
     std::set<std::pair<VariantId, unsigned>> Repeated;
     for (auto [Job, Found] : zip(Jobs, Results)) {
@@ -119,8 +143,10 @@ private:
       Repeated.emplace(Id, Plan.isNewest(Job.What) ? 0 : Job.What.Rocm);
       Checked.record(Job, Found);
       noteFailure(Job, Found);
-      if (Plan.isNewest(Job.What))
+      if (Plan.isNewest(Job.What)) {
         MayDiffer.erase(Id);
+        Postponed.erase(Id);
+      }
     }
     Result.Facts.forgetParses(
         [&](const Fact &Old) { return Repeated.count({{Old.Unit, Old.Variant}, Old.OlderRocm}); });
@@ -130,6 +156,8 @@ private:
       if (Failures.count(Id))
         continue;
       Result.Facts.merge(std::move(Found.Facts));
+      if (Found.Postponed)
+        Postponed.insert(Id);
       if (Plan.isNewest(Job.What) && Found.OlderRocmMayDiffer && variantOf(Job).Built)
         MayDiffer.insert(Id);
     }
@@ -158,6 +186,8 @@ private:
   Rechecks Checked{In.Code, /*SparesSkipped=*/!In.Options.CacheFolder.empty()};
   std::map<VariantId, FailedParse> Failures; ///< These are not tried again.
   std::set<VariantId> MayDiffer;             ///< On an older release, by their latest parse.
+  std::set<VariantId> Postponed;             ///< Their latest parse left out library templates.
+  std::set<VariantId> InFull;                ///< These leave out nothing any more.
 };
 
 } // namespace

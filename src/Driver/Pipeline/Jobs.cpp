@@ -84,6 +84,48 @@ std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Librar
   return Defines;
 }
 
+/// The layer of headers that are precompiled only for projects that use them.
+constexpr StringLiteral ChosenLayer = "chosen";
+
+/// The outside headers that each support header includes, itself or through another.
+static const StringMap<std::set<StringRef>> &includesOfSupport() {
+  static const StringMap<std::set<StringRef>> Reached = [] {
+    StringMap<SmallVector<StringRef>> Direct;
+    for (const Resource &Header : resourcesUnder("support/"))
+      for (StringRef Line : split(Header.text(), '\n'))
+        if (Line.consume_front("#include "))
+          Direct[sys::path::filename(Header.Path)].push_back(Line.split(' ').first.trim("<>\""));
+    StringMap<std::set<StringRef>> All;
+    for (StringRef Name : Direct.keys())
+      for (SmallVector<StringRef> Pending{Name}; !Pending.empty();)
+        for (StringRef Next : Direct.lookup(Pending.pop_back_val()))
+          if (All[Name].insert(Next).second)
+            Pending.push_back(Next);
+    return All;
+  }();
+  return Reached;
+}
+
+static void chooseLayers(const ProjectUnit &Unit, const FileUses &Uses, ParseJob &Job) {
+  std::set<StringRef> Names(Uses.Headers.begin(), Uses.Headers.end());
+  for (StringRef Header : Uses.Headers) {
+    const SystemHeaderRow *Row = findSystemHeader(Header);
+    if (Row && !Row->Layer.empty() && Row->Layer != BaseLayer && Row->Layer != ChosenLayer)
+      Job.Layers.insert(Row->Layer);
+    if (auto Support = includesOfSupport().find(sys::path::filename(Header));
+        Header.starts_with(SupportFolder) && Support != includesOfSupport().end())
+      Names.insert(Support->second.begin(), Support->second.end());
+  }
+  for (StringRef Header : Unit.ExternalHeaders)
+    if (!Header.contains('/'))
+      Names.insert(Header);
+  for (StringRef Header : Names)
+    if (const SystemHeaderRow *Row = findSystemHeader(Header);
+        Row && Row->Name == Header && !Row->Layer.empty() && Row->Layer != BaseLayer &&
+        !Job.Layers.count(Row->Layer))
+      Job.CostlyHeaders.insert(Row->Name);
+}
+
 /// All but the GPU, the release and the pass.
 static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit,
                         uint16_t Variant) {
@@ -115,10 +157,7 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
     Job.LateFolders.push_back(In.Files.absolutePath(Folder));
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
-  for (const std::string &Header : Uses.Headers)
-    if (const SystemHeaderRow *Row = findSystemHeader(Header);
-        Row && !Row->Layer.empty() && Row->Layer != BaseLayer)
-      Job.Layers.insert(Row->Layer);
+  chooseLayers(Unit, Uses, Job);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
   if (!Job.Layers.empty() && !Year.starts_with("2") && Way.Lang != Language::C)

@@ -103,8 +103,14 @@ void Rechecks::keepNeeded(const Draft &Text, const FactSet &Facts, std::vector<P
            (SparesSkipped || Last.Digest == Job.Digest) &&
            none_of(Last.Generated, [&](StringRef Path) { return Regenerated.count(Path); });
   });
+  for (const ParseJob &Job : Jobs)
+    Parses.erase({{Job.What.File, Job.Variant}, Job.What.Rocm});
   Earlier = Text.Edited;
   EarlierGenerated = Text.Generated;
+}
+
+void Rechecks::forget(VariantId Id) {
+  Parses.erase(Parses.lower_bound({Id, 0}), Parses.upper_bound({Id, UINT_MAX}));
 }
 
 void Rechecks::record(const ParseJob &Job, const ParseResult &Result) {

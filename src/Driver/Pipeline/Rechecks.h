@@ -15,9 +15,12 @@ public:
   /// Unless SparesSkipped, any edit to a file that a unit may include counts.
   Rechecks(const Project &Code, bool SparesSkipped) : Code(Code), SparesSkipped(SparesSkipped) {}
 
-  /// Drops the jobs whose latest parse, which Facts describe, also holds for this draft.
+  /// Drops the jobs whose latest parse, which Facts describe, also holds for this draft. The others
+  /// stay needed until they are recorded.
   void keepNeeded(const Draft &Text, const FactSet &Facts, std::vector<ParseJob> &Jobs);
   void record(const ParseJob &Job, const ParseResult &Result);
+  /// Its next jobs are needed, whatever the text.
+  void forget(VariantId Id);
 
 private:
   /// The passes and GPUs of one variant and release are repeated together.

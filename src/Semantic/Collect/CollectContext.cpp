@@ -1,11 +1,8 @@
 #include "CollectContext.h"
 #include "Semantic/Run/Overlay.h"
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -99,34 +96,6 @@ Span CollectContext::spelled(SourceRange Tokens) const {
 
 Span CollectContext::used(SourceLocation Token) const {
   return Token.isValid() ? spelled(sources().getExpansionLoc(Token)) : Span();
-}
-
-ProjectVisitor::ProjectVisitor(CollectContext &Unit) : Unit(Unit) {
-  ShouldVisitTemplateInstantiations = true;
-}
-
-void ProjectVisitor::run() {
-  // Asking for all declarations would load the whole precompiled header.
-  for (Decl *Declaration : Unit.context().getTranslationUnitDecl()->noload_decls())
-    TraverseDecl(Declaration);
-}
-
-bool ProjectVisitor::TraverseDecl(Decl *D) {
-  if (!D || !Unit.inProject(D->getLocation()))
-    return true;
-  const auto *Own = dyn_cast<FunctionDecl>(D);
-  llvm::SaveAndRestore Around(Function, Own ? Own : Function);
-  return DynamicRecursiveASTVisitor::TraverseDecl(D);
-}
-
-/// Clang's visitor leaves out the instantiations of a generic lambda.
-bool ProjectVisitor::TraverseLambdaExpr(LambdaExpr *Lambda) {
-  if (!DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda))
-    return false;
-  const FunctionTemplateDecl *Generic = Lambda->getDependentCallOperator();
-  return !Generic || llvm::all_of(Generic->specializations(), [&](FunctionDecl *Made) {
-    return TraverseStmt(Made->getBody());
-  });
 }
 
 } // namespace hipshift

@@ -50,6 +50,14 @@ public:
     Facts.add(std::move(New));
   }
 
+  /// What several collectors work from, made once by `T(CollectContext &)`.
+  template <typename T> const T &shared() {
+    std::shared_ptr<const void> &Known = Shared[llvm::getTypeName<T>()];
+    if (!Known)
+      Known = std::make_shared<T>(*this);
+    return *static_cast<const T *>(Known.get());
+  }
+
 private:
   template <typename Members, size_t... Indices, typename... Values>
   static void assign([[maybe_unused]] Members To, std::index_sequence<Indices...>,
@@ -59,14 +67,15 @@ private:
 
   const Overlay &Files;
   mutable llvm::DenseMap<clang::FileID, FileId> Known;
+  std::map<llvm::StringRef, std::shared_ptr<const void>> Shared;
 };
 
 /// Visits the project's declarations and the instantiations of its templates, but nothing in
-/// system headers. Collectors derive from it and override the Visit functions.
-class ProjectVisitor : public clang::DynamicRecursiveASTVisitor {
+/// system headers.
+class ProjectWalker : public clang::DynamicRecursiveASTVisitor {
 public:
-  explicit ProjectVisitor(CollectContext &Unit);
-  void run();
+  explicit ProjectWalker(CollectContext &Unit);
+  void walk();
   bool TraverseDecl(clang::Decl *D) override;
   bool TraverseLambdaExpr(clang::LambdaExpr *Lambda) override;
 
@@ -74,6 +83,20 @@ protected:
   CollectContext &Unit;
   /// The innermost function being visited, lambdas aside.
   const clang::FunctionDecl *Function = nullptr;
+};
+
+/// Visits the same, several times faster, from a list that is made once for all visitors.
+/// Collectors derive from it and override the Visit functions. One that must steer the walk with a
+/// Traverse function derives from ProjectWalker.
+class ProjectVisitor : public ProjectWalker {
+public:
+  using ProjectWalker::ProjectWalker;
+  void run();
+
+private:
+  bool TraverseDecl(clang::Decl *) final { return true; }
+  bool TraverseLambdaExpr(clang::LambdaExpr *) final { return true; }
+  bool TraverseConstructorInitializer(clang::CXXCtorInitializer *) final { return true; }
 };
 
 } // namespace hipshift

@@ -18,7 +18,7 @@ public:
                           OptionalFileEntryRef Header, StringRef, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     if (Header)
-      Own.include(*Header);
+      Own.note(Included{*Header});
   }
 
   void MacroDefined(const clang::Token &Name, const MacroDirective *Macro) override {
@@ -27,11 +27,11 @@ public:
                  (Sources.isWrittenInCommandLineFile(Name.getLocation()) && !Macro->getPrevious());
     if (Users && llvm::binary_search(Own.Shared.Words,
                                      llvm::xxh3_64bits(Name.getIdentifierInfo()->getName())))
-      Own.Meddling.insert(Name.getIdentifierInfo());
+      Own.note(MacroChanged{Name.getIdentifierInfo(), /*Defined=*/true});
   }
   void MacroUndefined(const clang::Token &Name, const MacroDefinition &,
                       const MacroDirective *) override {
-    Own.Meddling.erase(Name.getIdentifierInfo());
+    Own.note(MacroChanged{Name.getIdentifierInfo(), /*Defined=*/false});
   }
 
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro, SourceRange,
@@ -75,7 +75,7 @@ private:
     if (!Used || !Used->isFromASTFile() || !Seen.insert(Used).second)
       return true;
     auto IsVisible = [&](const Decl *Each) {
-      return Own.unincludedAt(Each->getLocation()) == NoHeader;
+      return !Own.isUnincluded(Own.headerAt(Each->getLocation()));
     };
     if (none_of(Used->redecls(), IsVisible))
       Own.relyOn(Used->getCanonicalDecl()->getLocation());
@@ -87,7 +87,7 @@ private:
 };
 
 Audit::Audit(CollectContext &Unit, const Preamble &Shared)
-    : Unit(Unit), Shared(Shared), Included(Shared.Headers.size()) {
+    : Unit(Unit), Shared(Shared), Reached(Shared.Headers.size()) {
   for (auto [Index, Header] : llvm::enumerate(Shared.Headers))
     ByInode[Header.Inode] = Index;
   markIncluded(Shared.Forced);
@@ -99,16 +99,44 @@ std::unique_ptr<PPCallbacks> Audit::watchPreprocessor() {
 
 void Audit::checkAst() { References(*this).run(); }
 
-void Audit::relyOn(SourceLocation Where) { blame(unincludedAt(Where)); }
+void Audit::relyOn(SourceLocation Where) {
+  if (uint32_t Header = headerAt(Where); isUnincluded(Header))
+    note(ReliedOn{Header});
+}
 
-uint32_t Audit::unincludedAt(SourceLocation Where) const {
+void Audit::stopHolding() {
+  std::vector<Event> Events = *std::exchange(Holding, std::nullopt);
+  if (const auto *Header = Events.empty() ? nullptr : std::get_if<Included>(Events.data()))
+    llvm::append_range(Held[&Header->File.getFileEntry()], llvm::drop_begin(Events));
+}
+
+void Audit::note(const Event &New) {
+  if (Holding) {
+    Holding->push_back(New);
+  } else if (const auto *Use = std::get_if<ReliedOn>(&New)) {
+    if (isUnincluded(Use->Header))
+      blame(Use->Header);
+  } else if (const auto *Macro = std::get_if<MacroChanged>(&New)) {
+    if (Macro->Defined)
+      Meddling.insert(Macro->Name);
+    else
+      Meddling.erase(Macro->Name);
+  } else {
+    FileEntryRef File = std::get<Included>(New).File;
+    include(File);
+    for (const Event &Inside : std::exchange(Held[&File.getFileEntry()], {}))
+      note(Inside);
+  }
+}
+
+uint32_t Audit::headerAt(SourceLocation Where) const {
   const SourceManager &Sources = Unit.sources();
   if (Where.isInvalid() || !Sources.isLoadedSourceLocation(Where))
     return NoHeader;
   OptionalFileEntryRef Header =
       Sources.getFileEntryRefForID(Sources.getFileID(Sources.getExpansionLoc(Where)));
   auto Found = Header ? ByInode.find(Header->getUniqueID().getFile()) : ByInode.end();
-  return Found == ByInode.end() || Included[Found->second] ? NoHeader : Found->second;
+  return Found == ByInode.end() ? NoHeader : Found->second;
 }
 
 /// What a macro's body names is seen by whichever header uses that macro.
@@ -141,9 +169,9 @@ std::vector<uint32_t> Audit::markIncluded(ArrayRef<uint32_t> Headers) {
   SmallVector<uint32_t> Pending(Headers);
   while (!Pending.empty()) {
     uint32_t Next = Pending.pop_back_val();
-    if (Included[Next])
+    if (Reached[Next])
       continue;
-    Included.set(Next);
+    Reached.set(Next);
     New.push_back(Next);
     llvm::append_range(Pending, Shared.Includes[Next]);
   }

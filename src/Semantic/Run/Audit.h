@@ -7,6 +7,7 @@
 #include "Semantic/Collect/CollectContext.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/BitVector.h"
+#include <variant>
 
 namespace hipshift {
 
@@ -22,14 +23,32 @@ public:
   /// Would this layer, which is the audited one or under it, have been free of what was found?
   bool allows(const Preamble &Layer) const { return Layer.Headers.size() <= Culprit; }
 
+  /// Between these, one header is included ahead of its turn. What happens in it counts from when
+  /// the unit includes it.
+  void startHolding() { Holding.emplace(); }
+  void stopHolding();
+
 private:
+  struct Included {
+    clang::FileEntryRef File;
+  };
+  struct ReliedOn {
+    uint32_t Header;
+  };
+  struct MacroChanged {
+    const clang::IdentifierInfo *Name;
+    bool Defined;
+  };
+  using Event = std::variant<Included, ReliedOn, MacroChanged>;
   class Listener;
   class References;
 
   static constexpr uint32_t NoHeader = UINT32_MAX;
 
-  /// The precompiled header at this place, if the unit has not included it so far.
-  uint32_t unincludedAt(clang::SourceLocation Where) const;
+  void note(const Event &New);
+  /// The precompiled header at this place, if there is one.
+  uint32_t headerAt(clang::SourceLocation Where) const;
+  bool isUnincluded(uint32_t Header) const { return Header != NoHeader && !Reached[Header]; }
   void blame(uint32_t Header) { Culprit = std::min(Culprit, Header); }
   bool wouldSee(uint32_t Header, llvm::StringRef Macro) const;
   void include(clang::FileEntryRef Header);
@@ -39,9 +58,11 @@ private:
   CollectContext &Unit;
   const Preamble &Shared;
   llvm::DenseMap<uint64_t, uint32_t> ByInode;
-  llvm::BitVector Included;
+  llvm::BitVector Reached; ///< The headers that the unit has included so far.
   /// The project's macros that are defined now and that some precompiled header names.
   llvm::DenseSet<const clang::IdentifierInfo *> Meddling;
+  std::optional<std::vector<Event>> Holding;
+  llvm::DenseMap<const clang::FileEntry *, std::vector<Event>> Held;
   /// The first header whose being precompiled could have mattered.
   uint32_t Culprit = NoHeader;
 };

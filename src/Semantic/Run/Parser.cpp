@@ -1,7 +1,8 @@
 #include "hipshift/Semantic/Parser.h"
 #include "FrontEnd.h"
-#include "Preambles.h"
+#include "PassQueue.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -23,26 +24,25 @@ struct Parser::State {
   /// How often each key was asked for. Such parses differ only in a generated header, and each
   /// needs an entry of its own.
   StringMap<unsigned> Attempts;
+  /// What a check could not share in one draft, it is not offered in the next.
+  std::map<std::tuple<FileId, uint16_t, Side, unsigned>, Sharing> Limits;
 
-  std::string askWorker(std::function<std::string()> Work) const;
+  std::string askWorker(function_ref<std::string()> Work) const;
   void prepare(Freshness &Fresh);
   void findGaps(Freshness &Fresh);
   bool isNewest(const Check &What) const { return What.Rocm == Tools.Releases.front().Major; }
   std::string nextKey(const Draft &Text, const ParseJob &Job);
   std::optional<PassResult> cached(const std::string &Key, Freshness &Fresh) const;
-  std::string runAndStore(const Draft &Text, const ParseJob &Job, const Preambles::Layer &Top,
-                          const std::string &Key) const;
+  std::string store(PassResult Found, const std::string &Key) const;
+  Sharing &limitOf(const ParseJob &Job);
+  void runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs, ArrayRef<std::string> Keys,
+                 function_ref<void(size_t Index, StringRef Result)> Done);
   ParseResult conclude(PassResult Found, const ParseJob &Job, const Draft &Text) const;
 };
 
 /// Empty if the worker failed. That only costs time, and a parse then names the cause.
-std::string Parser::State::askWorker(std::function<std::string()> Work) const {
-  std::string Answer;
-  auto Done = [&](Expected<std::string> Bytes) {
-    Answer = expectedToOptional(std::move(Bytes)).value_or("");
-  };
-  runInWorkers({{std::move(Work), Done, std::nullopt}}, Options);
-  return Answer;
+std::string Parser::State::askWorker(function_ref<std::string()> Work) const {
+  return expectedToOptional(runInWorker(Work, Options)).value_or("");
 }
 
 void Parser::State::findGaps(Freshness &Fresh) {
@@ -77,7 +77,8 @@ void Parser::State::prepare(Freshness &Fresh) {
 
 std::string Parser::State::nextKey(const Draft &Text, const ParseJob &Job) {
   std::vector<std::string> Words = {
-      CommonKey, Text.Files.absolutePath(Text.Files[Job.What.File].Path), utostr(Job.Digest)};
+      CommonKey, Text.Files.absolutePath(Text.Files[Job.What.File].Path), utostr(Job.Digest),
+      utostr(Job.MayPostpone)};
   append_range(Words, Tools.sharedArguments(Job.What));
   append_range(Words, Tools.ownArguments(Job));
   for (const auto *Names : {&Job.Watched.Names, &Job.Watched.Callees, &Job.Watched.Members})
@@ -102,10 +103,7 @@ std::optional<PassResult> Parser::State::cached(const std::string &Key, Freshnes
   return Found;
 }
 
-std::string Parser::State::runAndStore(const Draft &Text, const ParseJob &Job,
-                                       const Preambles::Layer &Top, const std::string &Key) const {
-  PassResult Found = runPass(Tools, Text, Job, Top.usable(),
-                             isNewest(Job.What) ? ArrayRef(Gaps) : ArrayRef<ReleaseGap>());
+std::string Parser::State::store(PassResult Found, const std::string &Key) const {
   bool Lasts = Found.Failure.empty();
   std::string Bytes = Wire::write(std::move(Found));
   if (Lasts)
@@ -119,6 +117,7 @@ ParseResult Parser::State::conclude(PassResult Found, const ParseJob &Job,
   ParseResult Result;
   Result.Failure = std::move(Found.Failure);
   Result.MachineFailed = Found.MachineFailed;
+  Result.Postponed = Found.Postponed;
   // Without the gaps, nothing is known to be the same.
   Result.OlderRocmMayDiffer = Found.OlderRocmMayDiffer || Gaps.empty();
   for (const Observation &Read : Found.Seen)
@@ -157,15 +156,55 @@ std::vector<unsigned> Parser::releases() const {
   return Majors;
 }
 
-static PassResult readAnswer(Expected<std::string> Bytes) {
-  PassResult Failed;
-  if (!Bytes) {
-    Failed.MachineFailed = Bytes.errorIsA<MachineError>();
-    Failed.Failure = toString(Bytes.takeError());
-    return Failed;
-  }
-  Failed.Failure = "Clang's worker gave no answer";
-  return Wire::read<PassResult>(*Bytes).value_or(std::move(Failed));
+Sharing &Parser::State::limitOf(const ParseJob &Job) {
+  Sharing All{std::numeric_limits<unsigned>::max(), /*Includes=*/!Options.CacheFolder.empty()};
+  return Limits.try_emplace({Job.What.File, Job.Variant, Job.What.Pass, Job.What.Rocm}, All)
+      .first->second;
+}
+
+void Parser::State::runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs,
+                              ArrayRef<std::string> Keys,
+                              function_ref<void(size_t, StringRef)> Done) {
+  PassContext Context{Tools, Fresh.draft(), Gaps};
+  PassQueue Queue(Context, workerCount(Options));
+  std::vector<const Preambles::Layer *> Tops = Shared.request(Jobs, Fresh);
+  auto Enqueue = [&](size_t Index) {
+    Queue.add({Index, Jobs[Index], limitOf(*Jobs[Index]), {}}, *Tops[Index]);
+  };
+  for_each(seq(Jobs.size()), Enqueue);
+
+  auto Conclude = [&](ArrayRef<Pass> Passes, Expected<std::string> Bytes) {
+    if (!Bytes && Passes.size() == 1)
+      return Done(Passes.front().Index, failedPass(Bytes.takeError()));
+    auto Outcomes =
+        Wire::read<std::vector<PassOutcome>>(expectedToOptional(std::move(Bytes)).value_or(""));
+    if (!Outcomes && Passes.size() == 1)
+      return Done(Passes.front().Index, "");
+    std::set<size_t> Left;
+    for (const Pass &Own : Passes) {
+      Left.insert(Own.Index);
+      limitOf(*Own.Job).Includes &= Outcomes.has_value();
+    }
+    for (const PassOutcome &Outcome : std::move(Outcomes).value_or(std::vector<PassOutcome>()))
+      if (Outcome.Result.empty())
+        limitOf(*Jobs[Outcome.Index]).narrowTo(Outcome.Allowed);
+      else if (Left.erase(Outcome.Index))
+        Done(Outcome.Index, Outcome.Result);
+    for_each(Left, Enqueue);
+  };
+  auto Keep = [&](size_t Index, PassResult Found) { return store(std::move(Found), Keys[Index]); };
+  auto Next = [&]() -> std::optional<Task> {
+    if (std::optional<Task> Precompile = Shared.takeTask())
+      return Precompile;
+    std::optional<PassQueue::Batch> Taken = Queue.take();
+    if (!Taken)
+      return std::nullopt;
+    auto Own = std::make_shared<PassQueue::Batch>(std::move(*Taken));
+    return Task{
+        [&, Own] { return Wire::write(runBatch(Context, Options, Own->Layers, Own->Passes, Keep)); },
+        [&, Own](Expected<std::string> Bytes) { Conclude(Own->Passes, std::move(Bytes)); }};
+  };
+  runInWorkers(Next, Options);
 }
 
 std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Jobs,
@@ -175,38 +214,26 @@ std::vector<ParseResult> Parser::parse(const Draft &Text, ArrayRef<ParseJob> Job
     Data->prepare(Fresh);
   std::vector<ParseResult> Results(Jobs.size());
   std::vector<std::string> Keys;
-  std::vector<size_t> Pending;
-  for (auto [Index, Job] : enumerate(Jobs)) {
-    Keys.push_back(Data->nextKey(Text, Job));
-    if (std::optional<PassResult> Found = Data->cached(Keys.back(), Fresh))
-      Results[Index] = Data->conclude(std::move(*Found), Job, Text);
-    else
-      Pending.push_back(Index);
+  std::vector<const ParseJob *> Pending;
+  for (auto [Job, Result] : zip(Jobs, Results)) {
+    std::string Key = Data->nextKey(Text, Job);
+    if (std::optional<PassResult> Found = Data->cached(Key, Fresh)) {
+      Result = Data->conclude(std::move(*Found), Job, Text);
+    } else {
+      Keys.push_back(std::move(Key));
+      Pending.push_back(&Job);
+    }
   }
-  // The costliest first, so that no core is left alone with one at the end.
-  auto CostOf = [&](size_t Index) {
-    return std::pair(!Jobs[Index].Layers.empty(), Jobs[Index].Size);
-  };
-  llvm::sort(Pending, [&](size_t A, size_t B) { return CostOf(A) > CostOf(B); });
-  std::vector<Task> Tasks;
-  std::vector<const Preambles::Layer *> Tops(Jobs.size());
-  for (size_t Index : Pending)
-    Tops[Index] = &Data->Shared.request(Jobs[Index], Fresh, Tasks);
-
   size_t Finished = 0;
-  for (size_t Index : Pending) {
-    auto Work = [&, Index] {
-      return Data->runAndStore(Text, Jobs[Index], *Tops[Index], Keys[Index]);
-    };
-    auto Done = [&, Index](Expected<std::string> Bytes) {
-      Results[Index] = Data->conclude(readAnswer(std::move(Bytes)), Jobs[Index], Text);
-      if (Progress)
-        Progress(++Finished, Pending.size());
-    };
-    Tasks.push_back({Work, Done, Tops[Index]->Building});
-  }
-  Data->ParsedAny |= !Tasks.empty();
-  runInWorkers(Tasks, Data->Options);
+  Data->ParsedAny |= !Pending.empty();
+  Data->runPasses(Fresh, Pending, Keys, [&](size_t Index, StringRef Bytes) {
+    PassResult Silent;
+    Silent.Failure = "Clang's worker gave no answer";
+    Results[Pending[Index] - Jobs.data()] = Data->conclude(
+        Wire::read<PassResult>(Bytes).value_or(std::move(Silent)), *Pending[Index], Text);
+    if (Progress)
+      Progress(++Finished, Pending.size());
+  });
   return Results;
 }
 

@@ -8,12 +8,14 @@ using namespace llvm;
 
 namespace hipshift {
 
-static std::string textOf(StringRef Layer) {
-  std::string Text = Layer == BaseLayer ? "#include <hip/hip_runtime.h>\n" : "";
+static std::vector<std::string> headersOf(StringRef Layer) {
+  std::vector<std::string> Names;
+  if (Layer == BaseLayer)
+    Names.emplace_back("hip/hip_runtime.h");
   for (const SystemHeaderRow &Row : systemHeaders())
     if (Row.Layer == Layer && !Row.Name.ends_with("*"))
-      Text += ("#include <" + Row.Name + ">\n").str();
-  return Text;
+      Names.push_back(Row.Name.str());
+  return Names;
 }
 
 static bool isCurrent(const Preamble &Cached, const Preamble &Below, Freshness &Fresh) {
@@ -28,28 +30,78 @@ SmallVector<const Preamble *> Preambles::Layer::usable() const {
   return All;
 }
 
-const Preambles::Layer &Preambles::request(const ParseJob &Job, Freshness &Fresh,
-                                           std::vector<Task> &Tasks) {
-  if (!Store.enabled() || Job.What.Lang == Language::C)
-    return Ground;
-  std::vector<std::string> Arguments = Tools.sharedArguments(Job.What);
-  std::vector<std::string> Words = Arguments;
-  // A compiled file names the one below it by its path, so it serves only in this folder.
-  append_values(Words, "preamble 4 of " LLVM_VERSION_STRING, Tools.SystemFolders, Store.pathOf(""));
-  SmallVector<StringRef> Names{BaseLayer};
-  append_range(Names, Job.Layers);
-  const Layer *Top = &Ground;
-  for (StringRef Name : Names) {
-    Words.push_back(textOf(Name));
-    Top = &stack(*Top, Arguments, Words.back(), Cache::key(Words), Fresh, Tasks);
-  }
-  return *Top;
+StringSet<> Preambles::Layer::usableHeaders() const {
+  StringSet<> All = Below ? Below->usableHeaders() : StringSet<>();
+  if (Made.usable())
+    All.insert_range(Headers);
+  return All;
 }
 
-const Preambles::Layer &Preambles::stack(const Layer &Below, ArrayRef<std::string> Arguments,
-                                         const std::string &Text, const std::string &Key,
-                                         Freshness &Fresh, std::vector<Task> &Tasks) {
-  auto [Entry, IsNew] = ByKey.try_emplace(Key, Layer{&Below, {}, {}});
+std::vector<const Preambles::Layer *> Preambles::request(ArrayRef<const ParseJob *> Jobs,
+                                                         Freshness &Fresh) {
+  std::vector<const Layer *> Tops;
+  std::map<std::pair<const Layer *, StringRef>, unsigned> Users;
+  for (const ParseJob *Job : Jobs) {
+    const Layer *&Top = Tops.emplace_back(&Ground);
+    if (!Store.enabled() || Job->What.Lang == Language::C)
+      continue;
+    Top = &stack(Ground, headersOf(BaseLayer), Job->What, Fresh);
+    for (StringRef Name : Job->Layers)
+      Top = &stack(*Top, headersOf(Name), Job->What, Fresh);
+    // To precompile a header costs about as much as to parse it twice.
+    constexpr unsigned LeastUsers = 3;
+    for (StringRef Header : Job->CostlyHeaders)
+      if (++Users[{Top, Header}] == LeastUsers)
+        Chosen[Top].insert(Header);
+  }
+  for (auto [Job, Top] : zip(Jobs, Tops)) {
+    const std::set<StringRef> &Headers = Chosen[Top];
+    if (any_of(Job->CostlyHeaders, [&](StringRef Header) { return Headers.count(Header); }))
+      Top = &stack(*Top, {Headers.begin(), Headers.end()}, Job->What, Fresh);
+  }
+  return Tops;
+}
+
+std::optional<Task> Preambles::takeTask() {
+  auto Ready = find_if(Unbuilt, [](const auto &Entry) { return !Entry.first->Below->Building; });
+  if (Ready == Unbuilt.end())
+    return std::nullopt;
+  Task Next = std::move(Ready->second);
+  Unbuilt.erase(Ready);
+  return Next;
+}
+
+std::string Preambles::build(const Layer &Own, const std::string &Key, const Check &What,
+                             const Draft &Text) const {
+  if (Own.Below != &Ground && !Own.Below->Made.usable())
+    return {};
+  std::string Lines;
+  for (const std::string &Name : Own.Headers)
+    Lines += "#include <" + Name + ">\n";
+  // Another run may have stacked a layer on an earlier file, so none is ever replaced.
+  SmallString<256> Output;
+  sys::fs::createUniquePath(Store.pathOf(Key + "-%%%%%%%%.pch"), Output, /*MakeAbsolute=*/true);
+  auto Files = makeIntrusiveRefCnt<Overlay>(Text);
+  std::optional<Preamble> Made = buildPreamble(Tools.sharedArguments(What), Lines, Own.Below->Made,
+                                               std::string(Output), Files);
+  if (!Made)
+    return {};
+  Made->Sources.push_back(storeObservations(Store, Files->observations()));
+  std::string Bytes = Wire::write(std::move(*Made));
+  Store.store(Key, Bytes);
+  return Bytes;
+}
+
+const Preambles::Layer &Preambles::stack(const Layer &Below, std::vector<std::string> Headers,
+                                         const Check &What, Freshness &Fresh) {
+  std::vector<std::string> Words = Tools.sharedArguments(What);
+  // A compiled file names the one below it by its path, so it serves only in this folder.
+  append_values(Words, "preamble 5 of " LLVM_VERSION_STRING, Tools.SystemFolders, Store.pathOf(""),
+                join(Headers, " "));
+  for (const Layer *Under = &Below; Under; Under = Under->Below)
+    Words.push_back(join(Under->Headers, " "));
+  std::string Key = Cache::key(Words);
+  auto [Entry, IsNew] = ByKey.try_emplace(Key, Layer{&Below, std::move(Headers), {}});
   Layer &Own = Entry->second;
   if (!IsNew)
     return Own;
@@ -61,31 +113,15 @@ const Preambles::Layer &Preambles::stack(const Layer &Below, ArrayRef<std::strin
     return Own;
   }
 
-  auto Build = [this, &Below, &Fresh, Arguments = Arguments.vec(), Text, Key] {
-    if (&Below != &Ground && !Below.Made.usable())
-      return std::string();
-    // Another run may have stacked a layer on an earlier file, so none is ever replaced.
-    SmallString<256> Output;
-    sys::fs::createUniquePath(Store.pathOf(Key + "-%%%%%%%%.pch"), Output, /*MakeAbsolute=*/true);
-    auto Files = makeIntrusiveRefCnt<Overlay>(Fresh.draft());
-    std::optional<Preamble> Made =
-        buildPreamble(Arguments, Text, Below.Made, std::string(Output), Files);
-    if (!Made)
-      return std::string();
-    Made->Sources.push_back(storeObservations(Store, Files->observations()));
-    std::string Bytes = Wire::write(std::move(*Made));
-    Store.store(Key, Bytes);
-    return Bytes;
-  };
+  auto Build = [this, &Own, &Fresh, Key, What] { return build(Own, Key, What, Fresh.draft()); };
   auto Done = [&Own](Expected<std::string> Bytes) {
     // Without its preamble a unit is parsed in full, which shows the same fault.
     std::string Built = expectedToOptional(std::move(Bytes)).value_or("");
     Own.Made = Wire::read<Preamble>(Built).value_or(Preamble());
-    Own.Building.reset();
+    Own.Building = false;
   };
-  BuiltAny = true;
-  Own.Building = Tasks.size();
-  Tasks.push_back({Build, Done, Below.Building});
+  BuiltAny = Own.Building = true;
+  Unbuilt.emplace_back(&Own, Task{Build, Done});
   return Own;
 }
 

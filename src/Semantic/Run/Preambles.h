@@ -7,6 +7,8 @@
 #include "Preamble.h"
 #include "Toolchain.h"
 #include "Workers.h"
+#include "llvm/ADT/StringSet.h"
+#include <list>
 
 namespace hipshift {
 
@@ -14,28 +16,41 @@ class Preambles {
 public:
   struct Layer {
     const Layer *Below = nullptr;
+    std::vector<std::string> Headers; ///< The names that it includes, in order.
     Preamble Made;
-    std::optional<size_t> Building; ///< The task that makes it, until that is done.
+    bool Building = false;
 
+    /// How many layers it stands for, with those under it.
+    unsigned height() const { return Below ? Below->height() + 1 : 0; }
+    const Layer &atHeight(unsigned Wanted) const {
+      return Wanted < height() ? Below->atHeight(Wanted) : *this;
+    }
     /// It and those under it, from the lowest up and as far as they could be built.
     llvm::SmallVector<const Preamble *> usable() const;
+    llvm::StringSet<> usableHeaders() const;
   };
 
   Preambles(const Toolchain &Tools, const Cache &Store) : Tools(Tools), Store(Store) {}
 
-  /// The top layer for a pass, which may be empty. Adds a task for each that is not yet built.
-  const Layer &request(const ParseJob &Job, Freshness &Fresh, std::vector<Task> &Tasks);
+  /// The top layer for each job, which may be empty. Those that are not yet built become tasks.
+  std::vector<const Layer *> request(llvm::ArrayRef<const ParseJob *> Jobs, Freshness &Fresh);
+  /// One that can start now.
+  std::optional<Task> takeTask();
   bool builtAny() const { return BuiltAny; }
 
 private:
-  const Layer &stack(const Layer &Below, llvm::ArrayRef<std::string> Arguments,
-                     const std::string &Text, const std::string &Key, Freshness &Fresh,
-                     std::vector<Task> &Tasks);
+  const Layer &stack(const Layer &Below, std::vector<std::string> Headers, const Check &What,
+                     Freshness &Fresh);
+  std::string build(const Layer &Own, const std::string &Key, const Check &What,
+                    const Draft &Text) const;
 
   const Toolchain &Tools;
   const Cache &Store;
   const Layer Ground{};
   std::map<std::string, Layer> ByKey;
+  /// For each stack of fixed layers, the headers that were chosen to go on top of it.
+  std::map<const Layer *, std::set<llvm::StringRef>> Chosen;
+  std::list<std::pair<const Layer *, Task>> Unbuilt;
   bool BuiltAny = false;
 };
 

@@ -92,9 +92,12 @@ static std::string wavefrontMacro(const Check &What) {
   return std::string("-D__AMDGCN_WAVEFRONT_SIZE=") + (Narrow ? "32" : "64");
 }
 
+const Release &Toolchain::release(unsigned Major) const {
+  return *find_if(Releases, [&](const Release &Known) { return Known.Major == Major; });
+}
+
 std::vector<std::string> Toolchain::sharedArguments(const Check &What) const {
-  const Release &Rocm =
-      *find_if(Releases, [&](const Release &Known) { return Known.Major == What.Rocm; });
+  const Release &Rocm = release(What.Rocm);
   std::vector<std::string> Words = {"clang",
                                     "--no-default-config",
                                     "-fsyntax-only",

@@ -23,6 +23,7 @@ struct Toolchain {
 
   static llvm::Expected<Toolchain> find(const ParserOptions &Options);
 
+  const Release &release(unsigned Major) const;
   /// The arguments that decide what system headers mean. Units that share them can share a
   /// precompiled header.
   std::vector<std::string> sharedArguments(const Check &What) const;

@@ -13,7 +13,6 @@
 #include <fcntl.h>
 #include <new>
 #include <poll.h>
-#include <set>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -28,7 +27,7 @@ namespace {
 constexpr int OutOfMemory = 12;
 
 struct Worker {
-  size_t Task;
+  std::function<void(Expected<std::string>)> Done;
   pid_t Process;
   int Pipe;
   std::string Output;
@@ -59,7 +58,7 @@ Error machineError(const Twine &What) {
   _exit(Out.has_error() ? 1 : 0);
 }
 
-Expected<Worker> start(size_t Task, const ParserOptions &Options, function_ref<std::string()> Work,
+Expected<Worker> start(function_ref<std::string()> Work, const ParserOptions &Options,
                        ArrayRef<Worker> Others) {
   std::array<int, 2> Ends{};
   if (pipe2(Ends.data(), O_CLOEXEC) != 0)
@@ -74,7 +73,7 @@ Expected<Worker> start(size_t Task, const ParserOptions &Options, function_ref<s
   std::string Cause = sys::StrError();
   close(Ends[1]);
   if (Process > 0)
-    return Worker{Task, Process, Ends[0], {}};
+    return Worker{{}, Process, Ends[0], {}};
   close(Ends[0]);
   return machineError("Clang could not be started (" + Cause + ")");
 }
@@ -109,37 +108,45 @@ Expected<std::string> finish(Worker &Each, unsigned Seconds) {
 
 } // namespace
 
-void runInWorkers(ArrayRef<Task> Tasks, const ParserOptions &Options) {
-  size_t Limit = hardware_concurrency(Options.Jobs).compute_thread_count();
-  std::set<size_t> Ready;
-  std::vector<std::vector<size_t>> Followers(Tasks.size());
-  for (auto [Index, Each] : enumerate(Tasks)) {
-    if (Each.After)
-      Followers[*Each.After].push_back(Index);
-    else
-      Ready.insert(Index);
-  }
-  auto Conclude = [&](size_t Index, Expected<std::string> Output) {
-    Tasks[Index].Done(std::move(Output));
-    Ready.insert(Followers[Index].begin(), Followers[Index].end());
-  };
+size_t workerCount(const ParserOptions &Options) {
+  return hardware_concurrency(Options.Jobs).compute_thread_count();
+}
 
+Expected<std::string> runInWorker(function_ref<std::string()> Work, const ParserOptions &Options) {
+  Expected<Worker> Own = start(Work, Options, {});
+  if (!Own)
+    return Own.takeError();
+  // The worker has a clock of its own, so this process need not be ended for waiting.
+  unsigned Left = alarm(0);
+  while (receive(*Own)) {
+  }
+  alarm(Left);
+  return finish(*Own, Options.Seconds);
+}
+
+void runInWorkers(function_ref<std::optional<Task>()> Next, const ParserOptions &Options) {
+  size_t Limit = workerCount(Options);
   std::vector<Worker> Running;
-  while (!Ready.empty() || !Running.empty()) {
-    if (!Ready.empty() && Running.size() < Limit) {
-      size_t Next = Ready.extract(Ready.begin()).value();
-      if (Expected<Worker> New = start(Next, Options, Tasks[Next].Work, Running)) {
+  for (std::optional<Task> Waiting;;) {
+    if (!Waiting && Running.size() < Limit)
+      Waiting = Next();
+    if (Waiting && Running.size() < Limit) {
+      if (Expected<Worker> New = start(Waiting->Work, Options, Running)) {
+        New->Done = std::move(Waiting->Done);
         Running.push_back(std::move(*New));
+        Waiting.reset();
       } else if (Running.empty()) {
-        Conclude(Next, New.takeError());
+        Waiting->Done(New.takeError());
+        Waiting.reset();
       } else {
         // The machine has room for no more at once, so this one waits for its turn.
         consumeError(New.takeError());
         Limit = Running.size();
-        Ready.insert(Next);
       }
       continue;
     }
+    if (Running.empty())
+      return;
     std::vector<pollfd> Pipes;
     Pipes.reserve(Running.size());
     for (const Worker &Each : Running)
@@ -148,7 +155,7 @@ void runInWorkers(ArrayRef<Task> Tasks, const ParserOptions &Options) {
     for (size_t Index : reverse(seq(Running.size()))) {
       if (Pipes[Index].revents == 0 || receive(Running[Index]))
         continue;
-      Conclude(Running[Index].Task, finish(Running[Index], Options.Seconds));
+      Running[Index].Done(finish(Running[Index], Options.Seconds));
       Running.erase(Running.begin() + static_cast<ptrdiff_t>(Index));
     }
   }

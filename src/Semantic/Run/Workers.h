@@ -1,12 +1,12 @@
 // Runs tasks in forked processes, which see the parent's memory as it is at that moment.
 //
-// A worker has no environment: CPATH, HIP_PATH and their relatives must not change a port.
+// A worker has no environment: CPATH, HIP_PATH and their relatives must not change a port. Each
+// gets Options.Seconds of processor time. The caller must have no other thread.
 
 #ifndef HIPSHIFT_SEMANTIC_WORKERS_H
 #define HIPSHIFT_SEMANTIC_WORKERS_H
 
 #include "hipshift/Semantic/Parser.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <optional>
@@ -26,13 +26,17 @@ struct Task {
   std::function<std::string()> Work;
   /// Gets what Work returned, in this process, or an error if it crashed or took too long.
   std::function<void(llvm::Expected<std::string>)> Done;
-  /// An earlier task that must be done before this one starts.
-  std::optional<size_t> After;
 };
 
-/// Runs at most Options.Jobs at a time, each for at most Options.Seconds, and starts the earliest
-/// that can. The caller must have no other thread.
-void runInWorkers(llvm::ArrayRef<Task> Tasks, const ParserOptions &Options);
+/// How many workers run at a time.
+size_t workerCount(const ParserOptions &Options);
+
+/// Asks for a task whenever there is room for one. Ends when there is none, and none is running.
+void runInWorkers(llvm::function_ref<std::optional<Task>()> Next, const ParserOptions &Options);
+
+/// Runs one, and waits for it. A worker may call this too.
+llvm::Expected<std::string> runInWorker(llvm::function_ref<std::string()> Work,
+                                        const ParserOptions &Options);
 
 } // namespace hipshift
 

@@ -63,7 +63,7 @@ private:
 } // namespace
 
 void collectWideShifts(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   Collector Shifts(Unit, Code);
   for (const FunctionDecl *Function : Code.functions())
     forEachEvaluated(*Function, [&](const Stmt &S) { Shifts.visit(S); });

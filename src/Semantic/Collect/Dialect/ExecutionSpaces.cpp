@@ -25,9 +25,9 @@ unsigned spacesOf(const FunctionDecl &F) {
          (spells<CUDAGlobalAttr>(F) ? Global : 0U);
 }
 
-class Collector : public ProjectVisitor {
+class Collector : public ProjectWalker {
 public:
-  explicit Collector(CollectContext &Unit) : ProjectVisitor(Unit) {
+  explicit Collector(CollectContext &Unit) : ProjectWalker(Unit) {
     ShouldVisitTemplateInstantiations = false;
   }
 
@@ -104,7 +104,7 @@ void collectExecutionSpaces(CollectContext &Unit) {
   if (!Unit.isHip())
     return;
   Collector Found(Unit);
-  Found.run();
+  Found.walk();
   Found.report();
 }
 

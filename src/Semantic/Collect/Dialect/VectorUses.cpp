@@ -19,10 +19,10 @@ using namespace clang;
 namespace hipshift {
 namespace {
 
-class Collector : public ProjectVisitor {
+class Collector : public ProjectWalker {
 public:
   Collector(CollectContext &Unit, Initialisers::Resolver Resolve)
-      : ProjectVisitor(Unit), Match(Unit, Resolve), Resolve(Resolve) {}
+      : ProjectWalker(Unit), Match(Unit, Resolve), Resolve(Resolve) {}
 
   /// The instantiations that Clang gave up on.
   std::vector<FunctionDecl *> Abandoned;
@@ -52,12 +52,12 @@ public:
   bool TraverseConstructorInitializer(CXXCtorInitializer *Init) override {
     if (Init->isWritten() && Init->isAnyMemberInitializer())
       initialise(Init->getAnyMember()->getType(), *Init->getInit(), /*Direct=*/true);
-    return ProjectVisitor::TraverseConstructorInitializer(Init);
+    return ProjectWalker::TraverseConstructorInitializer(Init);
   }
 
   bool TraverseLambdaExpr(LambdaExpr *E) override {
     llvm::SaveAndRestore<const FunctionDecl *> Around(Function, E->getCallOperator());
-    return ProjectVisitor::TraverseLambdaExpr(E);
+    return ProjectWalker::TraverseLambdaExpr(E);
   }
 
   bool VisitReturnStmt(ReturnStmt *S) override {
@@ -210,7 +210,7 @@ void collectVectorUses(CollectContext &Unit) {
     return;
   auto AsWritten = [](QualType Type) { return Type; };
   Collector Whole(Unit, AsWritten);
-  Whole.run();
+  Whole.walk();
   for (FunctionDecl *Instance : Whole.Abandoned) {
     auto InInstance = [&](QualType Type) {
       return substitute(Unit.Compiler.getSema(), *Instance, Type);

@@ -26,12 +26,12 @@ const VarDecl *variableNamedBy(const Expr &E) {
   return Use ? dyn_cast<VarDecl>(Use->getDecl()) : nullptr;
 }
 
-class Collector : public ProjectVisitor {
+class Collector : public ProjectWalker {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using ProjectWalker::ProjectWalker;
 
   bool TraverseLambdaExpr(LambdaExpr *E) override {
-    return !runsOnHost(*E->getCallOperator()) || ProjectVisitor::TraverseLambdaExpr(E);
+    return !runsOnHost(*E->getCallOperator()) || ProjectWalker::TraverseLambdaExpr(E);
   }
 
   /// A launch is visited before its configuration, whose values are not arguments in the text.
@@ -161,7 +161,7 @@ private:
 
 void collectArgumentOrder(CollectContext &Unit) {
   if (Unit.isHip() && !Unit.OnDevice)
-    Collector(Unit).run();
+    Collector(Unit).walk();
 }
 
 } // namespace hipshift

@@ -106,7 +106,7 @@ public:
 void collectConversions(CollectContext &Unit) {
   if (Unit.isHip() && !Unit.OnDevice)
     return HostConstants(Unit).run();
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   NarrowConversions Conversions(Unit, Code);
   for (const FunctionDecl *Function : Code.functions()) {
     bool InTemplate = false;

@@ -181,7 +181,7 @@ private:
 } // namespace
 
 void collectDivisions(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   Collector Divisions(Unit, Code);
   for (const FunctionDecl *Function : Code.functions())
     Divisions.summaryOf(*Function);

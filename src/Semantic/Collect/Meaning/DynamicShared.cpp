@@ -85,7 +85,7 @@ private:
 } // namespace
 
 void collectDynamicShared(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   llvm::StringSet<> Names;
   for (const FunctionDecl *Kernel : Code.functions()) {
     if (!Kernel->hasAttr<CUDAGlobalAttr>())

@@ -27,8 +27,7 @@ static void addIntegerExponent(CollectContext &Unit, const Stmt &S) {
 
 /// The `-x`, or the `-1` of `x * -1`, that Value is.
 static const Expr *negationIn(const ASTContext &Context, const Expr *Value) {
-  if (!Value || Value->isValueDependent() || !Value->getType()->isRealFloatingType() ||
-      Value->isEvaluatable(Context))
+  if (!Value || Value->isValueDependent() || !Value->getType()->isRealFloatingType())
     return nullptr;
   Value = Value->IgnoreParenImpCasts();
   if (const auto *Minus = dyn_cast<UnaryOperator>(Value))
@@ -77,7 +76,8 @@ static void addChosenNegations(CollectContext &Unit, const Stmt &S) {
   if (Arms.size() < LeastFaultyArms)
     return;
   const auto Add = [&](const Expr *Value) {
-    if (const Expr *Negation = negationIn(Unit.context(), Value))
+    if (const Expr *Negation = negationIn(Unit.context(), Value);
+        Negation && !Value->isEvaluatable(Unit.context()))
       Unit.add<ChosenNegation>(spelledAtUse(Unit, *Negation));
   };
   for (const Stmt *Arm : Arms) {
@@ -92,7 +92,7 @@ static void addChosenNegations(CollectContext &Unit, const Stmt &S) {
 }
 
 void collectFloatOperations(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   for (const FunctionDecl *Function : Code.functions())
     forEachEvaluated(*Function, [&](const Stmt &S) {
       addIntegerExponent(Unit, S);

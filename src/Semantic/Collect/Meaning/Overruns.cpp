@@ -51,7 +51,7 @@ static bool isLengthUsed(const Stmt *S, const VarDecl &Array) {
 }
 
 void collectOverruns(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   Bounds Values(Unit.context(), Code);
   for (const FunctionDecl *Function : Code.functions())
     forEachEvaluated(Function->getBody(), [&](const Stmt &S) {

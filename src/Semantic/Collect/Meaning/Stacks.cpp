@@ -73,7 +73,7 @@ private:
 } // namespace
 
 void collectStacks(CollectContext &Unit) {
-  const DeviceCode Code(Unit);
+  const auto &Code = Unit.shared<DeviceCode>();
   Estimator Stacks(Unit.context(), Code);
   for (const FunctionDecl *Function : Code.functions()) {
     const Need Own = Stacks.needOf(*Function);

@@ -39,10 +39,11 @@ public:
     return use(Type.getTypePtr()->getTemplateName().getAsTemplateDecl(), Type.getTemplateNameLoc());
   }
 
-  bool TraverseConstructorInitializer(CXXCtorInitializer *Init) override {
-    if (Init->isWritten() && Init->isAnyMemberInitializer())
-      use(Init->getAnyMember(), Init->getMemberLocation());
-    return ProjectVisitor::TraverseConstructorInitializer(Init);
+  bool VisitCXXConstructorDecl(CXXConstructorDecl *Constructor) override {
+    for (const CXXCtorInitializer *Init : Constructor->inits())
+      if (Init->isWritten() && Init->isAnyMemberInitializer())
+        use(Init->getAnyMember(), Init->getMemberLocation());
+    return true;
   }
 
   /// Before instantiation a call has only candidates. They decide if all are the project's.
