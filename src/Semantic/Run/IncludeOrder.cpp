@@ -41,8 +41,10 @@ void IncludeOrder::startHeader() {
   Header = std::nullopt;
 }
 
-bool IncludeOrder::endHeader() {
+bool IncludeOrder::endHeader(const LeadingInclude &Read) {
   InHeader = false;
+  if (Header && Read.IsStandard)
+    return holds();
   if (!Header || !Words.getHeaderSearchInfo().isFileMultipleIncludeGuarded(*Header))
     return false;
   Guarded.insert(&Header->getFileEntry());

@@ -21,7 +21,7 @@ public:
   size_t size() const { return Ahead; }
   void startHeader();
   /// False if the header was not found, or would be read again when the unit includes it.
-  bool endHeader();
+  bool endHeader(const LeadingInclude &Read);
   /// Have the headers that it includes, and that went before it, neither read it nor tested its
   /// guard? In a plain parse, they would have found it half read.
   bool isUndisturbed(const LeadingInclude &Header) const;

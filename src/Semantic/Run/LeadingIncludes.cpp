@@ -1,4 +1,5 @@
 #include "LeadingIncludes.h"
+#include "hipshift/Mappings/Dialect.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Path.h"
@@ -85,6 +86,7 @@ void LeadingIncludes::follow(const std::string &Path, Walk &Unit) {
     bool IsFound = Folder != Folders.end();
     bool IsBeside = IsFound && Operand.front() == '"' && Folder == Folders.begin();
     LeadingInclude Next{("<" + Name + ">").str(), {}, {}, Unit.Found.size()};
+    Next.IsStandard = !IsFound && findSystemHeader(Name);
     FileId Own = IsFound ? look(joinPaths(*Folder, Name)).File : NoFile;
     // `#include_next` goes by the folder in which its file was found, so Clang must do the search.
     if (IsBeside || (Own != NoFile && !StringRef(Text.Files[Own].Text).contains("include_next"))) {

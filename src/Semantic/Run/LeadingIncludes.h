@@ -21,6 +21,7 @@ struct LeadingInclude {
   std::string Guard;
   /// The entries from this index up to its own are what it includes itself.
   size_t FirstInside = 0;
+  bool IsStandard = false; ///< To include it twice does no harm, even if it has no guard.
 };
 
 /// For one draft. It reads each file once.

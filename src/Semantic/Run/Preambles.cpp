@@ -40,7 +40,6 @@ StringSet<> Preambles::Layer::usableHeaders() const {
 std::vector<const Preambles::Layer *> Preambles::request(ArrayRef<const ParseJob *> Jobs,
                                                          Freshness &Fresh) {
   std::vector<const Layer *> Tops;
-  std::map<std::pair<const Layer *, StringRef>, unsigned> Users;
   for (const ParseJob *Job : Jobs) {
     const Layer *&Top = Tops.emplace_back(&Ground);
     if (!Store.enabled() || Job->What.Lang == Language::C)
@@ -48,10 +47,9 @@ std::vector<const Preambles::Layer *> Preambles::request(ArrayRef<const ParseJob
     Top = &stack(Ground, headersOf(BaseLayer), Job->What, Fresh);
     for (StringRef Name : Job->Layers)
       Top = &stack(*Top, headersOf(Name), Job->What, Fresh);
-    // To precompile a header costs about as much as to parse it twice.
-    constexpr unsigned LeastUsers = 3;
+    // To precompile a header costs little more than to parse it.
     for (StringRef Header : Job->CostlyHeaders)
-      if (++Users[{Top, Header}] == LeastUsers)
+      if (!Wanted.emplace(Top, Header).second)
         Chosen[Top].insert(Header);
   }
   for (auto [Job, Top] : zip(Jobs, Tops)) {

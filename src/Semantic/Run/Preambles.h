@@ -48,7 +48,9 @@ private:
   const Cache &Store;
   const Layer Ground{};
   std::map<std::string, Layer> ByKey;
-  /// For each stack of fixed layers, the headers that were chosen to go on top of it.
+  /// For each stack of fixed layers: the costly headers that a job has included on top of it, and
+  /// those that a second has, which make one more layer.
+  std::set<std::pair<const Layer *, llvm::StringRef>> Wanted;
   std::map<const Layer *, std::set<llvm::StringRef>> Chosen;
   std::list<std::pair<const Layer *, Task>> Unbuilt;
   bool BuiltAny = false;

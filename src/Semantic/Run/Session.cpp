@@ -278,7 +278,7 @@ bool Session::include(const LeadingInclude &Next) {
     Own.Reader->ConsumeToken();
   if (Own.Auditor)
     Own.Auditor->stopHolding();
-  return Own.Order->endHeader() && Own.isSound() && !Own.hasFactOfUnit();
+  return Own.Order->endHeader(Next) && Own.isSound() && !Own.hasFactOfUnit();
 }
 
 bool Session::hasPendingTemplates() const {
