@@ -3,6 +3,7 @@
 #include "hipshift/Mappings/Table.h"
 #include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -81,6 +82,21 @@ void IncludeGraph::addExternal(StringRef Name, ProjectUnit &Unit) const {
   }
 }
 
+void IncludeGraph::readIncludes(FileId Id, ProjectUnit &Unit, function_ref<void(FileId)> Reach) {
+  Source &From = Code.Sources[Code.find(Id) - Code.Sources.data()];
+  for (auto [Line, Included] : zip(From.Scan.Includes, From.Included)) {
+    FileId Found = resolve(From, Line, Unit);
+    if (Included == NoFile)
+      Included = Found;
+    if (From.regionAt(Line.Where.Begin) == Region::NvidiaOnly)
+      continue;
+    if (Found == NoFile)
+      addExternal(Line.Name, Unit);
+    else
+      Reach(Found);
+  }
+}
+
 void IncludeGraph::follow(ProjectUnit &Unit) {
   DenseSet<FileId> Seen;
   auto Reach = [&](FileId Id) {
@@ -90,19 +106,43 @@ void IncludeGraph::follow(ProjectUnit &Unit) {
   Reach(Unit.File);
   for (const std::string &Forced : Unit.Flags.ForcedIncludes)
     Reach(inFolder("", Forced));
-  for (size_t Next = 0; Next < Unit.Closure.size(); ++Next) {
-    Source &From = Code.Sources[Code.find(Unit.Closure[Next]) - Code.Sources.data()];
-    for (auto [Line, Included] : zip(From.Scan.Includes, From.Included)) {
-      FileId Found = resolve(From, Line, Unit);
-      if (Included == NoFile)
-        Included = Found;
-      if (From.regionAt(Line.Where.Begin) == Region::NvidiaOnly)
-        continue;
-      if (Found == NoFile)
-        addExternal(Line.Name, Unit);
-      Reach(Found);
-    }
+  for (size_t Next = 0; Next < Unit.Closure.size(); ++Next)
+    readIncludes(Unit.Closure[Next], Unit, Reach);
+}
+
+std::map<FileId, LibrarySet> IncludeGraph::librariesReachedBy(ArrayRef<FileId> Headers,
+                                                              const CompileFlags &Flags) {
+  // With the same flags, a line names the same file for all of them, so each is resolved once.
+  ProjectUnit All;
+  All.Flags = Flags;
+  std::map<FileId, LibrarySet> Reached;
+  DenseMap<FileId, SmallVector<FileId>> Includers;
+  std::vector<FileId> Order;
+  auto Reach = [&](FileId Id, FileId From) {
+    Includers[Id].push_back(From);
+    if (Reached.try_emplace(Id).second)
+      Order.push_back(Id);
+  };
+  for (FileId Id : Headers) {
+    Reach(Id, Id);
+    for (const std::string &Name : Flags.ForcedIncludes)
+      if (FileId Forced = inFolder("", Name); Forced != NoFile)
+        Reach(Forced, Id);
   }
+  for (size_t Next = 0; Next < Order.size(); ++Next) {
+    FileId From = Order[Next];
+    readIncludes(From, All, [&](FileId Id) { Reach(Id, From); });
+    Reached[From] = std::exchange(All.Libraries, {});
+  }
+  // A file is looked at again only when it has gained a library, and there are few of those.
+  while (!Order.empty()) {
+    FileId Id = Order.back();
+    Order.pop_back();
+    for (FileId Includer : Includers[Id])
+      if (set_union(Reached[Includer], Reached[Id]))
+        Order.push_back(Includer);
+  }
+  return Reached;
 }
 
 } // namespace hipshift

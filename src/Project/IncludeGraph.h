@@ -16,7 +16,12 @@ public:
   /// Fills in the unit's closure, headers, folders and libraries, and what its files include.
   void follow(ProjectUnit &Unit);
 
+  /// The libraries that each of these would see as a unit, and likewise each file that they include.
+  std::map<FileId, LibrarySet> librariesReachedBy(llvm::ArrayRef<FileId> Headers,
+                                                  const CompileFlags &Flags);
+
 private:
+  void readIncludes(FileId Id, ProjectUnit &Unit, llvm::function_ref<void(FileId)> Reach);
   FileId resolve(const Source &From, const Include &Line, ProjectUnit &Unit) const;
   FileId inFolder(llvm::StringRef Folder, llvm::StringRef Name) const;
   FileId search(const Source &From, llvm::StringRef Name, ProjectUnit &Unit) const;

@@ -175,9 +175,14 @@ private:
             !is_contained(Always, Id))
           Always.push_back(Id);
     }
+    if (Unit.Lang == Language::Hip)
+      addImplicitLibraries(Unit.Libraries);
+  }
+
+  void addImplicitLibraries(LibrarySet &Libraries) const {
     for (const Library *Each : Tables.libraries())
-      if (Each->Implicit && Unit.Lang == Language::Hip)
-        Unit.Libraries.insert(Each);
+      if (Each->Implicit)
+        Libraries.insert(Each);
   }
 
   /// A file that only one vendor's text includes is that vendor's too.
@@ -251,14 +256,40 @@ private:
 
   /// A header that no unit includes is read as if CUDA code did.
   void markStrayHeaders() {
-    for (Source &Each : Code.Sources) {
-      if (Each.InHipUnit || Each.InHostUnit)
-        continue;
-      Language Lang =
-          Each.Scan.mentions({"__device__", "__global__"}) ? Language::Hip : Language::Cxx;
-      Each.Visible = makeUnit({Each.id(), Lang, {}}, false).Libraries;
+    std::vector<FileId> Stray;
+    for (const Source &Each : Code.Sources)
+      if (!Each.InHipUnit && !Each.InHostUnit)
+        Stray.push_back(Each.id());
+    std::map<FileId, LibrarySet> Reached = Graph.librariesReachedBy(Stray, Extra);
+    std::vector<FileId> WithDeviceCode;
+    for (const Source &Each : Code.Sources)
+      if (Reached.count(Each.id()) && hasPlainDeviceCode(Each.id()))
+        WithDeviceCode.push_back(Each.id());
+    DenseSet<FileId> ForDevice = alwaysIncluding(WithDeviceCode);
+    for (FileId Id : Stray) {
+      Source &Each = source(Id);
+      Each.Visible = Reached[Id];
+      if (ForDevice.contains(Id) || Each.Scan.mentions({"__device__", "__global__"}))
+        addImplicitLibraries(Each.Visible);
       Each.InBuiltUnit = Model.Units.empty() && Code.Units.empty();
     }
+  }
+
+  /// These files, and those that include one outside any condition, however indirectly.
+  DenseSet<FileId> alwaysIncluding(std::vector<FileId> Pending) const {
+    DenseMap<FileId, SmallVector<FileId>> Includers;
+    for (const Source &Each : Code.Sources)
+      for (auto [Line, Id] : zip(Each.Scan.Includes, Each.Included))
+        if (Id != NoFile && Each.Scan.conditionAt(Line.Where.Begin) == None)
+          Includers[Id].push_back(Each.id());
+    DenseSet<FileId> All;
+    while (!Pending.empty()) {
+      FileId Next = Pending.back();
+      Pending.pop_back();
+      if (All.insert(Next).second)
+        append_range(Pending, Includers[Next]);
+    }
+    return All;
   }
 
   const FileSet &Files;

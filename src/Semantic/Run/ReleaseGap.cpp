@@ -14,7 +14,7 @@ namespace {
 /// What including the runtime header of one release brings in.
 struct Runtime {
   struct Name {
-    unsigned Calls = 0; ///< How often a bracket follows it, which counts its overloads.
+    unsigned Calls = 0; ///< How often a bracket follows it in HIP's headers: its overloads.
     bool IsHips = false;
   };
 
@@ -87,9 +87,12 @@ private:
       Scopes.pop_back();
     } else if (Next.is(tok::identifier)) {
       std::string Name = Scopes.back() + "::" + Next.getIdentifierInfo()->getName().str();
-      Latest = &Result.Names[Name];
-      Latest->IsHips |= Sources.getFilename(Sources.getExpansionLoc(Next.getLocation()))
-                            .starts_with(Result.Folder);
+      Runtime::Name &Own = Result.Names[Name];
+      if (Sources.getFilename(Sources.getExpansionLoc(Next.getLocation()))
+              .starts_with(Result.Folder)) {
+        Own.IsHips = true;
+        Latest = &Own;
+      }
       if (Opening && NamesScope)
         Opening = Name;
     }
