@@ -16,7 +16,8 @@ public:
   /// Fills in the unit's closure, headers, folders and libraries, and what its files include.
   void follow(ProjectUnit &Unit);
 
-  /// The libraries that each of these would see as a unit, and likewise each file that they include.
+  /// The libraries that each of these would see as a unit, and likewise each file that they
+  /// include.
   std::map<FileId, LibrarySet> librariesReachedBy(llvm::ArrayRef<FileId> Headers,
                                                   const CompileFlags &Flags);
 

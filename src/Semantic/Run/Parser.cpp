@@ -76,9 +76,9 @@ void Parser::State::prepare(Freshness &Fresh) {
 }
 
 std::string Parser::State::nextKey(const Draft &Text, const ParseJob &Job) {
-  std::vector<std::string> Words = {
-      CommonKey, Text.Files.absolutePath(Text.Files[Job.What.File].Path), utostr(Job.Digest),
-      utostr(Job.MayPostpone)};
+  std::vector<std::string> Words = {CommonKey,
+                                    Text.Files.absolutePath(Text.Files[Job.What.File].Path),
+                                    utostr(Job.Digest), utostr(Job.MayPostpone)};
   append_range(Words, Tools.sharedArguments(Job.What));
   append_range(Words, Tools.ownArguments(Job));
   for (const auto *Names : {&Job.Watched.Names, &Job.Watched.Callees, &Job.Watched.Members})
@@ -200,9 +200,10 @@ void Parser::State::runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs,
     if (!Taken)
       return std::nullopt;
     auto Own = std::make_shared<PassQueue::Batch>(std::move(*Taken));
-    return Task{
-        [&, Own] { return Wire::write(runBatch(Context, Options, Own->Layers, Own->Passes, Keep)); },
-        [&, Own](Expected<std::string> Bytes) { Conclude(Own->Passes, std::move(Bytes)); }};
+    return Task{[&, Own] {
+                  return Wire::write(runBatch(Context, Options, Own->Layers, Own->Passes, Keep));
+                },
+                [&, Own](Expected<std::string> Bytes) { Conclude(Own->Passes, std::move(Bytes)); }};
   };
   runInWorkers(Next, Options);
 }

@@ -9,8 +9,8 @@ void PassQueue::add(Pass Own, const Preambles::Layer &Top) {
   const Preambles::Layer &Used = Top.atHeight(Own.Allowed.Layers);
   std::vector<std::string> Arguments = Context.Tools.sharedArguments(Own.Job->What);
   append_range(Arguments, Toolchain::ownArguments(*Own.Job));
-  Group &Alike = Groups[{-static_cast<int>(Used.height()), &Used, Own.Job->MayPostpone,
-                         std::move(Arguments)}];
+  Group &Alike =
+      Groups[{-static_cast<int>(Used.height()), &Used, Own.Job->MayPostpone, std::move(Arguments)}];
   Alike.Top = &Used;
   Alike.Passes.push_back(std::move(Own));
   Alike.IsSorted = false;

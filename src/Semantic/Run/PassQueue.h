@@ -30,8 +30,8 @@ private:
     std::vector<Pass> Passes;
     bool IsSorted = false;
   };
-  /// The layers, whether templates may be postponed, and the flags. Passes with most layers cost most, and
-  /// go first, so that no core is left alone with one at the end.
+  /// The layers, whether templates may be postponed, and the flags. Passes with most layers cost
+  /// most, and go first, so that no core is left alone with one at the end.
   using Key = std::tuple<int, const Preambles::Layer *, bool, std::vector<std::string>>;
 
   void sort(Group &Alike);

@@ -1,8 +1,8 @@
 // One run of Clang's parser, which can stop after any leading include, to be forked there.
 //
 // It starts with no main file. The headers that units share are fed to it one at a time, and each
-// fork then reads a unit of its own, whose includes find those headers' guards set. Where that might
-// not be what a plain parse of the unit finds, the session says so, and is of no further use.
+// fork then reads a unit of its own, whose includes find those headers' guards set. Where that
+// might not be what a plain parse of the unit finds, the session says so, and is of no further use.
 
 #ifndef HIPSHIFT_SEMANTIC_SESSION_H
 #define HIPSHIFT_SEMANTIC_SESSION_H
