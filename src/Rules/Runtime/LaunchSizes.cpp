@@ -23,11 +23,6 @@ void reportLocalMemory(const RuleContext &Context, Findings &Out) {
   const auto Least = min_element(Targets, [](const Architecture &A, const Architecture &B) {
     return A.LocalBytes < B.LocalBytes;
   });
-  if (Context.Options.Rocm < VersionTuple(7))
-    for (const DeviceAlloca &Call : Context.Facts.of<DeviceAlloca>())
-      Out.error(Rule::LocalMemory, Call.Where,
-                "device code can call 'alloca' only from ROCm 7 on; use an array of a fixed size, "
-                "or pass --rocm-version 7 if the port need not build on older releases");
   for (const LargeLocal &Variable : Context.Facts.of<LargeLocal>())
     if (Least != Targets.end() && Variable.Bytes > Least->LocalBytes)
       Out.error(Rule::LocalMemory, Variable.Where,
