@@ -3,6 +3,7 @@
 #include "hipshift/Build/NvccFlags.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -50,9 +51,9 @@ private:
 
   bool valueIsKnown() const { return !Value.empty() && !Value.contains('$'); }
 
-  void addPath(std::vector<std::string> &Paths) {
+  void addPath(std::vector<std::string> &Paths, StringSet<> &Known) {
     std::string Path = joinPaths(Folder, Value);
-    if (valueIsKnown() && !toolkitPart(Path) && !is_contained(Paths, Path))
+    if (valueIsKnown() && Known.insert(Path).second && !toolkitPart(Path))
       Paths.push_back(std::move(Path));
   }
 
@@ -62,9 +63,9 @@ private:
 
   bool readValueFlag() {
     if (take("-I") || take("-isystem") || take("-iquote") || take("-idirafter")) {
-      addPath(Result.Flags.IncludeFolders);
+      addPath(Result.Flags.IncludeFolders, Folders);
     } else if (take("-include")) {
-      addPath(Result.Flags.ForcedIncludes);
+      addPath(Result.Flags.ForcedIncludes, Headers);
     } else if (take("-D")) {
       undefine(Value.split('=').first);
       if (valueIsKnown())
@@ -108,6 +109,8 @@ private:
   ArrayRef<std::string> Rest;
   StringRef Word;
   StringRef Value;
+  StringSet<> Folders;
+  StringSet<> Headers;
 };
 
 } // namespace

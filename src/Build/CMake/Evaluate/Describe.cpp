@@ -1,7 +1,7 @@
 // Turns a configuration into units and targets, by following usage requirements.
 
 #include "Build/CMake/Syntax/Expression.h"
-#include "Configuration.h"
+#include "Usage.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,19 +14,9 @@ using namespace llvm;
 namespace hipshift::cmake {
 namespace {
 
-Values valuesOf(const Properties &Props, StringRef Name) {
-  auto Found = Props.find(Name);
-  return Found == Props.end() ? Values() : Values(Found->second);
-}
-
 StringRef valueOf(const Properties &Props, StringRef Name) {
   Values All = valuesOf(Props, Name);
   return All.empty() ? StringRef() : StringRef(All.front());
-}
-
-List evaluated(Values Items, StringRef Language) {
-  bool Known = true;
-  return splitList(evaluateExpressions(joinList(Items), Language, Known));
 }
 
 class Describer {
@@ -45,8 +35,7 @@ public:
     }
     size_t Next = Model.Targets.size();
     for (const DeclaredTarget &Each : Declared.Targets)
-      if (Each.Kind)
-        Indices[&Each] = Next++;
+      Indices.push_back(Each.Kind ? std::optional(Next++) : std::nullopt);
     findBuilt();
     for (const DeclaredTarget &Each : Declared.Targets)
       if (Each.Kind)
@@ -93,23 +82,6 @@ private:
     return Inside ? Files.find(*Inside) : nullptr;
   }
 
-  /// The libraries whose usage requirements reach a target, and the names that are no targets.
-  Targets dependencies(const DeclaredTarget &Of, List &Foreign) const {
-    Targets Found;
-    auto Add = [&](Values Names) {
-      for (const std::string &Name : evaluated(Names, "CXX")) {
-        if (const DeclaredTarget *Linked = target(Name))
-          Found.insert(Linked);
-        else
-          Foreign.push_back(Name);
-      }
-    };
-    Add(valuesOf(Of.Props, "LINK_LIBRARIES"));
-    for (size_t Next = 0; Next < Found.size(); ++Next)
-      Add(valuesOf(Found[Next]->Props, "INTERFACE_LINK_LIBRARIES"));
-    return Found;
-  }
-
   /// Could this library from outside the project hold device code?
   bool mayHoldDeviceCode(StringRef Name) const {
     Name.consume_front("-l");
@@ -118,25 +90,13 @@ private:
                          Name.split("::").first);
   }
 
-  /// A property of the target, with what its folder and libraries add.
-  List gather(const DeclaredTarget &Of, const Targets &Used, const std::string &Name) const {
-    List Items = valuesOf(Of.Props, Name);
-    if (Name == "INCLUDE_DIRECTORIES" || Name == "COMPILE_DEFINITIONS" || Name == "COMPILE_FLAGS") {
-      Values Inherited = valuesOf(Declared.Folders[Of.Home].Props, Name);
-      Items.insert(Items.begin(), Inherited.begin(), Inherited.end());
-    }
-    for (const DeclaredTarget *Library : Used)
-      append_range(Items, valuesOf(Library->Props, "INTERFACE_" + Name));
-    return Items;
-  }
-
-  std::string standardOf(const DeclaredTarget &Of, const Targets &Used, Language Lang) const {
+  std::string standardOf(const DeclaredTarget &Of, const Dependencies &Used, Language Lang) const {
     bool Device = Lang == Language::Hip;
     StringRef Number = valueOf(Of.Props, "CXX_STANDARD");
     for (const char *Name : {"HIP_STANDARD", "CUDA_STANDARD"})
       if (Device && !valueOf(Of.Props, Name).empty())
         Number = valueOf(Of.Props, Name);
-    List Features = gather(Of, Used, "COMPILE_FEATURES");
+    List Features = Requirements.gather(Of, Used, "COMPILE_FEATURES");
     for (StringRef Feature : Features) {
       auto [Family, Wanted] = Feature.split("_std_");
       if (Family != "c" && (Device || Family == "cxx") && Wanted != "98" &&
@@ -157,7 +117,7 @@ private:
     return Known->second;
   }
 
-  List wordsFor(const DeclaredTarget &Of, const Targets &Used, const Properties &Own,
+  List wordsFor(const DeclaredTarget &Of, const Dependencies &Used, const Properties &Own,
                 Language Lang) {
     const Folder &Home = Declared.Folders[Of.Home];
     std::optional<List> Wrapper = Lang == Language::Hip ? cxxAsDevice(Home) : std::nullopt;
@@ -165,7 +125,7 @@ private:
                        : Lang == Language::Cxx || Wrapper ? "CXX"
                                                           : "CUDA";
     auto ItemsOf = [&](const std::string &Property) {
-      List Items = gather(Of, Used, Property);
+      List Items = Requirements.gather(Of, Used, Property);
       append_range(Items, valuesOf(Own, Property));
       return evaluated(Items, Name);
     };
@@ -226,8 +186,8 @@ private:
       raiseStandard(Model.Units.emplace_back(Unit{Source.Id, Lang, std::move(Flags), Setting}));
   }
 
-  void addSource(const DeclaredTarget &Of, const Targets &Used, const List &Foreign,
-                 const std::string &Name, Target &Out) {
+  void addSource(const DeclaredTarget &Of, const Dependencies &Used, const std::string &Name,
+                 Target &Out) {
     const Folder &Home = Declared.Folders[Of.Home];
     std::string Path = joinPaths(Home.Source, Name);
     const File *Source = fileAt(Path);
@@ -237,6 +197,7 @@ private:
       Out.Complete &= sys::path::extension(Path).starts_with(".h");
       return;
     }
+    const List &Foreign = Used.Foreign;
     auto Marked = Declared.Sources.find(Path);
     Properties Own = Marked == Declared.Sources.end() ? Properties() : Marked->second;
     // The name in the target decides, whatever the file was copied from.
@@ -263,22 +224,22 @@ private:
   }
 
   void describe(const DeclaredTarget &Of) {
-    List Foreign;
-    Targets Used = dependencies(Of, Foreign);
+    Dependencies Used = Requirements.dependenciesOf(Of);
     Target Out{Of.Name, *Of.Kind, Of.Where, {}, {}, false, Of.Complete};
-    Out.Complete &= none_of(Foreign, [&](StringRef Name) { return mayHoldDeviceCode(Name); });
-    Targets Linked = Used;
-    std::string Sources = joinList(gather(Of, Used, "SOURCES"));
+    Out.Complete &= none_of(Used.Foreign, [&](StringRef Name) { return mayHoldDeviceCode(Name); });
+    std::vector<size_t> Linked = Used.Targets;
+    std::string Sources = joinList(Requirements.gather(Of, Used, "SOURCES"));
     for (const std::string &Item : splitList(evaluateExpressions(Sources, "CXX", Out.Complete))) {
       StringRef Name = Item;
       if (!Name.consume_front("objects:"))
-        addSource(Of, Used, Foreign, Item, Out);
-      else if (const DeclaredTarget *Objects = target(Name))
-        Linked.insert(Objects);
+        addSource(Of, Used, Item, Out);
+      else if (auto Objects = Declared.TargetsByName.find(Name);
+               Objects != Declared.TargetsByName.end() && !is_contained(Linked, Objects->second))
+        Linked.push_back(Objects->second);
     }
-    for (const DeclaredTarget *Each : Linked)
-      if (Each->Kind && Each != &Of)
-        Out.Links.push_back(Indices.at(Each));
+    for (size_t Library : Linked)
+      if (Indices[Library] && Indices[Library] != Model.Targets.size())
+        Out.Links.push_back(*Indices[Library]);
     Model.Targets.push_back(std::move(Out));
   }
 
@@ -286,7 +247,8 @@ private:
   const FileSet &Files;
   const Mappings &Tables;
   BuildModel &Model;
-  std::map<const DeclaredTarget *, size_t> Indices;
+  Usage Requirements{Declared, Files};
+  std::vector<std::optional<size_t>> Indices; ///< In the model, of each declared target.
   Targets Built;
   std::set<std::tuple<FileId, Language, List, List, List, std::string, std::string>> Seen;
   std::set<std::pair<const DeclaredTarget *, FileId>> Listed;
