@@ -1,4 +1,5 @@
 #include "Audit.h"
+#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Scan/ScannedFile.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
@@ -50,8 +51,30 @@ public:
 
 private:
   void use(const clang::Token &Name, const MacroDefinition &Macro) {
-    if (Macro && Own.Unit.inProject(Own.Unit.sources().getSpellingLoc(Name.getLocation())))
-      Own.relyOn(Macro.getMacroInfo()->getDefinitionLoc());
+    if (!Macro || !Own.Unit.inProject(Own.Unit.sources().getSpellingLoc(Name.getLocation())))
+      return;
+    // Several headers define such macros as INFINITY alike, and any of them will do.
+    const MacroInfo &Latest = *Macro.getMacroInfo();
+    ReliedOn Use;
+    for (const MacroDirective *Line = Macro.getLocalDirective(); Line; Line = Line->getPrevious())
+      if (const auto *Definition = dyn_cast<DefMacroDirective>(Line);
+          Definition && haveSameTokens(*Definition->getInfo(), Latest)) {
+        uint32_t Header = Own.headerAt(Definition->getInfo()->getDefinitionLoc());
+        if (!Own.isUnincluded(Header))
+          return;
+        Use.OneOf.push_back(Header);
+      }
+    if (!Use.OneOf.empty())
+      Own.note(Use);
+  }
+
+  bool haveSameTokens(const MacroInfo &A, const MacroInfo &B) const {
+    const Preprocessor &Words = Own.Unit.Compiler.getPreprocessor();
+    auto IsSame = [&](const clang::Token &First, const clang::Token &Second) {
+      return Words.getSpelling(First) == Words.getSpelling(Second);
+    };
+    return &A == &B || (A.isFunctionLike() == B.isFunctionLike() && A.params() == B.params() &&
+                        llvm::equal(A.tokens(), B.tokens(), IsSame));
   }
 
   Audit &Own;
@@ -101,7 +124,15 @@ void Audit::checkAst() { References(*this).run(); }
 
 void Audit::relyOn(SourceLocation Where) {
   if (uint32_t Header = headerAt(Where); isUnincluded(Header))
-    note(ReliedOn{Header});
+    note(ReliedOn{{Header}});
+}
+
+void Audit::blame(uint32_t Header, const Twine &Why) {
+  if (Header >= Culprit)
+    return;
+  Culprit = Header;
+  llvm::timeTraceAddInstantEvent("Cannot be precompiled",
+                                 [&] { return (Shared.Headers[Header].Path + " " + Why).str(); });
 }
 
 void Audit::stopHolding() {
@@ -114,8 +145,8 @@ void Audit::note(const Event &New) {
   if (Holding) {
     Holding->push_back(New);
   } else if (const auto *Use = std::get_if<ReliedOn>(&New)) {
-    if (isUnincluded(Use->Header))
-      blame(Use->Header);
+    if (all_of(Use->OneOf, [&](uint32_t Header) { return isUnincluded(Header); }))
+      blame(*llvm::min_element(Use->OneOf), "is used, but not included");
   } else if (const auto *Macro = std::get_if<MacroChanged>(&New)) {
     if (Macro->Defined)
       Meddling.insert(Macro->Name);
@@ -161,7 +192,7 @@ void Audit::include(FileEntryRef Header) {
   for (uint32_t New : markIncluded(Found->second))
     for (const IdentifierInfo *Macro : Meddling)
       if (New < Culprit && wouldSee(New, Macro->getName()))
-        blame(New);
+        blame(New, "would see the macro " + Macro->getName());
 }
 
 std::vector<uint32_t> Audit::markIncluded(ArrayRef<uint32_t> Headers) {

@@ -33,7 +33,7 @@ private:
     clang::FileEntryRef File;
   };
   struct ReliedOn {
-    uint32_t Header;
+    llvm::SmallVector<uint32_t, 2> OneOf; ///< Headers.
   };
   struct MacroChanged {
     const clang::IdentifierInfo *Name;
@@ -49,7 +49,7 @@ private:
   /// The precompiled header at this place, if there is one.
   uint32_t headerAt(clang::SourceLocation Where) const;
   bool isUnincluded(uint32_t Header) const { return Header != NoHeader && !Reached[Header]; }
-  void blame(uint32_t Header) { Culprit = std::min(Culprit, Header); }
+  void blame(uint32_t Header, const llvm::Twine &Why);
   bool wouldSee(uint32_t Header, llvm::StringRef Macro) const;
   void include(clang::FileEntryRef Header);
   /// Returns those that are new.
