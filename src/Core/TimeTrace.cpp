@@ -1,5 +1,4 @@
 #include "hipshift/Core/TimeTrace.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -67,12 +66,12 @@ Error traceRun(StringRef File, function_ref<void(StringRef)> Run) {
     SmallString<256> Parts;
     if (std::error_code Failed = sys::fs::createUniqueDirectory("hipshift-trace", Parts))
       return createFileError(Parts, Failed);
-    scope_exit Remove([&] { (void)sys::fs::remove_directories(Parts); });
     timeTraceProfilerInitialize(LeastMicroseconds, "hipshift");
     Run(Parts);
     saveTracePart(Parts);
     timeTraceProfilerCleanup();
-    return joinParts(Parts, Out);
+    Error Failed = joinParts(Parts, Out);
+    return joinErrors(std::move(Failed), errorCodeToError(sys::fs::remove_directories(Parts)));
   });
 }
 

@@ -47,7 +47,12 @@ struct Tally {
     if (IsComment || Line.empty())
       return;
     ++Lines;
-    CodeLines += StringRef(";{}(),>\\").contains(Line.back()) || Directive.match(Line);
+    CodeLines += StringRef(";{}(),>\\").contains(Line.back()) ||
+                 (Line.starts_with("#") && Directive.match(Line));
+    // Most lines that come here are rows of numbers.
+    if (none_of(Line,
+                [](char C) { return (isAlpha(C) && toLower(C) != 'e') || C == '<' || C == '_'; }))
+      return;
     HasCuda = HasCuda || findCudaCode(Line, CudaCode::Any);
     HasDeviceCode |=
         Line.contains("__global__") || Line.contains("<<<") || Line.contains("__device__");

@@ -54,8 +54,10 @@ struct Check {
 
 struct ParseJob {
   Check What;
-  uint16_t Variant = 0;                 ///< Which of its unit's variants this is.
-  std::vector<std::string> LateFolders; ///< Searched after the system's.
+  uint16_t Variant = 0; ///< Which of its unit's variants this is.
+  /// Searched after the system's, in this order: the project's, and those of the draft.
+  std::vector<std::string> InferredFolders;
+  std::vector<std::string> LateFolders;
   /// The layers of library headers that are worth precompiling for it.
   std::set<llvm::StringRef> Layers;
   /// Its other headers that are worth it if several jobs include them.

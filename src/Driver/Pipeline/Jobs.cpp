@@ -154,7 +154,7 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
       Flags.ForcedIncludes.insert(Flags.ForcedIncludes.begin(), Aliases + "/cuda_runtime.h");
   }
   for (const std::string &Folder : Way.InferredFolders)
-    Job.LateFolders.push_back(In.Files.absolutePath(Folder));
+    Job.InferredFolders.push_back(In.Files.absolutePath(Folder));
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
   chooseLayers(Unit, Uses, Job);

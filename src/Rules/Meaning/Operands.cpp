@@ -2,6 +2,7 @@
 // overload than CUDA.
 
 #include "CallSites.h"
+#include "Rules/Text/Casts.h"
 #include "hipshift/Core/Facts/Meaning.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,9 +40,7 @@ static std::optional<Span> firstArgumentBeside(const ScannedFile &Scan, Span Arg
   for (uint32_t Open = Token; Around && Open-- > Around->Body.First;)
     if (const auto Made = Scan.partner(Open) > Token ? callAfter(Scan, Open - 1) : std::nullopt;
         Made && Made->Open == Open) {
-      TokenRange First = Made->Arguments.front();
-      if (Scan.is(First.First, "(") && Scan.is(Scan.partner(First.First) - 1, "*"))
-        First.First = Scan.partner(First.First) + 1;
+      const TokenRange First = withoutCast(Scan, Made->Arguments.front());
       return First.empty() ? std::nullopt : std::optional(Scan.span(First));
     }
   return std::nullopt;

@@ -41,6 +41,19 @@ static bool isStatus(const NameRow &Type) {
          Type.Name.contains_insensitive("result");
 }
 
+/// For each enumeration, the name of each number.
+static const StringMap<StringMap<StringRef>> &cudasNumbers() {
+  static const auto Table = [] {
+    StringMap<StringMap<StringRef>> All;
+    readEmbeddedTable("mappings/numbers.tsv", {"types", "number", "name"}, [&](Cells Row) {
+      for (StringRef Type : wordsOf(Row[0]))
+        All[Type][Row[1]] = Row[2];
+    });
+    return All;
+  }();
+  return Table;
+}
+
 /// Names the enumerator that a literal means in CUDA, if HIP's has another number. Returns false if
 /// the tables do not know the enumeration's numbers, or if HIP has no such value.
 static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_t Literal,
@@ -48,17 +61,12 @@ static bool portLiteral(const RuleContext &Context, const NameUse &Type, uint32_
   int64_t Number = 0;
   if (Type.scan().text(Literal).rtrim("uUlL").getAsInteger(0, Number))
     return false;
-  bool IsKnown = false;
-  const NameRow *Meant = nullptr;
-  readEmbeddedTable("mappings/numbers.tsv", {"types", "number", "name"}, [&](Cells Row) {
-    if (!is_contained(wordsOf(Row[0]), Type.Row->Name))
-      return;
-    IsKnown = true;
-    if (Row[1] == itostr(Number))
-      Meant = Context.Tables.findName(Row[2]);
-  });
+  auto Numbers = cudasNumbers().find(Type.Row->Name);
+  if (Numbers == cudasNumbers().end())
+    return false;
+  const NameRow *Meant = Context.Tables.findName(Numbers->second.lookup(itostr(Number)));
   if (!Meant)
-    return IsKnown;
+    return true;
   if (!isAvailable(Context, *Meant) || !Meant->Header.empty())
     return false;
   Out.change(Rule::RenumberedCast, ChangeKind::HipOnly,

@@ -2,19 +2,12 @@
 // pointer to a kernel. HIP may give it another, and the launch is given that one.
 
 #include "Rules/Engine/Rule.h"
+#include "Rules/Text/Casts.h"
 #include "hipshift/Core/RuleIds.h"
 
 using namespace llvm;
 
 namespace hipshift {
-
-/// The pointer in `(void *)buffer`.
-static TokenRange withoutCast(const ScannedFile &Scan, TokenRange Value) {
-  const uint32_t Close = Scan.partner(Value.First);
-  if (Scan.is(Value.First, "(") && Scan.is(Close - 1, "*") && Close + 1 < Value.End)
-    Value.First = Close + 1;
-  return Value;
-}
 
 /// Is the argument this pointer, alone or plus an offset?
 static bool pointsInto(const ScannedFile &Scan, TokenRange Argument, TokenRange Pointer) {

@@ -28,11 +28,11 @@ public:
                  (Sources.isWrittenInCommandLineFile(Name.getLocation()) && !Macro->getPrevious());
     if (Users && llvm::binary_search(Own.Shared.Words,
                                      llvm::xxh3_64bits(Name.getIdentifierInfo()->getName())))
-      Own.note(MacroChanged{Name.getIdentifierInfo(), /*Defined=*/true});
+      Own.note(MacroChanged{Name.getIdentifierInfo(), Macro->getMacroInfo()});
   }
   void MacroUndefined(const clang::Token &Name, const MacroDefinition &,
                       const MacroDirective *) override {
-    Own.note(MacroChanged{Name.getIdentifierInfo(), /*Defined=*/false});
+    Own.note(MacroChanged{Name.getIdentifierInfo(), nullptr});
   }
 
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro, SourceRange,
@@ -148,8 +148,8 @@ void Audit::note(const Event &New) {
     if (all_of(Use->OneOf, [&](uint32_t Header) { return isUnincluded(Header); }))
       blame(*llvm::min_element(Use->OneOf), "is used, but not included");
   } else if (const auto *Macro = std::get_if<MacroChanged>(&New)) {
-    if (Macro->Defined)
-      Meddling.insert(Macro->Name);
+    if (Macro->Definition)
+      Meddling[Macro->Name] = Macro->Definition;
     else
       Meddling.erase(Macro->Name);
   } else {
@@ -171,7 +171,7 @@ uint32_t Audit::headerAt(SourceLocation Where) const {
 }
 
 /// What a macro's body names is seen by whichever header uses that macro.
-bool Audit::wouldSee(uint32_t Header, StringRef Macro) const {
+bool Audit::wouldSee(uint32_t Header, StringRef Macro, bool TakesArguments) const {
   auto Text = llvm::MemoryBuffer::getFile(Shared.Headers[Header].Path);
   if (!Text || llvm::binary_search(Shared.MacroWords, llvm::xxh3_64bits(Macro)))
     return true;
@@ -181,7 +181,9 @@ bool Audit::wouldSee(uint32_t Header, StringRef Macro) const {
   Own.Text = (*Text)->getBuffer().str();
   ScannedFile Scan = scanFile(Own);
   return any_of(llvm::seq(Scan.size()), [&](uint32_t Index) {
-    return Scan.is(Index, Macro) && (!Scan.macroAt(Index) || Scan.macroAt(Index)->Name == Index);
+    // As in `[[unlikely]]`, a macro that takes arguments is not expanded without them.
+    return Scan.is(Index, Macro) && !(TakesArguments && Scan.is(Index + 1, "]")) &&
+           (!Scan.macroAt(Index) || Scan.macroAt(Index)->Name == Index);
   });
 }
 
@@ -190,8 +192,8 @@ void Audit::include(FileEntryRef Header) {
   if (Found == ByInode.end())
     return;
   for (uint32_t New : markIncluded(Found->second))
-    for (const IdentifierInfo *Macro : Meddling)
-      if (New < Culprit && wouldSee(New, Macro->getName()))
+    for (auto [Macro, Definition] : Meddling)
+      if (New < Culprit && wouldSee(New, Macro->getName(), Definition->isFunctionLike()))
         blame(New, "would see the macro " + Macro->getName());
 }
 

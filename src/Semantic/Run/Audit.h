@@ -7,6 +7,7 @@
 #include "Semantic/Collect/CollectContext.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/MapVector.h"
 #include <variant>
 
 namespace hipshift {
@@ -37,7 +38,7 @@ private:
   };
   struct MacroChanged {
     const clang::IdentifierInfo *Name;
-    bool Defined;
+    const clang::MacroInfo *Definition; ///< Null if it is now undefined.
   };
   using Event = std::variant<Included, ReliedOn, MacroChanged>;
   class Listener;
@@ -50,7 +51,7 @@ private:
   uint32_t headerAt(clang::SourceLocation Where) const;
   bool isUnincluded(uint32_t Header) const { return Header != NoHeader && !Reached[Header]; }
   void blame(uint32_t Header, const llvm::Twine &Why);
-  bool wouldSee(uint32_t Header, llvm::StringRef Macro) const;
+  bool wouldSee(uint32_t Header, llvm::StringRef Macro, bool TakesArguments) const;
   void include(clang::FileEntryRef Header);
   /// Returns those that are new.
   std::vector<uint32_t> markIncluded(llvm::ArrayRef<uint32_t> Headers);
@@ -60,7 +61,7 @@ private:
   llvm::DenseMap<uint64_t, uint32_t> ByInode;
   llvm::BitVector Reached; ///< The headers that the unit has included so far.
   /// The project's macros that are defined now and that some precompiled header names.
-  llvm::DenseSet<const clang::IdentifierInfo *> Meddling;
+  llvm::MapVector<const clang::IdentifierInfo *, const clang::MacroInfo *> Meddling;
   std::optional<std::vector<Event>> Holding;
   llvm::DenseMap<const clang::FileEntry *, std::vector<Event>> Held;
   /// The first header whose being precompiled could have mattered.

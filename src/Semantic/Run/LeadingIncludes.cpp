@@ -2,6 +2,7 @@
 #include "hipshift/Mappings/Dialect.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -65,8 +66,30 @@ const Observation &LeadingIncludes::look(const std::string &Path) {
   return Known->second;
 }
 
+bool LeadingIncludes::holds(StringRef Folder, StringRef Name) {
+  return look(joinPaths(Folder, Name)).Found == Observation::Present;
+}
+
+std::optional<StringRef> LeadingIncludes::search(StringRef Name, const ParseJob &Job) {
+  auto Holds = [&](StringRef Folder) { return holds(Folder, Name); };
+  const std::vector<std::string> &Named = Job.What.Flags.IncludeFolders;
+  if (auto Found = find_if(Named, Holds); Found != Named.end())
+    return *Found;
+  auto Late = find_if(Job.InferredFolders, Holds);
+  if (Late == Job.InferredFolders.end())
+    return std::nullopt;
+  // The system's folders are spelled with `..` after links, which only the disk can resolve.
+  auto Shadows = [&](StringRef Folder) {
+    return !Folder.empty() && look((Folder + "/" + Name).str()).Found == Observation::Present;
+  };
+  if (Tools.SystemFolders.empty() || any_of(split(Tools.SystemFolders, '\n'), Shadows) ||
+      Shadows(Tools.release(Job.What.Rocm).Root + "/include"))
+    return std::nullopt;
+  return *Late;
+}
+
 struct LeadingIncludes::Walk {
-  const Check &What;
+  const ParseJob &Job;
   const StringSet<> &Precompiled;
   std::vector<LeadingInclude> Found = {};
   StringSet<> Seen = {};
@@ -76,15 +99,10 @@ struct LeadingIncludes::Walk {
 void LeadingIncludes::follow(const std::string &Path, Walk &Unit) {
   for (StringRef Operand : openingOf(Path).Operands) {
     StringRef Name = Operand.drop_front().drop_back();
-    SmallVector<StringRef> Folders;
-    if (Operand.front() == '"')
-      Folders.push_back(sys::path::parent_path(Path));
-    append_range(Folders, Unit.What.Flags.IncludeFolders);
-    const auto *Folder = find_if(Folders, [&](StringRef In) {
-      return look(joinPaths(In, Name)).Found == Observation::Present;
-    });
-    bool IsFound = Folder != Folders.end();
-    bool IsBeside = IsFound && Operand.front() == '"' && Folder == Folders.begin();
+    StringRef Beside = sys::path::parent_path(Path);
+    bool IsBeside = Operand.front() == '"' && holds(Beside, Name);
+    std::optional<StringRef> Folder = IsBeside ? Beside : search(Name, Unit.Job);
+    bool IsFound = Folder.has_value();
     LeadingInclude Next{("<" + Name + ">").str(), {}, {}, Unit.Found.size()};
     Next.IsStandard = !IsFound && findSystemHeader(Name);
     FileId Own = IsFound ? look(joinPaths(*Folder, Name)).File : NoFile;
@@ -112,9 +130,10 @@ void LeadingIncludes::follow(const std::string &Path, Walk &Unit) {
   }
 }
 
-std::vector<LeadingInclude> LeadingIncludes::of(const Check &What, const StringSet<> &Precompiled) {
-  std::string Path = Text.Files.absolutePath(Text.Files[What.File].Path);
-  Walk Unit{What, Precompiled};
+std::vector<LeadingInclude> LeadingIncludes::of(const ParseJob &Job,
+                                                const StringSet<> &Precompiled) {
+  std::string Path = Text.Files.absolutePath(Text.Files[Job.What.File].Path);
+  Walk Unit{Job, Precompiled};
   if (openingOf(Path).Guard.empty())
     follow(Path, Unit);
   return std::move(Unit.Found);

@@ -9,6 +9,7 @@
 #define HIPSHIFT_SEMANTIC_LEADINGINCLUDES_H
 
 #include "Overlay.h"
+#include "Toolchain.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -27,10 +28,11 @@ struct LeadingInclude {
 /// For one draft. It reads each file once.
 class LeadingIncludes {
 public:
-  explicit LeadingIncludes(const Draft &Text) : Text(Text), Files(Text) {}
+  LeadingIncludes(const Toolchain &Tools, const Draft &Text)
+      : Tools(Tools), Text(Text), Files(Text) {}
 
   /// Leaves out the system's headers that are Precompiled, as including them does nothing.
-  std::vector<LeadingInclude> of(const Check &What, const llvm::StringSet<> &Precompiled);
+  std::vector<LeadingInclude> of(const ParseJob &Job, const llvm::StringSet<> &Precompiled);
 
 private:
   struct Opening {
@@ -41,8 +43,12 @@ private:
 
   const Opening &openingOf(const std::string &Path);
   const Observation &look(const std::string &Path);
+  /// The folder of the project's flags, or the inferred one, in which Clang finds a header.
+  std::optional<llvm::StringRef> search(llvm::StringRef Name, const ParseJob &Job);
+  bool holds(llvm::StringRef Folder, llvm::StringRef Name);
   void follow(const std::string &Path, Walk &Unit);
 
+  const Toolchain &Tools;
   const Draft &Text;
   Overlay Files;
   llvm::StringMap<Opening> Openings;

@@ -23,7 +23,7 @@ void PassQueue::sort(Group &Alike) {
     if (!Own.Allowed.Includes)
       Own.Leading.clear();
     else if (Own.Leading.empty())
-      Own.Leading = Includes.of(Own.Job->What, Precompiled);
+      Own.Leading = Includes.of(*Own.Job, Precompiled);
   auto ByOperand = [](const LeadingInclude &A, const LeadingInclude &B) {
     return A.Operand < B.Operand;
   };

@@ -16,7 +16,7 @@ public:
   };
 
   PassQueue(const PassContext &Context, size_t Workers)
-      : Context(Context), Workers(Workers), Includes(Context.Text) {}
+      : Context(Context), Workers(Workers), Includes(Context.Tools, Context.Text) {}
 
   /// Own's leading includes are filled in here.
   void add(Pass Own, const Preambles::Layer &Top);

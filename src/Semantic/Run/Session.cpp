@@ -12,6 +12,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
@@ -155,6 +156,10 @@ void Session::State::start() {
     Action.Templates->Library.emplace(Context.Tools.release(Job.What.Rocm).Root + "/include/");
 
   Preprocessor &Words = Compiler->getPreprocessor();
+  // Clang takes a late folder for the system's, and would hide the faults of its headers.
+  for (DirectoryLookup &Folder : Words.getHeaderSearchInfo().search_dir_range())
+    if (Folder.isNormalDir() && is_contained(Job.InferredFolders, Folder.getName()))
+      Folder = DirectoryLookup(*Folder.getDirRef(), SrcMgr::C_User, /*isFramework=*/false);
   bool IsNewest = Job.What.Rocm == Context.Tools.Releases.front().Major;
   Releases.emplace(*Unit, *Files, IsNewest ? Context.Gaps : ArrayRef<ReleaseGap>());
   Words.addPPCallbacks(watchPreprocessor(*Unit));

@@ -144,7 +144,7 @@ std::vector<std::string> Toolchain::ownArguments(const ParseJob &Job) {
       Words.push_back("-D" + Define);
   for (const std::string &Folder : Flags.IncludeFolders)
     Words.push_back("-I" + Folder);
-  for (const std::string &Folder : Job.LateFolders)
+  for (const std::string &Folder : concat<const std::string>(Job.InferredFolders, Job.LateFolders))
     append_range(Words, ArrayRef<std::string>{"-idirafter", Folder});
   for (const std::string &Header : Flags.ForcedIncludes)
     append_range(Words, ArrayRef<std::string>{"-include", Header});

@@ -19,8 +19,6 @@ List evaluated(Values Items, StringRef Language) {
 
 Usage::Usage(const Configuration &Declared, const FileSet &Files)
     : Declared(Declared), Files(Files) {
-  for (const File &Own : Files)
-    Paths.insert(Own.Path);
   for (auto [Index, Library] : enumerate(Declared.Targets)) {
     Passed.push_back(named(valuesOf(Library.Props, "INTERFACE_LINK_LIBRARIES")));
     for (const auto &[Property, Items] : Library.Props) {
@@ -38,15 +36,11 @@ Usage::Usage(const Configuration &Declared, const FileSet &Files)
 
 /// Is it a folder of the tree that is not there, and that configuring does not fill?
 bool Usage::isMissingFolder(StringRef Path) const {
-  std::optional<std::string> Inside =
-      Path.starts_with("/") ? Files.relativePath(joinPaths("", Path)) : std::nullopt;
-  if (!Inside || sys::fs::exists(Path))
+  std::string Folder = joinPaths("", Path);
+  if (!Path.starts_with("/") || !Files.relativePath(Folder) || sys::fs::exists(Folder))
     return false;
-  auto Next = Paths.lower_bound(*Inside + "/");
-  auto Made = Declared.Configured.lower_bound(joinPaths("", Path));
-  return (Next == Paths.end() || !Next->starts_with(*Inside + "/")) &&
-         (Made == Declared.Configured.end() ||
-          !StringRef(Made->first).starts_with(joinPaths("", Path)));
+  auto Made = Declared.Configured.lower_bound(Folder);
+  return Made == Declared.Configured.end() || !StringRef(Made->first).starts_with(Folder);
 }
 
 Dependencies Usage::named(Values Names) const {

@@ -37,7 +37,6 @@ private:
   std::vector<Dependencies> Passed; ///< What each target has in its interface.
   /// For each property, what each target passes on. Empty if none does.
   llvm::StringMap<std::vector<List>> Interfaces;
-  std::set<llvm::StringRef> Paths; ///< Of the tree's files, sorted.
 };
 
 } // namespace hipshift::cmake
