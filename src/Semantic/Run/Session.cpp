@@ -204,7 +204,8 @@ bool Session::State::parseUnit() {
     return false;
   Words.markIncluded(*File);
   enter(Sources.getMainFileID());
-  parseUntil([] { return false; });
+  // What the audit rejects must be parsed again anyway.
+  parseUntil([&] { return Auditor && !Auditor->sound(); });
   Words.EndSourceFile();
   return true;
 }
@@ -333,7 +334,8 @@ std::variant<PassResult, Sharing> Session::finish(const ParseJob &Job,
     return Alone;
   bool Postponed = Own.Action.Templates->Library && Own.Action.Templates->Library->finish();
   if (Own.Auditor) {
-    Own.Auditor->checkAst();
+    if (Own.Auditor->sound())
+      Own.Auditor->checkAst();
     auto IsAllowed = [&](const Preamble *Layer) { return Own.Auditor->allows(*Layer); };
     if (!Own.Auditor->sound())
       return Sharing{static_cast<unsigned>(ArrayRef(Own.Layers).take_while(IsAllowed).size()),

@@ -23,6 +23,8 @@ bool anyPair(const llvm::BitVector &First, const llvm::BitVector &Second, unsign
 
 Crowd variationOf(llvm::ArrayRef<int64_t> Results) {
   Crowd Nearest = Crowd::One;
+  if (llvm::all_equal(Results))
+    return Nearest;
   for (size_t Thread = 1; Thread < Results.size(); ++Thread)
     if (Thread % WavefrontLanes != 0 && Results[Thread] != Results[Thread - 1])
       Nearest = std::max(Nearest, Thread % WarpLanes == 0 ? Crowd::Warps : Crowd::Lanes);
@@ -90,8 +92,12 @@ Parting Block::parting(const Guard *First, const Guard *Second) {
 }
 
 Crowd Block::variation(Value Start) {
+  const std::tuple Key(Start.Node, Start.In, Assumed);
+  if (auto Known = Variations.find(Key); Known != Variations.end())
+    return Known->second;
   llvm::DenseSet<const void *> Seen;
-  return variation(Start.Node, Start.In, Seen);
+  const Crowd Nearest = variation(Start.Node, Start.In, Seen);
+  return Variations[Key] = Nearest;
 }
 
 Crowd Block::variation(const Stmt *Root, const Frame *In, llvm::DenseSet<const void *> &Seen) {

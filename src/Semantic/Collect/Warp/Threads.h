@@ -91,6 +91,7 @@ private:
   BlockShape Shape;
   Unknowns Assumed = Unknowns::Fail;
   llvm::DenseMap<const Guard *, llvm::BitVector> Passing;
+  std::map<std::tuple<const clang::Expr *, const Frame *, Unknowns>, Crowd> Variations;
 };
 
 } // namespace hipshift::warp

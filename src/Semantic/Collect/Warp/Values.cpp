@@ -239,10 +239,11 @@ Value Values::resolve(Value Start) {
 
 std::optional<int64_t> Values::constant(Value Start) {
   const Expr *Node = resolve(Start).Node;
-  Expr::EvalResult Result;
-  if (Node->isValueDependent() || Node->containsErrors() || !Node->EvaluateAsInt(Result, Context))
-    return std::nullopt;
-  return Result.Val.getInt().extOrTrunc(64).getSExtValue();
+  auto [Known, IsNew] = Constants.try_emplace(Node);
+  if (Expr::EvalResult Result; IsNew && !Node->isValueDependent() && !Node->containsErrors() &&
+                               Node->EvaluateAsInt(Result, Context))
+    Known->second = Result.Val.getInt().extOrTrunc(64).getSExtValue();
+  return Known->second;
 }
 
 std::optional<int64_t> Values::sizeOfPointee(QualType Pointer) const {

@@ -87,6 +87,7 @@ private:
   clang::ASTContext &Context;
   std::deque<Frame> Frames;
   std::map<const clang::FunctionDecl *, DefinitionMap> Definitions;
+  llvm::DenseMap<const clang::Expr *, std::optional<int64_t>> Constants;
 };
 
 } // namespace hipshift::warp
