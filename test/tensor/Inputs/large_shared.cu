@@ -1,15 +1,17 @@
-// Kernels with more shared memory than an AMD GPU has, launched in every way.
+// Kernels with more shared memory than an AMD GPU has, launched in every way. nvcc needs -arch=sm_90a for them.
 #include <cstdint>
 #include <cstdio>
 
 constexpr int Words = 25000, Threads = 96;
 using Total = unsigned long long;
 
-extern __shared__ int everywhere[];
+// NVIDIA's assembler aligns each such array to the greatest alignment that the file has had so far. After a static variable,
+// two of them are the same memory only if that does not grow, so those of one kernel all have the greatest.
+extern __shared__ __align__(128) int everywhere[];
 
 template <class Item> struct Dynamic {
   __device__ operator Item *() {
-    extern __shared__ __align__(16) unsigned char bytes[];
+    extern __shared__ __align__(128) unsigned char bytes[];
     return (Item *)bytes;
   }
 };
@@ -18,7 +20,7 @@ __device__ void put(int at, int value) { everywhere[at] = value; }
 
 // Four declarations name the same memory. Some threads leave early.
 __global__ void mirror(Total *out, int words) {
-  extern __shared__ int own[];
+  extern __shared__ __align__(128) int own[];
   __shared__ int count;
   if (threadIdx.x == 0) count = 0;
   for (int at = threadIdx.x * 97; at < words; at += Threads * 97) put(at, at + blockIdx.x);
