@@ -20,7 +20,8 @@ static void dropSpecifiers(const ScannedFile &Scan, Span Where, ArrayRef<StringR
                  {Edit::remove(withLayout(*Scan.Source, Scan.span(Index)))});
 }
 
-/// Does the qualifier at Index stand among the specifiers of a pointer, before its star?
+/// Does the qualifier at Index stand among the specifiers of a pointer, before its star, or among
+/// those of an array? If it qualifies a pointer's typedef there, only a hint is lost.
 static bool qualifiesPointee(const ScannedFile &Scan, uint32_t Index) {
   uint32_t Before = Index - 1, After = Index + 1;
   while (is_contained({"const", "volatile"}, Scan.text(Before)))
@@ -29,9 +30,11 @@ static bool qualifiesPointee(const ScannedFile &Scan, uint32_t Index) {
     After = Scan.is(After + 1, "<") && templateClose(Scan, After + 1) != None
                 ? templateClose(Scan, After + 1) + 1
                 : After + 1;
+  const bool IsArray = Scan.is(After, "[") && After > Index + 1;
+  After += Scan.is(After, "(");
   return Scan.inCode(Index) &&
          Scan.Tokens[Index].Directive == Scan.Tokens[std::min(After, Scan.size() - 1)].Directive &&
-         is_contained({"*", "&"}, Scan.text(After)) &&
+         (IsArray || is_contained({"*", "&"}, Scan.text(After))) &&
          !is_contained({"*", "&", ")", "["}, Scan.text(Before));
 }
 
