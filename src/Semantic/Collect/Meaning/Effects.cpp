@@ -47,6 +47,11 @@ static void note(SmallVectorImpl<Place> &Places, const Place &Where) {
     Places.push_back(Where);
 }
 
+static void noteUpdate(Effects &Found, const Place &Where) {
+  note(Found.Reads, Where);
+  note(Found.Writes, Where);
+}
+
 static Place throughPointer(Place Where) {
   Where.ThroughPointer = true;
   return Where;
@@ -154,7 +159,9 @@ void EffectFinder::add(const Stmt *S, Effects &Found) {
   if (const auto *Cast = dyn_cast<CastExpr>(S); Cast && Cast->getCastKind() == CK_LValueToRValue)
     note(Found.Reads, placeOf(*Cast->getSubExpr()));
   else if (const auto *Step = dyn_cast<UnaryOperator>(S); Step && Step->isIncrementDecrementOp())
-    note(Found.Writes, placeOf(*Step->getSubExpr()));
+    noteUpdate(Found, placeOf(*Step->getSubExpr()));
+  else if (const auto *Update = dyn_cast<CompoundAssignOperator>(S))
+    noteUpdate(Found, placeOf(*Update->getLHS()));
   else if (const auto *Set = dyn_cast<BinaryOperator>(S); Set && Set->isAssignmentOp())
     note(Found.Writes, placeOf(*Set->getLHS()));
   else if (const auto *Call = dyn_cast<CallExpr>(S))
@@ -254,6 +261,18 @@ void EffectFinder::addDeclared(const Invocation &Call, Effects &Found) const {
   for (const auto [Index, Argument] : llvm::enumerate(Call.Arguments))
     if (Argument->isGLValue() || Argument->getType()->isPointerType())
       Use(passedBy(*Argument), changesArgument(Callee, Index, InProject));
+  if ((Name == "strcat" || Name == "strncat") && !Call.Arguments.empty())
+    Use(passedBy(*Call.Arguments.front()), /*Writes=*/false);
+}
+
+/// A function without parameters that fills a static buffer of its own with text, such as the time
+/// of day, leaves the same text there whichever of two calls comes first.
+static bool isOwnTextBuffer(const VarDecl &Variable, const FunctionDecl &Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  const ArrayType *Array = Variable.getType()->getAsArrayTypeUnsafe();
+  return Function.param_empty() && (!Method || Method->isStatic()) &&
+         Function.getReturnType()->isPointerType() && Variable.getDeclContext() == &Function &&
+         Array && Array->getElementType()->isCharType();
 }
 
 /// A function that is being summarised has no effects yet, which ends recursion.
@@ -273,6 +292,12 @@ const Effects &EffectFinder::summaryOf(const FunctionDecl &Definition) {
   };
   llvm::erase_if(Own.Reads, IsPrivate);
   llvm::erase_if(Own.Writes, IsPrivate);
+  // What builds on the old text, as an increment or `strcat` does, has read it.
+  llvm::erase_if(Own.Writes, [&](const Place &Where) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(Where.Variable);
+    return Variable && isOwnTextBuffer(*Variable, Definition) &&
+           llvm::none_of(Own.Reads, [&](const Place &Read) { return Read.overlaps(Where); });
+  });
   return Entry->second = std::move(Own);
 }
 
