@@ -52,7 +52,7 @@
 #define HIPSHIFT_TEXTURE_BODY(NAME, PARAMETERS, NAMES, ...)                                        \
   template <class Type>                                                                            \
   __device__ Type NAME(hipshift_TextureObject Handle, HIPSHIFT_ITEMS PARAMETERS, bool *IsResident) { \
-    constexpr int Channels = Result<Type>::Channels;                                               \
+    constexpr int Channels = Parts<Type>::Channels;                                                \
     Image &In = imageOf(Handle);                                                                   \
     if (IsResident)                                                                                \
       *IsResident = true;                                                                          \

@@ -120,20 +120,10 @@ struct Read<HIP_vector_type<Element, Count>, hipReadModeNormalizedFloat> {
   using Type = HIP_vector_type<float, Count>;
 };
 
-template <class Texel> struct Channels {
-  using Element = Texel;
-  static constexpr int Count = 1;
-};
-template <class Type, unsigned Size> struct Channels<HIP_vector_type<Type, Size>> {
-  using Element = Type;
-  static constexpr int Count = Size;
-};
-
 template <class Texel> constexpr hipChannelFormatDesc formatOf() {
-  using Element = typename Channels<Texel>::Element;
-  return {8 * sizeof(Element), (Channels<Texel>::Count > 1) * 8 * sizeof(Element),
-          (Channels<Texel>::Count > 2) * 8 * sizeof(Element),
-          (Channels<Texel>::Count > 3) * 8 * sizeof(Element),
+  using Element = typename sampling::Parts<Texel>::Element;
+  constexpr int Bits = 8 * sizeof(Element), Channels = sampling::Parts<Texel>::Channels;
+  return {Bits, Channels > 1 ? Bits : 0, Channels > 2 ? Bits : 0, Channels > 3 ? Bits : 0,
           std::is_floating_point<Element>::value ? hipChannelFormatKindFloat
           : std::is_signed<Element>::value       ? hipChannelFormatKindSigned
                                                  : hipChannelFormatKindUnsigned};
@@ -296,7 +286,7 @@ HIPSHIFT_TEXTURE_FUNCTIONS(HIPSHIFT_BY_REFERENCE)
 
 template <class Texel, int Shape, hipTextureReadMode Mode,
           class Type =
-              HIP_vector_type<typename hipshift::references::Channels<
+              HIP_vector_type<typename hipshift::sampling::Parts<
                                   typename hipshift::references::Read<Texel, Mode>::Type>::Element,
                               4>>
 __device__ Type tex2Dgather(const hipshift::TextureReference<Texel, Shape, Mode> &Reference,

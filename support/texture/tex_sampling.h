@@ -6,9 +6,23 @@
 
 #include "tex_handles.h"
 
-#ifdef __HIP__
+#if HIPSHIFT_FOR_AMD && defined(__cplusplus)
 namespace hipshift {
 namespace sampling {
+
+/// The parts of a scalar or vector that is a texel, or the result of a read. Host files need this
+/// too, for the format of a reference.
+template <class Type> struct Parts {
+  using Element = Type;
+  static constexpr int Channels = 1;
+};
+template <class Type, unsigned Count> struct Parts<HIP_vector_type<Type, Count>> {
+  using Element = Type;
+  static constexpr int Channels = Count;
+};
+template <class Type> struct Parts<const Type> : Parts<Type> {};
+
+#ifdef __HIP__
 
 // A description does not change while a kernel runs, so its loads may leave loops.
 #ifdef __HIP_DEVICE_COMPILE__
@@ -358,29 +372,20 @@ private:
   Place Direction;
 };
 
-/// The scalar or vector that a texture function returns.
-template <class Type> struct Result {
-  using Element = Type;
-  static constexpr int Channels = 1;
-};
-template <class Type, unsigned Count> struct Result<HIP_vector_type<Type, Count>> {
-  using Element = Type;
-  static constexpr int Channels = Count;
-};
-template <class Type> struct Result<const Type> : Result<Type> {};
-
 template <class Type> __device__ Type as(Words Results) {
-  using Element = typename Result<Type>::Element;
+  using Element = typename Parts<Type>::Element;
   static_assert(sizeof(Element) <= 4, "a texture has at most 32 bits in a channel");
   struct {
-    Element Items[Result<Type>::Channels];
+    Element Items[Parts<Type>::Channels];
   } Narrow;
-  for (int Channel = 0; Channel < Result<Type>::Channels; ++Channel) {
+  for (int Channel = 0; Channel < Parts<Type>::Channels; ++Channel) {
     const unsigned Word = Results[Channel];
     __builtin_memcpy(&Narrow.Items[Channel], &Word, sizeof(Element));
   }
   return __builtin_bit_cast(Type, Narrow);
 }
+
+#endif
 
 } // namespace sampling
 } // namespace hipshift

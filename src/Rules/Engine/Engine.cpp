@@ -97,7 +97,8 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
   std::vector<NameUse> Names = Data->Finder.find(Facts, Now, Covered, Result);
   RuleContext Context{Data->Files, Data->Tables, Data->Code, Data->Options,
                       Facts,       Now,          Covered,    Names};
-  if (planTextures(Context).InSoftware)
+  const TexturePlan Textures = planTextures(Context);
+  if (Textures.InSoftware)
     Data->Textures.replaceRows(Names);
 
 #define RULE(Name)                                                                                 \
@@ -106,6 +107,8 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
     Name(Context, Out);                                                                            \
   }
 #include "Rules.def"
+  portTextureReferences(Context, Textures, Out);
+  reportRefusedTextures(Context, Textures, Out);
 
   keepToSharedText(Context, Out);
   portRunTimeSources(Context, Out);

@@ -46,6 +46,39 @@ std::set<FileId> findRunTimeFiles(const Mappings &Tables, const Project &Code) {
   return Files;
 }
 
+/// A CUDA file that nothing builds may be named on the command line, so it counts too.
+static std::set<FileId> findPossibleRunTimeFiles(const RuleContext &Context) {
+  std::set<FileId> Files = findRunTimeFiles(Context.Tables, Context.Code);
+  for (const Source &In : Context.Code.Sources)
+    if (In.file().Kind == FileKind::CudaSource && !In.InBuiltUnit)
+      addWithIncludes(Context.Code, In.id(), Files);
+  return Files;
+}
+
+static bool hasWord(StringRef Text, function_ref<bool(StringRef)> Is) {
+  const auto IsInWord = [](char Letter) { return isAlnum(Letter) || Letter == '_'; };
+  for (; !(Text = Text.drop_until(IsInWord)).empty(); Text = Text.drop_while(IsInWord))
+    if (Is(Text.take_while(IsInWord)))
+      return true;
+  return false;
+}
+
+bool runTimeKernelsMayName(const RuleContext &Context, function_ref<bool(StringRef)> Is) {
+  bool SawKernel = false;
+  const auto Names = [&](StringRef Text) {
+    SawKernel |= Text.contains("__global__");
+    return hasWord(Text, Is);
+  };
+  for (FileId Id : findPossibleRunTimeFiles(Context))
+    if (Names(Context.Files[Id].Text))
+      return true;
+  for (const Source &In : Context.Code.Sources)
+    for (const Literal &String : findLiterals(In.Scan))
+      if (Names(String.text()))
+        return true;
+  return !SawKernel;
+}
+
 namespace {
 
 /// The text of a string as a source file of its own.
@@ -95,12 +128,8 @@ private:
                   [&](const Include &Line) { return Context.Tables.findHeader(Line.Name); });
   }
 
-  /// A CUDA file that nothing builds may be named on the command line, so it counts too.
   void readFiles() {
-    std::set<FileId> Files = findRunTimeFiles(Context.Tables, Context.Code);
-    for (const Source &In : Context.Code.Sources)
-      if (In.file().Kind == FileKind::CudaSource && !In.InBuiltUnit)
-        addWithIncludes(Context.Code, In.id(), Files);
+    const std::set<FileId> Files = findPossibleRunTimeFiles(Context);
     for (FileId Id : Files)
       SawKernel |= StringRef(Context.Files[Id].Text).contains("__global__");
     for (const Change &Made : Out.Changes)

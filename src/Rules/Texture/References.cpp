@@ -89,8 +89,8 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
                    {Edit::before(In.Scan.span(Index), "__device__ ")});
 }
 
-void portTextureReferences(const RuleContext &Context, Findings &Out) {
-  if (!planTextures(Context).InSoftware)
+void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {
+  if (!Plan.InSoftware)
     return portReferences(
         Context,
         {"surface", "hipshift::surface", "hipshift/surface_reference.h", ChangeKind::Portable},

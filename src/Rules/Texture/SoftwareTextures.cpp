@@ -1,4 +1,5 @@
 #include "SoftwareTextures.h"
+#include "Rules/Runtime/RunTimeSources.h"
 #include "hipshift/Core/Facts/Runtime.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/Architectures.h"
@@ -49,6 +50,10 @@ bool hintsAtTextures(const Source &In) {
                 [&](uint32_t Index) { return In.Scan.is(Index + 1, "<"); });
 }
 
+bool isTextureFunction(StringRef Name) {
+  return isIn(NameGroup::TextureFunction, Name) && findReplacement(Name);
+}
+
 bool hasSoftwareTextures(const Source &In) {
   return any_of(In.Scan.Includes,
                 [](const Include &Line) { return isSoftwareTextureHeader(Line.Name); });
@@ -80,8 +85,9 @@ TexturePlan planTextures(const RuleContext &Context) {
     if (!Context.isShared(Use.span()))
       continue;
     if (isIn(NameGroup::TextureNeedsHardware, Name) ||
+        (Name == "nvrtcCreateProgram" && runTimeKernelsMayName(Context, isTextureFunction)) ||
         (HasGraphics && isIn(NameGroup::TextureFromGraphics, Name)))
-      Plan.Obstacle = Plan.Obstacle ? Plan.Obstacle : &Use;
+      Plan.Obstacles.push_back(&Use);
     else if (NoUnits != Gpus.end() && isIn(NameGroup::TextureFunction, Name) && provesTextures(Use))
       Plan.Needs.push_back({&Use, Rule::NoTextures,
                             (NoUnits->Name + " has no texture units for '" + Name + "'").str()});
@@ -103,8 +109,24 @@ TexturePlan planTextures(const RuleContext &Context) {
   // Files that are ported apart must agree, so the GPUs decide for them.
   const bool ForAnyProject =
       NoUnits != Gpus.end() || (!Context.Options.SeesAllFiles && NoFilter != Gpus.end());
-  Plan.InSoftware = !Plan.Obstacle && !Context.Options.ForHiprtc &&
-                    (WasInSoftware || ForAnyProject || UsesIntegers || !Plan.Needs.empty());
+  const bool IsWanted = WasInSoftware || ForAnyProject || UsesIntegers;
+  if (Plan.Obstacles.empty()) {
+    Plan.InSoftware = !Context.Options.ForHiprtc && (IsWanted || !Plan.Needs.empty());
+    return Plan;
+  }
+
+  // Code that the build leaves out gives way to code that it compiles.
+  const auto IsCompiled = [&](const NameUse *Use) { return Context.isCompiled(Use->span()); };
+  if (const auto Built = find_if(Plan.Obstacles, IsCompiled); Built != Plan.Obstacles.end()) {
+    Plan.Obstacles = {*Built};
+    return Plan;
+  }
+  const bool BuildWantsSoftware =
+      any_of(Plan.Needs, [&](const TexturePlan::Need &Need) { return IsCompiled(Need.Use); }) ||
+      (IsWanted && any_of(Context.Names, [&](const NameUse &Use) {
+         return provesTextures(Use) && IsCompiled(&Use);
+       }));
+  Plan.InSoftware = !Context.Options.ForHiprtc && BuildWantsSoftware;
   return Plan;
 }
 
@@ -124,17 +146,25 @@ void includeSoftwareTextures(const RuleContext &Context, Findings &Out) {
       requireHeader(Out, Rule::ApiName, Use.span(), Use.Row->Header);
 }
 
-void reportRefusedTextures(const RuleContext &Context, Findings &Out) {
-  const TexturePlan Plan = planTextures(Context);
+void reportRefusedTextures(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {
   std::set<std::pair<FileId, Rule>> Reported;
+  if (Plan.InSoftware) {
+    for (const NameUse *Use : Plan.Obstacles)
+      if (Reported.emplace(Use->In->id(), Rule::NoTextures).second)
+        Out.error(Rule::NoTextures, Use->span(),
+                  "'" + Use->Row->Name.str() +
+                      "' works only with HIP's own textures, and this port has them in software");
+    return;
+  }
+  const NameUse *Obstacle = Plan.Obstacles.empty() ? nullptr : Plan.Obstacles.front();
   for (const TexturePlan::Need &Need : Plan.Needs)
-    if (!Plan.InSoftware && Need.Use->Row->State == Status::Exact &&
+    if (Need.Use->Row->State == Status::Exact &&
         Reported.emplace(Need.Use->In->id(), Need.Id).second)
       Out.error(Need.Id, Need.Use->span(),
                 Need.Why + ", and textures in software cannot work with " +
-                    (Plan.Obstacle ? "'" + Plan.Obstacle->Row->Name.str() + "' at " +
-                                         Context.Files.describe(Plan.Obstacle->span())
-                                   : "hipRTC"));
+                    (Obstacle ? "'" + Obstacle->Row->Name.str() + "' at " +
+                                    Context.Files.describe(Obstacle->span())
+                              : "hipRTC"));
 }
 
 } // namespace hipshift

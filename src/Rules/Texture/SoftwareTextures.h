@@ -22,10 +22,16 @@ struct TexturePlan {
 
   bool InSoftware = false;
   std::vector<Need> Needs;
-  const NameUse *Obstacle = nullptr; ///< A use that rules software out.
+  /// Uses that cannot work with software: the first that the build compiles, or else all.
+  std::vector<const NameUse *> Obstacles;
 };
 
 TexturePlan planTextures(const RuleContext &Context);
+
+/// The rules that follow the plan. The engine has made it before any rule, and so calls them
+/// itself.
+void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out);
+void reportRefusedTextures(const RuleContext &Context, const TexturePlan &Plan, Findings &Out);
 
 /// Handle is the name of one of HIP's types.
 bool isTextureHandle(llvm::StringRef Handle);
