@@ -25,12 +25,15 @@ target_link_libraries(llvm-object INTERFACE llvm-support)
 hipshift_archives(clang-lex clangLex clangBasic LLVMFrontendOpenMP LLVMFrontendDirective)
 target_link_libraries(clang-lex INTERFACE llvm-object)
 
-hipshift_archives(clang-frontend clangFrontend clangDriver clangOptions clangParse clangSerialization
+hipshift_archives(clang-options clangOptions LLVMOption)
+target_link_libraries(clang-options INTERFACE clang-lex)
+
+hipshift_archives(clang-frontend clangFrontend clangDriver clangParse clangSerialization
   clangSema clangAPINotes clangAnalysis clangAnalysisLifetimeSafety clangEdit clangASTMatchers clangAST
-  clangSupport LLVMOption LLVMWindowsDriver LLVMPlugins LLVMProfileData LLVMFrontendHLSL
+  clangSupport LLVMWindowsDriver LLVMPlugins LLVMProfileData LLVMFrontendHLSL
   LLVMFrontendDriver LLVMFrontendOffloading LLVMFrontendAtomic LLVMTransformUtils LLVMScalarOpts
   LLVMAnalysis LLVMSymbolize LLVMDebugInfoDWARF LLVMDebugInfoDWARFLowLevel)
-target_link_libraries(clang-frontend INTERFACE clang-lex)
+target_link_libraries(clang-frontend INTERFACE clang-options)
 
 # lld finds a symbol in any archive, whatever their order.
 find_program(HIPSHIFT_LLD ld.lld HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)

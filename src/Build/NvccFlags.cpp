@@ -1,4 +1,5 @@
 #include "hipshift/Build/NvccFlags.h"
+#include "ClangFlags.h"
 #include "Tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -231,6 +232,10 @@ std::vector<std::string> translateHostFlags(ArrayRef<std::string> Flags) {
   Words Result;
   for (const std::string &Flag : Flags) {
     HostFlag Row = hostRowFor(Flag);
+    // GCC has hundreds of flags that tune its own passes, and no table keeps up with them.
+    if ((Row.Name == "-f*" || Row.Name == "-m*") && !StringRef(Flag).contains('$') &&
+        !isClangFlag(Flag))
+      continue;
     if (Row.Side == "host")
       Result.emplace_back("-Xarch_host");
     if (Row.Side != "none")

@@ -76,14 +76,22 @@ split_words() {
   [[ -z $item ]] || items+=("$item")
 }
 
+# GCC has hundreds of flags that tune its own passes, and no table keeps up with them.
+clang_knows() {
+  [[ $clang ]] || find_rocm || return 0
+  "$clang" '-###' -fsyntax-only "$1" -x c++ /dev/null &>/dev/null
+}
+
 # Adds Clang's words for one of the host compiler's flags. `--for-gcc` marks one that Clang must not get.
 translate_host_flag() {
-  local index side=both spelling=-
+  local index side=both spelling=- pattern=
   for index in "${!host_patterns[@]}"; do # They are sorted, so the longest match is the last.
     # shellcheck disable=SC2053 # The table holds patterns.
-    [[ $1 != ${host_patterns[index]} ]] || side=${host_sides[index]} spelling=${host_spellings[index]}
+    [[ $1 != ${host_patterns[index]} ]] ||
+      side=${host_sides[index]} spelling=${host_spellings[index]} pattern=${host_patterns[index]}
     [[ $1 != "${host_patterns[index]}" ]] || break
   done
+  [[ $pattern != -[fm]'*' ]] || clang_knows "$1" || side=none
   [[ $spelling != - ]] || spelling=$1
   case $side in host) translated+=(-Xarch_host) ;; none) translated+=(--for-gcc) ;; esac
   translated+=("$spelling")
