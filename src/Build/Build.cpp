@@ -161,7 +161,7 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   portLeftovers(Context, std::move(Steps), Out);
   if (!Options.KeepCuda)
     keepEarlierSettings(Context.Files, Out);
-  setAsideOtherBuilds(Context, All, Out);
+  SetAside = setAsideOtherBuilds(Context, All, Out);
   if (Commands Chosen = chooseCommands(BySystem); !Chosen.empty())
     return Chosen;
   if (any_of(Systems, [](const auto &System) { return System->compilesAtRunTime(); }))

@@ -47,30 +47,36 @@ private:
 
 } // namespace
 
-void setAsideOtherBuilds(const BuildContext &Context, ArrayRef<PortedBuild *> Builds,
-                         Findings &Out) {
+std::set<FileId> setAsideOtherBuilds(const BuildContext &Context, ArrayRef<PortedBuild *> Builds,
+                                     Findings &Out) {
   RootBuild Root(Context, Builds);
   if (!Root.HasKernels)
-    return;
+    return {};
   StringMap<bool> IsAside;
   for (PortedBuild *Each : Builds) {
     IsAside[Each->Folder] = !Each->Folder.empty() && !Root.names(Each->Folder);
     if (IsAside[Each->Folder])
       Each->Run.clear();
   }
-  for (Diagnostic &Each : Out.Diagnostics) {
-    if (Each.Level != Severity::Error || !Each.Where.valid() || Root.Reads.count(Each.Where.File))
-      continue;
-    SmallVector<StringRef> Folders = foldersAbove(Context.Files[Each.Where.File].Path);
+  std::map<FileId, StringRef> FolderOf;
+  for (const File &Own : Context.Files) {
+    SmallVector<StringRef> Folders = foldersAbove(Own.Path);
     // The root is among the builds, so there is one.
     StringRef Folder = *find_if(Folders, [&](StringRef Above) { return IsAside.contains(Above); });
-    if (!IsAside[Folder])
+    if (IsAside[Folder] && !Root.Reads.count(Own.Id))
+      FolderOf.emplace(Own.Id, Folder);
+  }
+  for (Diagnostic &Each : Out.Diagnostics) {
+    auto Folder = FolderOf.find(Each.Where.File);
+    if (Each.Level != Severity::Error || Folder == FolderOf.end())
       continue;
     Each.Level = Severity::Warning;
     Each.Id = Rule::UnbuiltCode;
     Each.Message =
-        ("the separate build in '" + Folder + "' would need manual work: " + Each.Message).str();
+        ("the separate build in '" + Folder->second + "' would need manual work: " + Each.Message)
+            .str();
   }
+  return {make_first_range(FolderOf).begin(), make_first_range(FolderOf).end()};
 }
 
 } // namespace hipshift

@@ -8,9 +8,10 @@
 namespace hipshift {
 
 /// If a build at the root compiles kernels, finds the others that it neither runs nor names. Their
-/// commands are cleared, and the errors that concern them alone become warnings.
-void setAsideOtherBuilds(const BuildContext &Context, llvm::ArrayRef<PortedBuild *> Builds,
-                         Findings &Out);
+/// commands are cleared, and the errors that concern them alone become warnings. Returns the files
+/// that are theirs alone.
+std::set<FileId> setAsideOtherBuilds(const BuildContext &Context,
+                                     llvm::ArrayRef<PortedBuild *> Builds, Findings &Out);
 
 } // namespace hipshift
 

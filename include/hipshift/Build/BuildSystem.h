@@ -62,10 +62,13 @@ public:
   std::vector<EmbeddedSource> embeddedSources() const;
   /// Edits the builds, or makes one if there is none. Returns the commands that build the port.
   Commands port(const BuildContext &Context, Findings &Out);
+  /// After port(): does only a separate build read it, which the project's own never runs?
+  bool isSetAside(FileId Id) const { return SetAside.count(Id); }
 
 private:
   /// Where several have a build, the commands are those of the first.
   std::vector<std::unique_ptr<BuildSystem>> Systems;
+  std::set<FileId> SetAside;
 };
 
 } // namespace hipshift

@@ -25,7 +25,7 @@ struct FinalSources {
   FactSet Facts;
   /// These are as in Port.
   unsigned UncheckedUnits = 0;
-  unsigned UncheckedBuiltUnits = 0;
+  std::set<FileId> UncheckedBuiltUnits;
   std::vector<std::string> UncheckedSettings;
 
   /// What the unit's files use, taken together.

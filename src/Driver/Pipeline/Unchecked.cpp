@@ -53,7 +53,7 @@ void reportUnchecked(const PortInputs &In, const std::map<VariantId, FailedParse
                       " ways, and the others are not checked");
   }
   Sources.UncheckedUnits = Unparsed.size();
-  Sources.UncheckedBuiltUnits = Built.size();
+  Sources.UncheckedBuiltUnits = std::move(Built);
   std::vector<std::string> &Settings = Sources.UncheckedSettings;
   llvm::sort(Settings);
   Settings.erase(llvm::unique(Settings), Settings.end());
