@@ -39,6 +39,14 @@ std::vector<Setting> choicesAbout(const Configuration &Declared, ArrayRef<String
   return Result;
 }
 
+/// Tests come last, as they often need a framework that the build downloads.
+std::vector<Setting> choicesOfPrograms(const Configuration &Declared) {
+  std::vector<Setting> All =
+      choicesAbout(Declared, {"EXAMPLE", "EXAMPLES", "SAMPLE", "SAMPLES", "DEMO", "DEMOS", "APPS"});
+  append_range(All, choicesAbout(Declared, {"TEST", "TESTS", "TESTING", "BENCHMARKS"}));
+  return All;
+}
+
 class ProjectReader {
 public:
   ProjectReader(const Workspace &Tree, const Mappings &Tables, const File &Top)
@@ -52,14 +60,26 @@ public:
     std::vector<Setting> ForCuda = choicesAbout(Result.Declared, {"CUDA", "GPU", "NVIDIA"});
     if (!Tree.Files.find(EntryModule) && tryOwnHipBuild(ForCuda))
       return std::move(Result);
-    if (!compilesDeviceCode(Result.Declared) &&
-        none_of(ForCuda, [&](const Setting &Each) { return adopt({Each}, /*HipOnly=*/false); }) &&
-        ForCuda.size() > 1)
-      adopt(ForCuda, /*HipOnly=*/false);
+    if (compilesDeviceCode(Result.Declared) || adoptOne({}, ForCuda) ||
+        (ForCuda.size() > 1 && adopt(ForCuda, /*HipOnly=*/false)))
+      return std::move(Result);
+    // A library of headers compiles device code only in the programs that come with it.
+    std::vector<Setting> ForPrograms = choicesOfPrograms(Result.Declared);
+    if (!(Result.CudaIsDefault && adoptOne({}, ForPrograms)) && !ForCuda.empty())
+      adoptOne(ForCuda.front(), ForPrograms);
     return std::move(Result);
   }
 
 private:
+  /// Takes the first of the choices under which, with Base, device code is compiled.
+  bool adoptOne(ArrayRef<Setting> Base, ArrayRef<Setting> Choices) {
+    return any_of(Choices, [&](const Setting &Choice) {
+      std::vector<Setting> Settings = Base;
+      Settings.push_back(Choice);
+      return adopt(Settings, /*HipOnly=*/false);
+    });
+  }
+
   bool compilesDeviceCode(const Configuration &Declared) const {
     BuildModel Model;
     describe(Declared, Tree.Files, Tables, Model);
