@@ -1,4 +1,5 @@
 #include "WordEdits.h"
+#include "Build/Make/Evaluate/Variables.h"
 #include "Tidy.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
@@ -197,13 +198,37 @@ private:
     });
   }
 
+  /// The toolkit's folder for which a variable stands, as in `-I$(GPU_INCLUDE)`. Were it left
+  /// empty, the flag would swallow the next word.
+  StringRef toolkitFolderIn(StringRef Name) const {
+    if (!Name.contains_insensitive("cuda") && !Name.contains_insensitive("gpu"))
+      return {};
+    for (const Site &Each : Group.Sites) {
+      StringRef Before;
+      for (StringRef Word : splitWords(Each.Text)) {
+        StringRef Flag = std::exchange(Before, Word);
+        if (Word.size() > 2 && Word.starts_with("-"))
+          Flag = std::exchange(Word, Word.drop_front(2)).take_front(2);
+        if (auto Ref = soleReference(Word.trim('"'));
+            Ref && Ref->name() == Name && (Flag == "-I" || Flag == "-L"))
+          return Flag == "-I" ? "/include" : "/lib";
+      }
+    }
+    return {};
+  }
+
+  /// Sets the variables that the Makefiles expect their users to point at the toolkit.
   void addDefaults(const Tidy &Patch) {
     for (const auto &[Name, Mentions] : Group.Mentions) {
+      if (Group.Values.Table.count(Name) ||
+          all_of(Mentions, [&, Name = Name](StringRef Each) { return Patch.isGone(Each, Name); }))
+        continue;
       bool IsRoot = Group.Values.isToolkitRoot(Name);
-      if ((IsRoot || Name == "NVCC") && !Group.Values.Table.count(Name) &&
-          !all_of(Mentions, [&, Name = Name](StringRef Each) { return Patch.isGone(Each, Name); }))
+      if (IsRoot || Name == "NVCC")
         Result.Defaults.insert(
             (Name + " = " + (IsRoot ? MakeSpellings.Rocm : MakeSpellings.Compiler)).str());
+      else if (StringRef Folder = toolkitFolderIn(Name); !Folder.empty())
+        Result.Defaults.insert((Name + " ?= " + MakeSpellings.Rocm + Folder).str());
     }
   }
 
