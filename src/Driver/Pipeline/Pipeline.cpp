@@ -161,9 +161,8 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
   Result.Diagnostics = std::move(Found.Diagnostics);
   Result.Units = Code.Units.size();
   Result.UncheckedUnits = Sources->UncheckedUnits;
-  Result.UncheckedBuiltUnits = count_if(Sources->UncheckedBuiltUnits, [&](FileId Id) {
-    return !Builds || !Builds->isSetAside(Id);
-  });
+  Result.UncheckedBuiltUnits = count_if(
+      Sources->UncheckedBuiltUnits, [&](FileId Id) { return !Builds || !Builds->isSetAside(Id); });
   Result.UncheckedSettings = std::move(Sources->UncheckedSettings);
   Result.UncheckedArms = Sources->Ruled.UncheckedArms;
   Result.UntypedPlaces = Sources->Ruled.UntypedPlaces;

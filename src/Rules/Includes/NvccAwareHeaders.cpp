@@ -33,15 +33,15 @@ static void prepare(const RuleContext &Context, const Source &In, StringRef Fold
 }
 
 void prepareInstalledLibraries(const RuleContext &Context, Findings &Out) {
-  readEmbeddedTable(
-      "mappings/nvcc-aware-headers.tsv", {"folder", "name", "header"}, [&](Cells Row) {
-        const StringRef Folder = Row[0], Name = Row[1];
-        if (!Name.empty() && !usesName(Context, Folder, Name))
-          return;
-        for (const Source &In : Context.Code.Sources)
-          if (!StringRef(In.file().Path).contains(Folder))
-            prepare(Context, In, Folder, Row[2], /*InTreeToo=*/!Name.empty(), Out);
-      });
+  readEmbeddedTable("mappings/nvcc-aware-headers.tsv", {"folder", "name", "header"},
+                    [&](Cells Row) {
+                      const StringRef Folder = Row[0], Name = Row[1];
+                      if (!Name.empty() && !usesName(Context, Folder, Name))
+                        return;
+                      for (const Source &In : Context.Code.Sources)
+                        if (!StringRef(In.file().Path).contains(Folder))
+                          prepare(Context, In, Folder, Row[2], /*InTreeToo=*/!Name.empty(), Out);
+                    });
 }
 
 } // namespace hipshift

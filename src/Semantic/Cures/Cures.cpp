@@ -249,6 +249,10 @@ private:
       return Unit.add<ZeroOrderedWithPointer>(range(Own.type(0)->isIntegerType() ? 0 : 1).start());
     case diag::err_variable_object_no_init:
       return Unit.add<InitialisedArray>(place());
+    case diag::err_function_template_spec_no_match:
+    case diag::err_explicit_instantiation_not_known:
+    case diag::err_cuda_ovl_target:
+      return findSpaceCures(Unit, Own, Notes);
     case diag::err_ambiguous_reference:
       return preferGlobal();
     default:

@@ -21,6 +21,11 @@ ErrorKind findCure(CollectContext &Unit, llvm::ArrayRef<ClangReport> Group);
 void findHandleCures(CollectContext &Unit, const ClangReport &Error,
                      llvm::ArrayRef<ClangReport> Notes);
 
+/// The part for specialisations and explicit instantiations that differ from their template in
+/// their execution spaces.
+void findSpaceCures(CollectContext &Unit, const ClangReport &Error,
+                    llvm::ArrayRef<ClangReport> Notes);
+
 } // namespace hipshift
 
 #endif

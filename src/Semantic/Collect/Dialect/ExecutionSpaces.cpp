@@ -56,22 +56,12 @@ private:
            Unit.context().hasSameFunctionTypeIgnoringExceptionSpec(A.getType(), B.getType());
   }
 
-  /// Is Special a `template <>` that Clang could not match with Primary?
-  static bool specialises(const FunctionDecl &Special, const FunctionDecl &Primary) {
-    return Special.isInvalidDecl() && Special.getNumTemplateParameterLists() > 0 &&
-           !Special.getDescribedFunctionTemplate() && Primary.getDescribedFunctionTemplate() &&
-           Primary.getNumParams() == Special.getNumParams();
-  }
-
   void compare(const FunctionDecl &Own, ArrayRef<const FunctionDecl *> All) {
     unsigned Merged = spacesOf(Own);
     unsigned Bodies = 0;
     bool Split = false;
     for (const FunctionDecl *Other : All) {
-      if (specialises(Own, *Other) && Merged == 0) {
-        Merged = spacesOf(*Other);
-        Split = true;
-      } else if (sameFunction(Own, *Other)) {
+      if (sameFunction(Own, *Other)) {
         Merged |= spacesOf(*Other);
         Bodies += Other->doesThisDeclarationHaveABody();
         Split |= Other->isInvalidDecl() || isa<CXXDestructorDecl>(Own) ||
