@@ -1,9 +1,11 @@
 // Finds lanes of one warp that pass values through shared memory with no fence.
 //
 // nvcc tends to leave such accesses in order. Clang sees that one thread's addresses differ, and
-// reorders them.
+// reorders them. It also joins two branches on one condition by copying the code between them, and
+// the lanes of one path then run all of it before the others.
 
 #include "Entry.h"
+#include "Semantic/Collect/Meaning/DeviceCode.h"
 
 using namespace clang;
 
@@ -60,21 +62,62 @@ void addFence(Entry &Start, const Event &Later) {
     Start.Unit.add<UnfencedAccess>(Start.Unit.spelled(Later.Address.Node->getSourceRange()));
 }
 
+void checkRead(Entry &Start, const Event &Read, llvm::ArrayRef<Event> Earlier) {
+  const Event *Later = nearestWrite(Start, Read, Start.Steps.after(Read));
+  // In a loop, the later write also comes before the next round's read.
+  if ((Later && Later->Around && Later->Around == Read.Around) ||
+      nearestWrite(Start, Read, llvm::reverse(Earlier)))
+    addFence(Start, Read);
+  if (Later && Later->At != Read.At)
+    addFence(Start, *Later);
+}
+
+bool isAtomic(const Event &Write) {
+  return isa<CallExpr, AtomicExpr>(Write.Node) && Write.Address.Node->getType()->isPointerType();
+}
+
+/// The nearest plain access of this kind to the variable of Middle, up to a fence, if it is under
+/// other conditions.
+template <typename Events>
+const Event *nearestByOthers(const Event &Middle, EventKind Kind, const Events &Others) {
+  size_t Compared = 0;
+  for (const Event &Other : Others) {
+    if (ordersMemory(Other) || Compared == MaxWritesCompared)
+      break;
+    if (Other.Kind != Kind || Other.Target.Name != Middle.Target.Name)
+      continue;
+    if (Other.Passed != Middle.Passed && (Kind != EventKind::Writes || !isAtomic(Other)))
+      return &Other;
+    ++Compared;
+  }
+  return nullptr;
+}
+
+/// Some lanes set a cell, others add to it, and the first read it. Their choice of lanes and cells
+/// tends to come from a vote or a match, and so cannot be worked out. A fence is never copied.
+void checkGathering(Entry &Start, const Event &Write, llvm::ArrayRef<Event> Earlier) {
+  const Event *Set = nearestByOthers(Write, EventKind::Writes, llvm::reverse(Earlier));
+  const Event *Read = nearestByOthers(Write, EventKind::ReadsShared, Start.Steps.after(Write));
+  const bool BetweenTwins = Set && Read && Set->Passed && Read->Passed &&
+                            Set->Passed->Branch != Read->Passed->Branch &&
+                            isSameExpression(Start.Unit.context(), *Set->Passed->Condition.Node,
+                                             *Read->Passed->Condition.Node);
+  if (isAtomic(Write) ? !Set && !Read : !BetweenTwins || !mayPass(Start, *Read, Write))
+    return;
+  addFence(Start, Write);
+  if (Read)
+    addFence(Start, *Read);
+}
+
 } // namespace
 
 void checkExchanges(Entry &Start) {
   const llvm::ArrayRef<Event> Steps = Start.Steps.events();
-  for (auto [Index, Read] : llvm::enumerate(Steps)) {
-    if (Read.Kind != EventKind::ReadsShared)
-      continue;
-    const Event *Later = nearestWrite(Start, Read, Start.Steps.after(Read));
-    // In a loop, the later write also comes before the next round's read.
-    if ((Later && Later->Around && Later->Around == Read.Around) ||
-        nearestWrite(Start, Read, llvm::reverse(Steps.take_front(Index))))
-      addFence(Start, Read);
-    if (Later && Later->At != Read.At)
-      addFence(Start, *Later);
-  }
+  for (auto [Index, Step] : llvm::enumerate(Steps))
+    if (Step.Kind == EventKind::ReadsShared)
+      checkRead(Start, Step, Steps.take_front(Index));
+    else if (Step.Kind == EventKind::Writes && Step.Target.Shared)
+      checkGathering(Start, Step, Steps.take_front(Index));
 }
 
 } // namespace hipshift::warp
