@@ -29,7 +29,27 @@ static void clearAfterDeclaring(const ScannedFile &Scan, uint32_t Length, Findin
                                              Scan.text(Name) + ")")});
 }
 
+/// nvcc reads its preprocessor's output again, so `#define UNROLL #pragma unroll` works there.
+static void usePragmaOperator(const ScannedFile &Scan, const Macro &Defined, Findings &Out) {
+  const TokenRange Body = Defined.Body;
+  if (Defined.TakesArguments || Body.size() < 3 || !Scan.is(Body.First, "#") ||
+      !Scan.is(Body.First + 1, "pragma"))
+    return;
+  std::string Words;
+  for (uint32_t Index = Body.First + 2; Index < Body.End; ++Index) {
+    if (!Words.empty() && Scan.Tokens[Index - 1].End != Scan.Tokens[Index].Begin)
+      Words += ' ';
+    for (char Next : Scan.text(Index))
+      Words += (Next == '"' || Next == '\\' ? "\\" : "") + std::string(1, Next);
+  }
+  Out.change(Rule::GnuExtension, ChangeKind::Portable,
+             {Edit::replace(Scan.span(Body), "_Pragma(\"" + Words + "\")")});
+}
+
 void portGnuExtensions(const RuleContext &Context, Findings &Out) {
+  for (const Source &In : Context.Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros)
+      usePragmaOperator(In.Scan, Defined, Out);
   for (const InitialisedArray &Array : Context.Facts.of<InitialisedArray>()) {
     const ScannedFile &Scan = Context.scan(Array.Where.File);
     clearAfterDeclaring(Scan, Scan.tokenAt(Array.Where.Begin), Out);

@@ -1,4 +1,5 @@
 #include "Placement.h"
+#include "HiddenScopes.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/SmallSet.h"
 #include "llvm/Support/Path.h"
@@ -81,14 +82,15 @@ Edit includeAt(const RuleContext &Context, const Source &In, uint32_t Offset, St
 }
 
 /// The innermost arm around Offset that starts outside all brackets, where an include can stand.
-static uint32_t armForInclude(const ScannedFile &Scan, uint32_t Offset) {
+static uint32_t armForInclude(const Source &In, uint32_t Offset, HiddenScopes &Hidden) {
+  const ScannedFile &Scan = In.Scan;
   uint32_t Arm = Scan.armAt(Offset);
   for (; Arm != None; Arm = Scan.Arms[Arm].Parent) {
     const Directive &Opener = Scan.Directives[Scan.Arms[Arm].Directive];
     uint32_t Before = Opener.Tokens.First - 1;
     while (Before != None && Scan.Tokens[Before].Directive != None)
       --Before;
-    if (Scan.scopeAt(Opener.Tokens.First) == None &&
+    if (Scan.scopeAt(Opener.Tokens.First) == None && !Hidden.surround(In, Opener.Tokens.First) &&
         (Before == None || Scan.is(Before, ";") || Scan.is(Before, "}")))
       break;
   }
@@ -113,20 +115,24 @@ static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32
 }
 
 /// For each file that is included inside a namespace, a class or a function, those includes.
-static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code) {
+static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code, HiddenScopes &Hidden) {
   std::map<FileId, std::vector<Span>> Found;
   for (const Source &In : Code.Sources)
     for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {
-      const uint32_t Scope =
-          Own == NoFile ? None : In.Scan.scopeAt(In.Scan.Directives[Line.Directive].Tokens.First);
-      if (Scope != None && In.Scan.Scopes[Scope].Kind != ScopeKind::Linkage)
+      if (Own == NoFile)
+        continue;
+      const uint32_t Token = In.Scan.Directives[Line.Directive].Tokens.First;
+      const uint32_t Scope = In.Scan.scopeAt(Token);
+      if ((Scope != None && In.Scan.Scopes[Scope].Kind != ScopeKind::Linkage) ||
+          Hidden.surround(In, Token))
         Found[Own].push_back(Line.Where);
     }
   return Found;
 }
 
 void placeHeaders(const RuleContext &Context, Findings &Out) {
-  const std::map<FileId, std::vector<Span>> InScopes = includesInScopes(Context.Code);
+  HiddenScopes Hidden(Context.Code);
+  const std::map<FileId, std::vector<Span>> InScopes = includesInScopes(Context.Code, Hidden);
   // The arms that need each header, in each file. The outermost sort first, None before all.
   std::map<std::pair<FileId, std::string>, std::set<int32_t>> Wanted;
   for (const Change &Made : Out.Changes)
@@ -138,7 +144,7 @@ void placeHeaders(const RuleContext &Context, Findings &Out) {
       for (SmallVector<Span> Places = {Made.Edits.front().Where}; !Places.empty();) {
         const Span Where = Places.pop_back_val();
         Wanted[{Where.File, Header}].insert(
-            static_cast<int32_t>(armForInclude(Context.scan(Where.File), Where.Begin)));
+            static_cast<int32_t>(armForInclude(Context.Code[Where.File], Where.Begin, Hidden)));
         if (const auto Outer = InScopes.find(Where.File);
             Outer != InScopes.end() && Seen.insert(Where.File).second)
           append_range(Places, Outer->second);
