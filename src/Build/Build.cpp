@@ -138,6 +138,13 @@ std::vector<EmbeddedSource> TreeBuilds::embeddedSources() const {
   return All;
 }
 
+TemplateValues TreeBuilds::templateValues() const {
+  TemplateValues All;
+  for (const BuildSystem &System : make_pointee_range(Systems))
+    All.merge(System.templateValues());
+  return All;
+}
+
 Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   BuildOptions Options = Given.Options;
   if (Options.KeepCuda)

@@ -9,6 +9,7 @@
 #include "hipshift/Build/Build.h"
 #include "hipshift/Build/EmbeddedSources.h"
 #include "hipshift/Build/SideSteps.h"
+#include "hipshift/Build/TemplateValues.h"
 #include <memory>
 
 namespace hipshift {
@@ -40,6 +41,8 @@ public:
   virtual SideSteps sideSteps() const { return {}; }
   /// The sources that read() found in the strings of its files.
   virtual std::vector<EmbeddedSource> embeddedSources() const { return {}; }
+  /// What read() saw its default builds put into their configured headers.
+  virtual TemplateValues templateValues() const { return {}; }
   /// Does the project compile its sources as it runs, so that it needs no build?
   virtual bool compilesAtRunTime() const { return false; }
 };
@@ -60,6 +63,7 @@ public:
   void read(BuildModel &Model);
   void readOptions(BuildModel &Model) const;
   std::vector<EmbeddedSource> embeddedSources() const;
+  TemplateValues templateValues() const;
   /// Edits the builds, or makes one if there is none. Returns the commands that build the port.
   Commands port(const BuildContext &Context, Findings &Out);
   /// After port(): does only a separate build read it, which the project's own never runs?

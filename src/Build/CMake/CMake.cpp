@@ -354,6 +354,13 @@ public:
 
   std::vector<PortedBuild> buildSteps() const override { return Builds; }
 
+  TemplateValues templateValues() const override {
+    TemplateValues All;
+    for (const Project &Next : Projects)
+      All.insert(Next.Declared.Templates.begin(), Next.Declared.Templates.end());
+    return All;
+  }
+
   SideSteps sideSteps() const override {
     SideSteps All;
     for (const Project &Next : Projects)

@@ -6,6 +6,7 @@
 #ifndef HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
 #define HIPSHIFT_DRIVER_PIPELINE_DRAFTS_H
 
+#include "hipshift/Build/TemplateValues.h"
 #include "hipshift/Driver/Pipeline.h"
 #include "hipshift/Rules/Engine.h"
 
@@ -18,6 +19,7 @@ struct PortInputs {
   const BuildModel &Model;
   const Project &Code;
   const PortOptions &Options;
+  TemplateValues Templates;
 };
 
 struct FinalSources {

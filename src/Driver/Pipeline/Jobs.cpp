@@ -6,7 +6,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -22,30 +21,6 @@ static std::string portRoot(const PortInputs &In) {
   return (In.Options.Build.KeepCuda && In.Files.root() != "/" ? In.Files.root() : PortRoot).str();
 }
 
-/// A guess at what `configure_file` makes: every variable is 1, and only GPU options are on.
-static std::string fillTemplate(StringRef Text) {
-  static const Regex Variable(R"(@[A-Za-z0-9_]+@|\$\{[A-Za-z0-9_]+\})");
-  bool IsAutoconfs = !Text.contains("cmakedefine") && !Text.contains("mesondefine");
-  std::string Filled;
-  for (StringRef Line : split(Text, '\n')) {
-    // The readers of Autoconf and Meson give these macros to each unit.
-    bool IsSetElsewhere = Line.ltrim("# ").starts_with("mesondefine") ||
-                          (IsAutoconfs && Line.ltrim("# ").starts_with("undef "));
-    std::string Own = IsSetElsewhere ? "" : Line.str();
-    while (Variable.match(Own))
-      Own = Variable.sub("1", Own);
-    auto [Before, Rest] = StringRef(Own).split("cmakedefine");
-    if (Rest.consume_front("01"))
-      Filled += (Before + "define" + Rest.rtrim() + " 1").str();
-    else if (Rest.empty())
-      Filled += Own;
-    else if (Rest.trim().contains(' ') || Rest.contains("CUDA") || Rest.contains("GPU"))
-      Filled += (Before + "define" + Rest).str();
-    Filled += '\n';
-  }
-  return Filled;
-}
-
 std::map<std::string, std::string> generatedFiles(const PortInputs &In, const FinalSources &Sources,
                                                   const Rewrite &Edited) {
   std::map<std::string, std::string> Files;
@@ -58,7 +33,8 @@ std::map<std::string, std::string> generatedFiles(const PortInputs &In, const Fi
   for (const Source &Each : In.Code.Sources)
     for (auto [Line, Id] : zip(Each.Scan.Includes, Each.Included))
       if (Id != NoFile && In.Files[Id].IsTemplate)
-        Files[joinPaths(BuildRoot, Line.Name)] = fillTemplate(Edited.textOf(In.Files[Id]));
+        Files[joinPaths(BuildRoot, Line.Name)] =
+            fillTemplate(Id, Edited.textOf(In.Files[Id]), In.Templates);
       else if (Id != NoFile &&
                sys::path::filename(In.Files[Id].Path) != sys::path::filename(Line.Name))
         Files[joinPaths(BuildRoot, Line.Name)] = // The build copies it under this name.

@@ -41,6 +41,13 @@ BuildContext describeNeeds(const PortInputs &In, const FinalSources &Sources) {
     for (const Library *Each : Uses.Libraries)
       if (Unit.Libraries.contains(Each) || PartlyHip || !In.Code.HipSwitches.empty())
         Needs.Libraries.insert(Each->Name.str());
+    // A configured header is partly a guess, so an arm that the parse left out may be compiled.
+    // A library of headers costs nothing then, and may need a newer C++.
+    if (Needs.Lang == Language::Hip &&
+        any_of(Unit.Closure, [&](FileId Id) { return In.Files[Id].IsTemplate; }))
+      for (const Library *Each : Unit.Libraries)
+        if (Each->Supported && Each->Libs.empty())
+          Needs.Libraries.insert(Each->Name.str());
     Libraries.insert_range(Unit.Libraries);
     Context.UsesSupportHeaders |=
         any_of(Uses.Headers, [](StringRef Header) { return Header.starts_with("hipshift/"); });

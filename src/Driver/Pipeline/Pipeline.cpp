@@ -130,7 +130,8 @@ Expected<Port> runPipeline(FileSet Files, const PortOptions &Options) {
     if (Error Failed = readObservedBuild(Options.Observed, Files, *Tables, Checked))
       return Failed;
   Project Code = analyseProject(Files, *Tables, Checked, Options.Flags, Options.Jobs);
-  PortInputs In{Files, *Tables, Model, Code, Options};
+  PortInputs In{Files, *Tables, Model,
+                Code,  Options, Builds ? Builds->templateValues() : TemplateValues()};
   Expected<FinalSources> Sources = settleSources(In);
   if (!Sources)
     return Sources.takeError();

@@ -10,7 +10,7 @@ namespace hipshift {
 static int stepByName(StringRef Word) {
   if (!Word.contains("NAMESPACE"))
     return 0;
-  return Word.contains("BEGIN") || Word.contains("OPEN") ? 1
+  return Word.contains("BEGIN") || Word.contains("OPEN")  ? 1
          : Word.contains("END") || Word.contains("CLOSE") ? -1
                                                           : 0;
 }

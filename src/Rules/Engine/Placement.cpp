@@ -115,7 +115,8 @@ static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32
 }
 
 /// For each file that is included inside a namespace, a class or a function, those includes.
-static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code, HiddenScopes &Hidden) {
+static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code,
+                                                            HiddenScopes &Hidden) {
   std::map<FileId, std::vector<Span>> Found;
   for (const Source &In : Code.Sources)
     for (auto [Line, Own] : zip(In.Scan.Includes, In.Included)) {

@@ -139,9 +139,13 @@ private:
   }
 
   void configureFile(Values Args) {
-    if (const File *Template = State.fileAt(State.absolute(Args[0]));
-        Template && Template->isCode())
-      Out.Configured[joinPaths(here().Binary, Args[1])] = Template->Id;
+    const File *Template = State.fileAt(State.absolute(Args[0]));
+    if (!Template || !Template->isCode())
+      return;
+    Out.Configured[joinPaths(here().Binary, Args[1])] = Template->Id;
+    for (StringRef Name : variablesOfTemplate(Template->Text))
+      if (const std::string *Value = State.lookup(Name))
+        Out.Templates[Template->Id][Name.str()] = {*Value, !isOff(*Value)};
   }
 
   void addCustomCommand(Values Args) {

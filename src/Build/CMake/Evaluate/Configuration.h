@@ -4,6 +4,7 @@
 #define HIPSHIFT_BUILD_CMAKE_CONFIGURATION_H
 
 #include "Interpreter.h"
+#include "hipshift/Build/TemplateValues.h"
 #include "hipshift/Mappings/Mappings.h"
 #include "hipshift/Project/BuildModel.h"
 #include <deque>
@@ -40,6 +41,7 @@ struct Configuration {
   std::map<std::string, Properties> Sources;
   /// The template of each configured file.
   std::map<std::string, FileId> Configured;
+  TemplateValues Templates;
   /// The words after the compiler in each custom command that runs nvcc.
   std::vector<List> NvccCommands;
 
