@@ -134,11 +134,11 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
   chooseLayers(Unit, Uses, Job);
+  addPythonHeaders(Unit, Job);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;
   if (!Job.Layers.empty() && !Year.starts_with("2") && Way.Lang != Language::C)
     Flags.Standard.clear();
-  addPythonHeaders(Unit, Job);
   return Job;
 }
 
