@@ -9,6 +9,7 @@
 #ifdef __HIP_DEVICE_COMPILE__
 
 #include "preferred.h"
+#include <hip/hip_runtime.h>
 
 namespace hipshift {
 namespace powers {
