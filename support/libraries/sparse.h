@@ -55,4 +55,25 @@ private:
 
 #endif
 
+#if HIPSHIFT_FOR_AMD && defined(__cplusplus)
+namespace hipshift {
+
+// The old solvers allocated their own work space. Their twins take it after the same arguments.
+template <class Measure, class Solve, class... Arguments>
+hipsparseStatus_t sparseWithBuffer(Measure SizeOf, Solve Run, Arguments... Given) {
+  size_t Bytes = 0;
+  void *Buffer = nullptr;
+  hipsparseStatus_t Status = SizeOf(Given..., &Bytes);
+  if (Status != HIPSPARSE_STATUS_SUCCESS)
+    return Status;
+  if (hipMalloc(&Buffer, Bytes) != hipSuccess)
+    return HIPSPARSE_STATUS_ALLOC_FAILED;
+  Status = Run(Given..., Buffer);
+  (void)hipFree(Buffer); // This waits for the solver.
+  return Status;
+}
+
+} // namespace hipshift
+#endif
+
 #endif

@@ -59,11 +59,15 @@ HIPSHIFT_FUNCTION(hipshift_Error, unregisterGlBuffer, (GLuint Name), {
   return Status;
 })
 
-HIPSHIFT_FUNCTION(hipshift_Error, mapGlBufferAsync, (void **Memory, GLuint Name, HIPSHIFT_API(Stream_t) Stream), {
+HIPSHIFT_FUNCTION(hipshift_Error, mapWholeGlBuffer, (void **Memory, size_t *Bytes, GLuint Name, HIPSHIFT_API(Stream_t) Stream), {
   HIPSHIFT_WITH_BUFFER
-  size_t Bytes;
   const hipshift_Error Status = HIPSHIFT_API(GraphicsMapResources)(1, &Buffer->Resource, Stream);
-  return Status == HIPSHIFT_API(Success) ? HIPSHIFT_API(GraphicsResourceGetMappedPointer)(Memory, &Bytes, Buffer->Resource) : Status;
+  return Status == HIPSHIFT_API(Success) ? HIPSHIFT_API(GraphicsResourceGetMappedPointer)(Memory, Bytes, Buffer->Resource) : Status;
+})
+
+HIPSHIFT_FUNCTION(hipshift_Error, mapGlBufferAsync, (void **Memory, GLuint Name, HIPSHIFT_API(Stream_t) Stream), {
+  size_t Bytes;
+  return hipshift_mapWholeGlBuffer(Memory, &Bytes, Name, Stream);
 })
 
 HIPSHIFT_FUNCTION(hipshift_Error, unmapGlBufferAsync, (GLuint Name, HIPSHIFT_API(Stream_t) Stream), {

@@ -5,6 +5,7 @@
 #define HIPSHIFT_HINTS_H
 
 #include "c_api.h"
+#include "skipped.h"
 
 #if HIPSHIFT_FOR_AMD
 
@@ -74,6 +75,21 @@ hipshift_graphicsResourceSetMapFlags(HIPSHIFT_API(GraphicsResource_t) Resource, 
   return HIPSHIFT_ON_NVIDIA(cudaGraphicsResourceSetMapFlags(Resource, Flags));
 }
 
+// This readies a device, and leaves the current one as it is.
+HIPSHIFT_C_FUNCTION hipshift_Error hipshift_initDevice(int Device, unsigned DeviceFlags,
+                                                       unsigned FlagsAreValid) {
+  int Current = 0;
+  hipshift_Error Status = HIPSHIFT_API(GetDevice)(&Current);
+  if (Status == HIPSHIFT_API(Success))
+    Status = HIPSHIFT_API(SetDevice)(Device);
+  if (Status != HIPSHIFT_API(Success))
+    return Status;
+  if (FlagsAreValid)
+    Status = HIPSHIFT_API(SetDeviceFlags)(DeviceFlags);
+  (void)HIPSHIFT_API(SetDevice)(Current);
+  return Status;
+}
+
 #undef HIPSHIFT_ON_NVIDIA
 
 HIPSHIFT_EXPORT_FUNCTION(streamSetAttribute)
@@ -82,6 +98,7 @@ HIPSHIFT_EXPORT_FUNCTION(resetPersistingL2Cache)
 HIPSHIFT_EXPORT_FUNCTION(setL2FetchGranularity)
 HIPSHIFT_EXPORT_FUNCTION(setPrintfFifoSize)
 HIPSHIFT_EXPORT_FUNCTION(graphicsResourceSetMapFlags)
+HIPSHIFT_EXPORT_FUNCTION(initDevice)
 HIPSHIFT_EXPORT_FUNCTION(profilerStart)
 HIPSHIFT_EXPORT_FUNCTION(profilerStop)
 

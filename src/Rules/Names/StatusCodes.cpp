@@ -83,8 +83,15 @@ bool portMissingCode(const RuleContext &Context, const NameUse &Use, Findings &O
   bool Whole = Scan.text(Use.Tokens) == Name;
   if (!Whole || !isIn(NameGroup::ErrorCode, Name))
     return false;
-  // HIP keeps this code as a marker, and never returns it.
-  Out.change(Rule::MissingCode, ChangeKind::HipOnly, {Edit::replace(Use.span(), "hipErrorTbd")});
+  // HIP keeps one code as a marker, and never returns it. The libraries have none, but a comparison
+  // can do with a number.
+  bool OfRuntime = Name.starts_with_insensitive("cuda");
+  auto Compares = [&](uint32_t Index) { return Scan.is(Index, "==") || Scan.is(Index, "!="); };
+  if (!OfRuntime && (Use.Row->State != Status::Unsupported ||
+                     (!Compares(Use.Tokens.First - 1) && !Compares(Use.Tokens.End))))
+    return false;
+  Out.change(Rule::MissingCode, ChangeKind::HipOnly,
+             {Edit::replace(Use.span(), OfRuntime ? "hipErrorTbd" : "9999")});
   Out.warning(Rule::MissingCode, Use.span(),
               "HIP has no '" + Name + "', so a code that HIP never returns stands in for it");
   return true;
