@@ -114,9 +114,12 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   Job.Variant = Variant;
   Job.Watched = std::move(Uses.Questions);
   CompileFlags &Flags = Job.What.Flags;
-  for (auto *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes})
-    for (std::string &Path : *Paths)
-      Path = In.Files.absolutePath(Path);
+  for (std::string &Path : Flags.IncludeFolders)
+    Path = In.Files.absolutePath(Path);
+  // As in `-include cstdint`, one that is not there is looked for in the include folders.
+  for (std::string &Path : Flags.ForcedIncludes)
+    if (std::string Whole = In.Files.absolutePath(Path); sys::fs::exists(Whole))
+      Path = std::move(Whole);
   // The port must be the same whether or not CUDA is installed.
   erase_if(Flags.IncludeFolders, [&](const std::string &Folder) {
     return (In.Files.root() == "/" || !In.Files.relativePath(Folder)) &&

@@ -11,6 +11,11 @@ static Diagnostic describeFailure(FileId Id, const FailedParse &Failed, bool Bui
   Severity Level = Failed.ByMachine ? Severity::Failure
                    : Built          ? Severity::Error
                                     : Severity::Warning;
+  // All the sources that have the flag share this one diagnostic.
+  if (StringRef(Failed.Cause).starts_with("Clang rejects a flag"))
+    return Diagnostic::about(Level, Rule::ParseFailed, "",
+                             Failed.Cause + "; the sources that get it are ported by their tokens "
+                                            "alone, so mend the flag and port again");
   std::string Message =
       Failed.Cause + (Failed.ByMachine ? ", so this file is ported by its tokens alone and not "
                                          "checked; mend that and port again"

@@ -9,6 +9,7 @@
 #include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/NameGroups.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -188,6 +189,41 @@ private:
   DenseSet<FileId> SeesLibraries; ///< A namespace from outside the project is open there.
 };
 
+/// Is this arithmetic on plain numbers, and on variables that its function declares as `int`?
+bool isPlainInt(const ScannedFile &Scan, TokenRange Value) {
+  const TokenRange Definition = definitionAround(Scan, Value.First);
+  auto IsInt = [&](uint32_t Word) {
+    ArrayRef<uint32_t> All = Scan.find(Scan.text(Word));
+    SmallVector<uint32_t> Declarations;
+    std::copy_if(lower_bound(All, Definition.First), lower_bound(All, Definition.End),
+                 std::back_inserter(Declarations),
+                 [&](uint32_t Other) { return declares(Scan, Other); });
+    // One in an inner block may have ended, and leave the name to a member or a global.
+    auto IsInSight = [&](uint32_t Declared) {
+      if (Declared > Word || !Scan.functionAt(Declared))
+        return Declared < Word;
+      if (!Scan.is(Declared - 2, "("))
+        return Scan.Scopes[Scan.scopeAt(Declared)].Body.contains(Word);
+      const uint32_t Close = Scan.partner(Declared - 2);
+      return Close != None && Word < (Scan.is(Close + 1, "{") ? Scan.partner(Close + 1) : Close);
+    };
+    return any_of(Declarations, IsInSight) && all_of(Declarations, [&](uint32_t Declared) {
+             return Scan.is(Declared - 1, "int") &&
+                    is_contained({"(", ",", ";", "{", "}"},
+                                 Scan.text(Declared - (Scan.is(Declared - 2, "const") ? 3 : 2))) &&
+                    is_contained({"=", ",", ";", ")"}, Scan.text(Declared + 1));
+           });
+  };
+  for (uint32_t Index = Value.First; Index < Value.End; ++Index) {
+    StringRef Text = Scan.text(Index);
+    bool IsNumber = Text.size() < strlen("2147483648") && all_of(Text, isDigit);
+    if (!IsNumber && !is_contained({"+", "-", "*", "/", "%", "(", ")"}, Text) &&
+        (!Scan.isWord(Index) || Scan.macroAt(Index) || !IsInt(Index)))
+      return false;
+  }
+  return true;
+}
+
 void portUntypedCalls(const RuleContext &Context, StringRef Name, Findings &Out) {
   std::optional<CallFinder> Finder;
   for (const Source &In : Context.Code.Sources)
@@ -199,7 +235,8 @@ void portUntypedCalls(const RuleContext &Context, StringRef Name, Findings &Out)
           !Context.Covered.mayBeCompiled(In, Scan.Tokens[Word].Begin))
         continue;
       std::optional<Call> Made = callAfter(Scan, Word);
-      if (!Made || Made->Arguments.size() != 2)
+      if (!Made || Made->Arguments.size() != 2 ||
+          (isPlainInt(Scan, Made->Arguments[0]) && isPlainInt(Scan, Made->Arguments[1])))
         continue;
       if (!Finder)
         Finder.emplace(Context, Name);

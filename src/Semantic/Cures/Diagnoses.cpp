@@ -4,9 +4,11 @@
 #include "Semantic/Collect/Collectors.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Facts/Dialect.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -65,13 +67,57 @@ private:
     Span Where = Places.empty() ? Span() : Unit.spelled(Places.front());
     if (!Where.valid() && !Places.empty())
       Where = Unit.used(Places.front());
-    if (!Where.valid())
+    std::string Message = messageWithReason();
+    if (Own.Id == diag::err_pp_hash_error)
+      Kind = ErrorKind::ErrorDirective;
+    if (!Where.valid()) {
       Where = {Unit.Job.What.File, 0, 0};
+      // No line of the project leads here, so a flag does.
+      if (Places.empty() || Places.front().isInvalid()) {
+        Kind = ErrorKind::InFlags;
+        Message += describeOutside(Own.Where);
+      }
+    }
     std::vector<Span> Uses;
     for (SourceLocation Place : Places)
       if (Span Use = Unit.used(Place); Use.valid() && Use != Where)
         Uses.push_back(Use);
-    Unit.add<CompilerError>(Where, Kind, messageWithReason(), Uses, Own.namesHip());
+    constexpr size_t MostNotes = 3;
+    std::vector<std::string> Notes;
+    std::vector<Span> NotePlaces;
+    for (const ClangReport &Note : llvm::drop_begin(Group)) {
+      if (Notes.size() == MostNotes || Note.isInstantiationNote() ||
+          StringRef(Message).contains(Note.Message))
+        continue;
+      NotePlaces.push_back(Unit.inProject(Note.Where) ? Unit.spelled(Note.Where) : Span());
+      Notes.push_back(Note.Message +
+                      (NotePlaces.back().valid() ? "" : describeOutside(Note.Where)));
+    }
+    Unit.add<CompilerError>(Where, Kind, Message, Uses, Own.namesHip(), isInRocm(Own.Where), Notes,
+                            NotePlaces);
+  }
+
+  StringRef fileOf(SourceLocation Where) const {
+    return Where.isValid() ? Unit.sources().getFilename(Unit.sources().getExpansionLoc(Where)) : "";
+  }
+
+  bool isInRocm(SourceLocation Where) const {
+    StringRef Folder = fileOf(Where).rsplit("/include/").second;
+    return !Unit.inProject(Where) &&
+           (Folder.starts_with("hip") || Folder.starts_with("roc") ||
+            Folder.starts_with("thrust/") || fileOf(Where).contains("/hipshift/"));
+  }
+
+  /// Names a place outside the project, in words that do not depend on where things are installed.
+  std::string describeOutside(SourceLocation Where) const {
+    if (Where.isInvalid())
+      return "";
+    if (StringRef Path = fileOf(Where); !Path.empty())
+      return ", in " + llvm::sys::path::filename(Path).str();
+    // Clang reads the flags as lines of a file of its own.
+    auto [Id, Offset] = Unit.sources().getDecomposedExpansionLoc(Where);
+    StringRef Text = Unit.sources().getBufferData(Id);
+    return ", in '" + Text.substr(Text.rfind('\n', Offset) + 1).split('\n').first.str() + "'";
   }
 
   /// Why a call has no candidate is in the notes. Of many candidates, none is more likely meant.

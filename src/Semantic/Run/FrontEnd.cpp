@@ -1,6 +1,7 @@
 #include "FrontEnd.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
@@ -25,6 +26,20 @@ std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Argumen
     Invocation->getDiagnosticOpts().ShowCarets = false;
   }
   return Invocation;
+}
+
+std::string complaintAbout(ArrayRef<std::string> Arguments, Overlay &Files) {
+  std::vector<const char *> Words;
+  for (const std::string &Each : Arguments)
+    Words.push_back(Each.c_str());
+  DiagnosticOptions Plain;
+  TextDiagnosticBuffer Said;
+  CreateInvocationOptions Options;
+  Options.Diags =
+      CompilerInstance::createDiagnostics(Files, Plain, &Said, /*ShouldOwnClient=*/false);
+  Options.VFS = &Files;
+  createInvocation(Words, std::move(Options));
+  return Said.err_begin() == Said.err_end() ? "it gives no reason" : Said.err_begin()->second;
 }
 
 std::string findSystemFolders(const Toolchain &Tools, const Draft &Text) {

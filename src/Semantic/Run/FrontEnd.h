@@ -23,6 +23,9 @@ std::string findSystemFolders(const Toolchain &Tools, const Draft &Text);
 /// An empty path stands for no precompiled header.
 void usePrecompiled(clang::CompilerInvocation &Invocation, const std::string &Path);
 
+/// Clang's own words for why makeInvocation gave nothing.
+std::string complaintAbout(llvm::ArrayRef<std::string> Arguments, Overlay &Files);
+
 } // namespace hipshift
 
 #endif

@@ -135,7 +135,7 @@ void Session::State::start() {
   Arguments.push_back(mainPath());
   std::shared_ptr<CompilerInvocation> Invocation = makeInvocation(Arguments, *Files);
   if (!Invocation) {
-    Failure = "Clang rejects its flags: " + llvm::join(Arguments, " ");
+    Failure = "Clang rejects a flag: " + complaintAbout(Arguments, *Files);
     return;
   }
   if (!Layers.empty())

@@ -7,7 +7,7 @@
 
 namespace hipshift {
 
-HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace)
+HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace, ErrorDirective, InFlags)
 
 /// Clang rejects this.
 struct CompilerError : LatestParseFact {
@@ -15,7 +15,11 @@ struct CompilerError : LatestParseFact {
   std::string Message;    ///< Only to be shown to the user.
   std::vector<Span> Uses; ///< The macro uses and instantiations that led here.
   bool NamesHip = false;  ///< A name or type in it is HIP's.
-  HIPSHIFT_MEMBERS(Kind, Message, Uses, NamesHip)
+  bool InRocm = false;    ///< Clang found it in a header of ROCm's or of the port's own.
+  /// Clang's notes on why, and their places, which are not valid outside the project.
+  std::vector<std::string> Notes;
+  std::vector<Span> NotePlaces;
+  HIPSHIFT_MEMBERS(Kind, Message, Uses, NamesHip, InRocm, Notes, NotePlaces)
 };
 
 /// Clang warns here. A parse records the first of its warnings that are alike.
