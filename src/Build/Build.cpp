@@ -6,6 +6,7 @@
 #include "Leftovers.h"
 #include "OtherBuilds.h"
 #include "Probes.h"
+#include "ShortForm.h"
 #include "SideBuilds.h"
 #include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
@@ -166,6 +167,7 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
     Steps.append(System.sideSteps());
   }
   portLeftovers(Context, std::move(Steps), Out);
+  addRocmFinder(Context, Out);
   if (!Options.KeepCuda)
     keepEarlierSettings(Context.Files, Out);
   SetAside = setAsideOtherBuilds(Context, All, Out);

@@ -1,5 +1,6 @@
 #include "EarlierSettings.h"
 #include "Build/CMake/Syntax/Syntax.h"
+#include "ShortForm.h"
 #include "hipshift/Core/Read.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
@@ -31,7 +32,9 @@ std::vector<Setting> readCMake(const File &Module) {
     for (const cmake::Argument &Value : drop_begin(Call.Args, !Call.Args.empty()))
       if (!Value.Text.empty())
         Read.Values.push_back(Text.slice(Value.Where.Begin, Value.Where.End));
-    Read.IsList = is_contained({"set HIPSHIFT_HIP_FLAGS", "set HIPSHIFT_HOST_FLAGS"}, Read.Key) ||
+    Read.IsList = is_contained({"set HIPSHIFT_HIP_FLAGS", "set HIPSHIFT_HOST_FLAGS",
+                                "set HIPSHIFT_LIBRARIES"},
+                               Read.Key) ||
                   Call.Name == "hipshift_sources";
   }
   return Settings;
@@ -78,10 +81,23 @@ std::string joinSetting(const Setting &Old, const Setting &New) {
   return (New.Values.empty() || IsLower ? Old : New).Text.str();
 }
 
+/// A short form holds the build logic too, which is written afresh.
+bool isLogic(const Setting &Read) {
+  StringRef Name = Read.Key;
+  Name.consume_front("set HIPSHIFT_");
+  return !is_contained({"default_architectures", "hip_flags", "host_flags", "libraries",
+                        "minimum_standard", "project_hip_flags", "project_host_flags",
+                        "extra_libraries", "lowest_standard"},
+                       StringRef(Name.lower()));
+}
+
 /// Nothing if New asks for no more than Old has.
 std::optional<std::string> joinFiles(const File &Old, const File &New,
                                      function_ref<std::vector<Setting>(const File &)> Read) {
   std::vector<Setting> Earlier = Read(Old);
+  bool WasShort = isShortForm(Old.Text);
+  if (WasShort)
+    erase_if(Earlier, isLogic);
   std::vector<Setting> Wanted = Read(New);
   auto Find = [](ArrayRef<Setting> Among, const Setting &Like) {
     const Setting *Found = find_if(Among, [&](const Setting &Own) { return Own.Key == Like.Key; });
@@ -92,7 +108,8 @@ std::optional<std::string> joinFiles(const File &Old, const File &New,
   std::string Last;
   for (const Setting &Kept : Earlier)
     if (!Find(Wanted, Kept))
-      (StringRef(Kept.Key).starts_with("set HIPSHIFT_") ? First : Last) += Kept.Text.str() + "\n";
+      (WasShort || StringRef(Kept.Key).starts_with("set HIPSHIFT_") ? First : Last) +=
+          Kept.Text.str() + "\n";
   bool Gains = false;
   std::string Text;
   const char *Copied = New.Text.data();
@@ -103,7 +120,13 @@ std::optional<std::string> joinFiles(const File &Old, const File &New,
     Text.append(Copied, Next.Text.begin()).append(std::exchange(First, {})).append(Joined);
     Copied = Next.Text.end();
   }
-  return Gains ? std::optional(Text + Copied + Last) : std::nullopt;
+  Text += Copied + Last;
+  // A kept setting may have moved.
+  auto LinesOf = [](StringRef All) {
+    auto Lines = split(All, '\n');
+    return std::multiset<StringRef>(Lines.begin(), Lines.end());
+  };
+  return Gains && LinesOf(Text) != LinesOf(Old.Text) ? std::optional(Text) : std::nullopt;
 }
 
 } // namespace
@@ -111,10 +134,16 @@ std::optional<std::string> joinFiles(const File &Old, const File &New,
 void keepEarlierSettings(const FileSet &Files, Findings &Out) {
   bool HasEarlier = false;
   bool Gains = false;
-  for (auto [Name, Read] :
-       {std::pair("Hipshift.cmake", &readCMake), {"hip-settings.sh", &readShell}}) {
+  for (auto [Name, Read] : {std::pair("Hipshift.cmake", &readCMake),
+                            {"hip-settings.sh", &readShell},
+                            {"hip-cc", &readShell}}) {
     auto Generated = Out.NewFiles.find(joinPaths(SupportFolder, Name));
-    const File *Existing = Generated == Out.NewFiles.end() ? nullptr : Files.find(Generated->first);
+    if (Generated == Out.NewFiles.end() ||
+        (Name == StringRef("hip-cc") && !isShortForm(Generated->second.Text)))
+      continue;
+    const File *Existing = Files.find(Generated->first);
+    if (!Existing && Read == &readShell) // The short hip-cc holds its own settings.
+      Existing = Files.find(joinPaths(SupportFolder, "hip-cc"));
     if (!Existing)
       continue;
     File Old = *Existing;

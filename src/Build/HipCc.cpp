@@ -1,4 +1,5 @@
 #include "HipCc.h"
+#include "ShortForm.h"
 #include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/Resources.h"
 #include "llvm/ADT/STLExtras.h"
@@ -16,7 +17,7 @@ std::string shellQuoted(StringRef Word) {
   return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
-static std::string list(ArrayRef<std::string> Words) {
+std::string shellList(ArrayRef<std::string> Words) {
   return "(" + join(map_range(Words, shellQuoted), " ") + ")";
 }
 
@@ -52,26 +53,16 @@ static std::string settings(const BuildContext &Context) {
   std::string Text = resource("support/make/hip-settings.sh").str();
   if (!Context.Options.Architectures.empty())
     setLine(Text, "default_architectures=", shellQuoted(join(Context.Options.Architectures, ",")));
-  setLine(Text, "default_hip_flags=", list(defaultHipFlags()));
-  setLine(Text, "project_hip_flags=", list(Context.HipFlags));
-  setLine(Text, "project_host_flags=", list(Context.HostFlags));
+  setLine(Text, "default_hip_flags=", shellList(defaultHipFlags()));
+  setLine(Text, "project_hip_flags=", shellList(Context.HipFlags));
+  setLine(Text, "project_host_flags=", shellList(Context.HostFlags));
   setLine(Text, "lowest_standard=", Context.lowestStandard().str());
-  setLine(Text, "hip_sources=", list(Promoted));
-  setLine(Text, "extra_libraries=", list(to_vector(Libraries)));
+  setLine(Text, "hip_sources=", shellList(Promoted));
+  setLine(Text, "extra_libraries=", shellList(to_vector(Libraries)));
   setLine(Text, "needs_compiler_rt=", Context.usesLibrary("bf16") ? "yes" : "");
   setLine(Text, "uses_support_headers=", Context.UsesSupportHeaders ? "yes" : "");
   setLine(Text, "keeps_cuda=", Context.Options.KeepCuda ? "yes" : "");
   setLine(Text, "declare -A rocm_libraries=", libraryTable(Context.Tables));
-  return Text;
-}
-
-static std::string makefile(const BuildOptions &Options) {
-  std::string Text = resource("support/make/hip.mk").str();
-  if (Options.KeepCuda)
-    setLine(Text, "hipshift_wanted := ",
-            "$(filter 1 ON On on YES Yes yes TRUE True true,$(" + Options.Switch +
-                "))\nifdef hipshift_wanted\noverride " + Options.Switch + " := ON\nexport " +
-                Options.Switch + "\nendif");
   return Text;
 }
 
@@ -102,9 +93,11 @@ bool addsRdc(const BuildContext &Context) {
   });
 }
 
-void make::addSupportFiles(const BuildContext &Context, Findings &Out) {
-  addHipCc(Context, Out);
-  addFile("hip.mk", makefile(Context.Options), Out);
+void addHipMk(const BuildOptions &Options, Findings &Out) {
+  Template Text{"support/make/hip.mk"};
+  Text.Holds = [&](StringRef Word) { return Word == "keep" && Options.KeepCuda; };
+  Text.Values["SWITCH"] = Options.Switch;
+  addFile("hip.mk", Text.expand().Text, Out);
 }
 
 } // namespace hipshift

@@ -18,13 +18,13 @@ bool addsRdc(const BuildContext &Context);
 
 /// One word for the shell.
 std::string shellQuoted(llvm::StringRef Word);
+/// An array for Bash.
+std::string shellList(llvm::ArrayRef<std::string> Words);
 /// Replaces the rest of a support file's line that starts with Start.
 void setLine(std::string &Text, llvm::StringRef Start, const std::string &Rest);
 
-namespace make {
-/// Adds hip-cc, and the hip.mk that ported Makefiles include.
-void addSupportFiles(const BuildContext &Context, Findings &Out);
-} // namespace make
+/// Adds the hip.mk that ported Makefiles include.
+void addHipMk(const BuildOptions &Options, Findings &Out);
 
 } // namespace hipshift
 

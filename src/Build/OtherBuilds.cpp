@@ -66,6 +66,12 @@ static std::set<FileId> filesOf(const File &Build, const FilesByName &All, const
   return Found;
 }
 
+void reportOtherPlatform(const File &Build, Findings &Out) {
+  Out.Diagnostics.push_back(Diagnostic::about(Severity::Warning, Rule::OtherBuild,
+                                              Build.DisplayPath,
+                                              "not ported, as it is for another platform"));
+}
+
 void reportOtherBuilds(const BuildContext &Context, function_ref<bool(const File &)> IsClaimed,
                        Findings &Out) {
   std::set<FileId> Built;
@@ -86,12 +92,14 @@ void reportOtherBuilds(const BuildContext &Context, function_ref<bool(const File
     if (Sources.empty() && !Built.empty())
       continue;
     bool IsOnlyBuild = none_of(Sources, [&](FileId Source) { return Built.count(Source); });
+    if (!IsOnlyBuild && isIn(NameGroup::OtherPlatformBuild, Build.Path)) {
+      reportOtherPlatform(Build, Out);
+      continue;
+    }
     size_t At =
         std::min({Text.find_insensitive("nvcc"), Text.find_insensitive("cuda"), Text.find(".cu")});
     Out.error(Rule::OtherBuild, {Build.Id, uint32_t(At), uint32_t(At)},
-              !IsOnlyBuild && isIn(NameGroup::OtherPlatformBuild, Build.Path)
-                  ? "this project file is for another platform, and is not ported"
-                  : "this build system is not ported; " + instructions(Context, Sources))
+              "this build system is not ported; " + instructions(Context, Sources))
         .Level = IsOnlyBuild ? Severity::Error : Severity::Warning;
   }
 }

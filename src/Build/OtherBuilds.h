@@ -10,6 +10,9 @@ namespace hipshift {
 void reportOtherBuilds(const BuildContext &Context,
                        llvm::function_ref<bool(const File &)> IsClaimed, Findings &Out);
 
+/// One line, with no text of the file.
+void reportOtherPlatform(const File &Build, Findings &Out);
+
 } // namespace hipshift
 
 #endif

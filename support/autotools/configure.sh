@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # Lets configure's tests for the CUDA Toolkit find ROCm. configure reads this file first, and calls hipshift_finish last.
 #
 # It lays out hipshift-toolkit/ in the build folder, where nvcc is hip-cc and each header and library leads to ROCm's. So every

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 # What this project's sources need of hip-cc.
 # shellcheck shell=bash disable=SC2034 # hip-cc reads the variables.
 

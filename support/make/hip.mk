@@ -1,37 +1,22 @@
-# Builds for AMD GPUs. Set these on make's command line or in the environment:
-#
-#   HIP_ARCHITECTURES   such as gfx90a or gfx942,gfx1100
-#   ROCM_PATH           where ROCm is, if find-rocm.sh does not find it
-#   HIPCXX              its clang++, if not in the usual place
-#
-# The Makefiles use these:
-#
-#   HIPSHIFT_CC         the compiler for GPU code
-#   HIPSHIFT_CC_FOUND   the same, or nothing if there is no ROCm
-#   HIPSHIFT_CPPFLAGS   what a host compiler needs to include HIP's headers
-#   HIPSHIFT_LIBS       what a host compiler needs to link the HIP runtime
-
+# SPDX-License-Identifier: MIT-0
+# Builds for AMD GPUs. HIP_ARCHITECTURES chooses them, as in gfx942,gfx1100. ROCM_PATH and HIPCXX choose ROCm and its Clang.
 hipshift_file := $(lastword $(MAKEFILE_LIST))
-# Makefiles find their own folder by the last word of this list.
-MAKEFILE_LIST := $(filter-out $(hipshift_file),$(MAKEFILE_LIST))
-
-hipshift_wanted := yes
-
-ifneq ($(if $(HIPSHIFT_LIBS),,$(hipshift_wanted)),)
-hipshift_quote = '$(subst ','\'',$1)'
-HIPSHIFT_CC := $(shell $(call hipshift_quote,$(dir $(hipshift_file))hip-cc) --print-command)
-hipshift_ask = $(shell $(foreach name,ROCM_PATH ROCM_HOME HIPCXX HIP_ARCHITECTURES,$(name)=$(call hipshift_quote,$($(name)))) \
-  $(HIPSHIFT_CC) --print-$1)
-
-override ROCM_PATH := $(call hipshift_ask,rocm-path)
-override HIP_ARCHITECTURES := $(call hipshift_ask,architectures)
-export ROCM_PATH HIP_ARCHITECTURES
-
+MAKEFILE_LIST := $(filter-out $(hipshift_file),$(MAKEFILE_LIST))# Makefiles find their own folder by its last word.
+#@if keep
+ifneq ($(filter 1 ON On on YES Yes yes TRUE True true,$(@SWITCH@)),)
+override export @SWITCH@ := ON
+#@end
+ifndef HIPSHIFT_LIBS
+hipshift_ask = $(shell $(foreach name,ROCM_PATH ROCM_HOME HIPCXX HIP_ARCHITECTURES,$(name)='$(subst ','\'',$($(name)))') \
+  '$(subst ','\'',$(dir $(hipshift_file)))hip-cc' --print-$1)
+override export ROCM_PATH := $(call hipshift_ask,rocm-path)
+override export HIP_ARCHITECTURES := $(call hipshift_ask,architectures)
+HIPSHIFT_CC := $(call hipshift_ask,command)
 HIPSHIFT_CC_FOUND := $(if $(call hipshift_ask,found),$(HIPSHIFT_CC))
 HIPSHIFT_CPPFLAGS := $(call hipshift_ask,host-flags)
 HIPSHIFT_LIBS := $(call hipshift_ask,libraries)
-
-# A Makefile that exports all variables would expand these for each command.
-undefine hipshift_ask
-undefine hipshift_quote
+undefine hipshift_ask# A Makefile that exports all variables would expand it for each command.
 endif
+#@if keep
+endif
+#@end

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT-0
 """Builds a ported project's Python extensions for AMD GPUs.
 
 A ported script calls `start`, and asks the result what it used to ask PyTorch. The answers are those of a machine

@@ -33,6 +33,7 @@ struct BuildOptions {
   std::vector<std::string> Architectures; ///< Empty to take the machine's GPU, or gfx90a.
   llvm::VersionTuple Rocm;                ///< Empty if the port is for every release.
   bool KeepCuda = false;
+  bool FullSupport = false; ///< Carry the full build support, even where its short form would do.
   std::string Switch = "USE_HIP"; ///< Under KeepCuda, the setting that selects HIP.
 };
 

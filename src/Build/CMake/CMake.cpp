@@ -36,8 +36,10 @@ std::pair<const Command *, const Command *> statementOf(const Script &In, const 
 class Porter {
 public:
   Porter(const BuildContext &Context, const Workspace &Tree, ArrayRef<Project> Projects,
-         Findings &Out)
+         bool TriesShort, Findings &Out)
       : Context(Context), Files(Context.Files), Out(Out), Tree(Tree), Projects(Projects) {
+    if (TriesShort && all_of(Projects, [](const Project &P) { return P.Settings.empty(); }))
+      Needs.Text.emplace();
     for (const Project &Each : Projects) {
       Reached.insert(Each.Declared.Reached.begin(), Each.Declared.Reached.end());
       if (Each.HasOwnHipBuild)
@@ -51,6 +53,9 @@ public:
     for (const Target &Each : Context.Model.Targets)
       Known.Targets.insert(Each.Name);
     Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
+    if (Job.MendsHip)
+      Needs.Text.reset();
+    Job.Short = Needs.Text.has_value();
     for (const Project &Next : Projects) {
       const Configuration &Declared = Next.Declared;
       Job.EarlySearches.insert(Declared.EarlySearches.begin(), Declared.EarlySearches.end());
@@ -70,6 +75,8 @@ public:
       addModule(Context, Needs, Out);
     return builds();
   }
+
+  bool isShort() const { return shortModule(Context, Needs).has_value(); }
 
 private:
   ArrayRef<const File *> filesOf(const File &Top) const {
@@ -155,12 +162,24 @@ private:
         if (!Skipped.count(Index))
           editFlags(Into.emplace_back(*Each, Call), Job);
     }
+    // A project that knows HIP, as a port does, says CUDA where it means CUDA.
+    bool HasOwnHip = any_of(Projects, [](const Project &P) { return P.Declared.UsesHip; }) ||
+                     none_of(Projects, [](const Project &P) { return P.Declared.UsesCuda; });
     for (auto [Each, Own] : zip(Editable, Drafts)) {
       for (Draft &Next : Own) {
+        bool HasNewFlags = Next.changed();
         editSearches(Next, Job);
         editPrograms(Next, Job);
         editCommand(Next, Job);
         editNames(Next, Job);
+        if (!HasOwnHip)
+          editMessage(Next, Job);
+        // Such a command cannot stand under the switch, so the module must translate its flags.
+        if (Context.Options.KeepCuda && HasNewFlags &&
+            (Next.ForBoth || Next.Original.isBlockClause()))
+          Needs.Text.reset();
+        if (Needs.Text)
+          Next.printAll(*Needs.Text);
       }
       size_t Before = Out.Changes.size();
       if (!Context.Options.KeepCuda)
@@ -290,6 +309,8 @@ private:
     std::string Path = pathFrom(folderOf(Source.Path), EntryModule);
     std::string Text = "include(" + quote(Path) + ")";
     const Command *Named = findCommand(Top, "project");
+    if (EnableHip && Needs.Text)
+      Needs.Text->emplace_back("hipshift_enable_hip()");
     if (EnableHip && !Named)
       Text += Source.lineEnd().str() + "hipshift_enable_hip()";
     insertLine(Top, Offset, Text);
@@ -349,7 +370,15 @@ public:
   }
 
   void port(const BuildContext &Context, Findings &Out) override {
-    Builds = Porter(Context, Tree, Projects, Out).run();
+    // Where CUDA is kept, the edits depend on the module's form, and its form on the edits.
+    bool TriesShort = true;
+    if (Context.Options.KeepCuda) {
+      Findings Unused;
+      Porter Trial(Context, Tree, Projects, /*TriesShort=*/true, Unused);
+      Trial.run();
+      TriesShort = Trial.isShort();
+    }
+    Builds = Porter(Context, Tree, Projects, TriesShort, Out).run();
   }
 
   std::vector<PortedBuild> buildSteps() const override { return Builds; }

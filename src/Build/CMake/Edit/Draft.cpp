@@ -1,4 +1,5 @@
 #include "Draft.h"
+#include "Build/Prose.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,8 @@ StringRef lastLine(StringRef Text) { return Text.substr(Text.rfind('\n') + 1); }
 void appendAfterRemoval(std::string &Text, StringRef Gap) {
   bool StartedLine = lastLine(Text).trim().empty();
   StringRef Rest = Gap.ltrim(" \t");
+  if (StartedLine && Rest.starts_with("#") && !Rest.starts_with("#[")) // It was about the argument.
+    Rest = Rest.substr(Rest.find_first_of("\r\n"));
   if (StartedLine && (Rest.starts_with("\n") || Rest.starts_with("\r") || Rest.starts_with(")"))) {
     Text.resize(Text.size() - lastLine(Text).size());
     StringRef Before = StringRef(Text).rtrim("\r\n");
@@ -45,15 +48,14 @@ Span wholeLines(const Script &Owner, Span Where) {
   return Alone ? Span{Where.File, Begin, End} : Where;
 }
 
-void removeLines(const Script &Owner, Span Where, Findings &Out) {
-  StringRef Text = Owner.Source->Text;
+void removeLines(const Draft &First, Span Where, Findings &Out) {
+  const Script &Owner = First.Owner;
   Span Lines = wholeLines(Owner, Where);
-  // Two blank lines would be left where there was one.
-  uint32_t Next = nextLineStart(Text, Lines.End);
-  if (Lines != Where && Lines.Begin > 0 && Text.slice(Lines.End, Next).trim().empty() &&
-      Text.slice(lineStart(Text, Lines.Begin - 1), Lines.Begin).trim().empty())
-    Lines.End = Next;
-  Out.change(EditRule, ChangeKind::Portable, Edit::remove(Lines));
+  // The module's include may come before the file's first command.
+  const Command *Call = &First.Original;
+  uint32_t Earliest = Call == Owner.Commands.data() ? Lines.Begin : Call[-1].Where.End;
+  Out.change(EditRule, ChangeKind::Portable,
+             Edit::remove(Lines == Where ? Lines : withItsComment(*Owner.Source, Lines, Earliest)));
 }
 
 /// The new commands, one to a line; the first has no indentation.
@@ -162,6 +164,12 @@ std::string Draft::print() const {
   return Text;
 }
 
+void Draft::printAll(std::vector<std::string> &Commands) const {
+  if (!Removed)
+    Commands.push_back(StringRef(Name).lower() + print().substr(Name.size()));
+  append_range(Commands, After);
+}
+
 bool Draft::changed() const {
   return Removed || !After.empty() ||
          print() != textOf(Owner, Original.Where.Begin, Original.Where.End);
@@ -180,32 +188,60 @@ void applyDrafts(std::vector<Draft> &Drafts, Findings &Out) {
       Span Where = Each.Original.Where;
       Index = endOfRemoval(Drafts, Index);
       Where.End = Drafts[Index].Original.Where.End;
-      removeLines(Each.Owner, Where, Out);
+      removeLines(Each, Where, Out);
     } else if (Each.changed()) {
       replaceCommand(Each, Out);
     }
   }
 }
 
-void applyDraftsUnder(StringRef Switch, const std::vector<Draft> &Drafts, Findings &Out) {
-  for (const Draft &Each : Drafts) {
-    if (!Each.changed() || (Each.Original.isBlockClause() && !Each.ForBoth))
-      continue;
-    if (Each.ForBoth) {
-      replaceCommand(Each, Out);
-      continue;
-    }
-    Span Where = Each.Original.Where;
-    StringRef Indent = indentOf(Each.Owner, Each.Original);
-    std::string Break = (Each.Owner.Source->lineEnd() + Indent).str();
-    std::string Text = ("if(" + Twine(vanishes(Each) ? "NOT " : "") + Switch + ")").str();
+/// A comment at the end of the line stays with its command.
+static Span withTrailingComment(const Draft &Each) {
+  Span Where = Each.Original.Where;
+  if (Span Lines = wholeLines(Each.Owner, Where); Lines != Where)
+    Where.End = Where.Begin + textOf(Each.Owner, Where.Begin, Lines.End).rtrim().size();
+  return Where;
+}
+
+static bool goesUnderSwitch(const Draft &Each) {
+  return Each.changed() && !Each.ForBoth && !Each.Original.isBlockClause();
+}
+
+/// Commands on lines that follow each other share one `if`.
+static void putUnder(StringRef Switch, ArrayRef<Draft> Run, Findings &Out) {
+  StringRef Indent = indentOf(Run.front().Owner, Run.front().Original);
+  std::string Break = (Run.front().Owner.Source->lineEnd() + Indent).str();
+  std::string ForHip;
+  std::string ForCuda;
+  for (const Draft &Each : Run) {
     if (!vanishes(Each))
-      Text += Break + "  " + indented(Each, newText(Each, Indent)) + Break + "else()";
-    // A comment at the end of the line stays with its command.
-    if (Span Lines = wholeLines(Each.Owner, Where); Lines != Where)
-      Where.End = Where.Begin + textOf(Each.Owner, Where.Begin, Lines.End).rtrim().size();
-    Text += Break + "  " + indented(Each, textOf(Each.Owner, Where.Begin, Where.End));
-    Out.change(EditRule, ChangeKind::Portable, Edit::replace(Where, Text + Break + "endif()"));
+      ForHip += Break + "  " + indented(Each, newText(Each, Indent));
+    Span Own = withTrailingComment(Each);
+    ForCuda += Break + "  " + indented(Each, textOf(Each.Owner, Own.Begin, Own.End));
+  }
+  std::string Text = ForHip.empty() ? ("if(NOT " + Switch + ")").str()
+                                    : ("if(" + Switch + ")" + ForHip + Break + "else()").str();
+  Span Where = Run.front().Original.Where;
+  Where.End = withTrailingComment(Run.back()).End;
+  Out.change(EditRule, ChangeKind::Portable,
+             Edit::replace(Where, Text + ForCuda + Break + "endif()"));
+}
+
+void applyDraftsUnder(StringRef Switch, const std::vector<Draft> &Drafts, Findings &Out) {
+  auto Adjoins = [](const Draft &Before, const Draft &Next) {
+    StringRef Gap = textOf(Next.Owner, withTrailingComment(Before).End, Next.Original.Where.Begin);
+    return goesUnderSwitch(Next) && Gap.trim().empty() && Gap.count('\n') == 1;
+  };
+  for (ArrayRef<Draft> Left = Drafts; !Left.empty();) {
+    size_t Count = 1;
+    if (goesUnderSwitch(Left.front())) {
+      while (Count < Left.size() && Adjoins(Left[Count - 1], Left[Count]))
+        ++Count;
+      putUnder(Switch, Left.take_front(Count), Out);
+    } else if (Left.front().changed() && Left.front().ForBoth) {
+      replaceCommand(Left.front(), Out);
+    }
+    Left = Left.drop_front(Count);
   }
 }
 

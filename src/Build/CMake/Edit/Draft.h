@@ -36,6 +36,8 @@ struct Draft {
   /// Are there no arguments left in [First, Last)?
   bool noneLeft(size_t First, size_t Last) const;
   std::string print() const;
+  /// Adds its commands, with their names in lower case.
+  void printAll(std::vector<std::string> &Commands) const;
   bool changed() const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "Build/CMake/Evaluate/Configuration.h"
 #include "Build/CMake/Names.h"
+#include "Build/Prose.h"
 #include "Editor.h"
 #include "FlagRuns.h"
 #include "hipshift/Core/RuleIds.h"
@@ -85,7 +86,11 @@ private:
       if (!Row->Target.empty())
         Each.Args[Index].Text = Row->Target.str();
       if (Row->Action == BuildAction::Drop && Sets) {
-        Each.removeArguments(Index, Name == "set_property" ? Count : Index + 2);
+        // A list of architectures without quotes runs on, as no property starts with a digit.
+        size_t End = Index + 2;
+        while (End < Count && !Call.text(End).empty() && isDigit(Call.text(End).front()))
+          ++End;
+        Each.removeArguments(Index, Name == "set_property" ? Count : End);
         Each.Removed = Each.noneLeft(Keyword + 1, Count);
       }
     }
@@ -191,6 +196,18 @@ bool Editing::isInstalled(const Draft &Each) {
   return Path.contains_insensitive("config") &&
          (Each.Owner.Source->IsTemplate ||
           StringRef(Each.Owner.Source->Text).contains("find_dependency"));
+}
+
+void editMessage(Draft &Each, const Editing &Job) {
+  if (Each.Original.Name != "message" || Each.Removed || Job.Context.Options.KeepCuda ||
+      Job.MendsHip || (!Each.changed() && !tellsOfLack(Each.print())))
+    return;
+  // One that still shows a value of CUDA's, such as its version, is about CUDA.
+  if (!tellsOfLack(Each.print()) && StringRef(Each.print()).contains("${CUDA"))
+    return;
+  for (DraftArgument &Arg : Each.Args)
+    if (Arg.Quoted)
+      Arg.Text = inHipsWords(Arg.Text);
 }
 
 void editCommand(Draft &Each, Editing &Job) {

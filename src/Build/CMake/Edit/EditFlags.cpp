@@ -95,7 +95,7 @@ public:
       return Run.For == Reach::AnyCompiler && any_of(translate(Run), isOnlyNvccs);
     });
     // The module cannot translate the C++ compiler's flags before CMake tries them out.
-    Edits = !Aliased || Call.has("CMAKE_CXX_FLAGS");
+    Edits = !Aliased || Job.Short || Call.has("CMAKE_CXX_FLAGS");
     for (const FlagRun &Run : Runs)
       if (Run.For == Reach::Nvcc || (Run.For == Reach::AnyCompiler && Telling))
         for (const NvccOption &Option : translate(Run))

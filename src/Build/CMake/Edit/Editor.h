@@ -21,6 +21,8 @@ struct ModuleNeeds {
   bool Nvcc = false;             ///< The stand-in for nvcc itself.
   std::vector<std::string> Architectures;  ///< Those that a FindHIP build named.
   std::vector<std::string> ExpectsKernels; ///< The tops that compile device code into a target.
+  /// The commands as the HIP build reads them. Absent if the project needs the full module.
+  std::optional<std::vector<std::string>> Text;
 
   /// The argument that runs the stand-in for nvcc.
   DraftArgument nvcc() {
@@ -42,6 +44,8 @@ struct Editing {
   std::set<Span> CompiledWrites = {};
   /// Variables that may have no value now, because their flags are gone.
   NameSet Emptied = {};
+  /// The module will be the short one, which translates no flags.
+  bool Short = false;
 
   /// An installed package's configuration, which runs where there is no module.
   static bool isInstalled(const Draft &Each);
@@ -76,10 +80,14 @@ void editPrograms(Draft &Each, Editing &Job);
 void editCommand(Draft &Each, Editing &Job);
 /// Edits what any argument may hold: variables, targets, toolkit paths and libraries.
 void editNames(Draft &Each, Editing &Job);
+/// Rewords a message that now tells of HIP. It must be the last pass.
+void editMessage(Draft &Each, const Editing &Job);
 
 /// Edits CMakePresets.json.
 void editPresets(const File &Presets, Editing &Job);
 
+/// The short form of hipshift/Hipshift.cmake, if that does all that the project needs.
+std::optional<std::string> shortModule(const BuildContext &Context, const ModuleNeeds &Needs);
 /// Adds hipshift/Hipshift.cmake and the parts that it includes.
 void addModule(const BuildContext &Context, const ModuleNeeds &Needs, Findings &Out);
 

@@ -2,6 +2,7 @@
 
 #include "Build/CMake/CMake.h"
 #include "Build/CMake/Evaluate/Configuration.h"
+#include "Build/ShortForm.h"
 #include "Editor.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -172,7 +173,11 @@ Commands generateCMake(const BuildContext &Context, Findings &Out) {
     return {};
   ModuleNeeds Needs;
   Out.NewFiles["CMakeLists.txt"].Text = Lists.run(Needs);
+  Needs.Text.emplace();
+  for (StringRef Command : split(Out.NewFiles["CMakeLists.txt"].Text, ")\n"))
+    Needs.Text->push_back(Command.trim().str());
   addModule(Context, Needs, Out);
+  addRocmFinder(Context, Out);
   return cmakeCommands("", {}, Context.Options);
 }
 

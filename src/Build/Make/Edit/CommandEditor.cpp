@@ -171,7 +171,10 @@ void CommandEditor::editFolders(ArrayRef<Word> Words, Destination To, Replacemen
     size_t Last = Index + (Path.empty() && Index + 1 < Words.size());
     std::optional<std::string> Part = Values.toolkitPartOf(Last == Index ? Path : Words[Last].Text);
     bool IsOperand = Index > 0 && StringRef(Words[Index - 1].Text).starts_with("-X");
-    if (!Part || !rocmPart(*Part) || IsOperand || !(ForHeaders || HasLibraries))
+    // The toolkit's folder is only the default of a setting such as OPENCL_INCLUDE.
+    std::optional<VariableUse> Use = leadingVariable(Path, Values.By);
+    bool IsForOthers = Use && Use->Text == Path && Use->Name.contains_insensitive("opencl");
+    if (!Part || !rocmPart(*Part) || IsOperand || IsForOthers || !(ForHeaders || HasLibraries))
       continue;
     New[Last] = "";
     New[Index] = !ForHeaders || std::exchange(HasHeaders, true) ? "" : Names.HostFlags.str();
@@ -220,6 +223,7 @@ std::optional<std::string> CommandEditor::flagsFor(const NvccOption &Option, Arr
 void CommandEditor::editFlags(const Command &Line, size_t First, Destination To,
                               Replacements &New) {
   bool HasArchitecture = false;
+  Out.NvccWords.push_back(Line.texts(First));
   for (const NvccOption &Option : translateNvccFlags(Line.texts(First), Tables)) {
     ArrayRef<Word> Words = ArrayRef(Line.Words).slice(First + Option.First, Option.Count);
     auto Own = MutableArrayRef(New).slice(First + Option.First, Option.Count);

@@ -35,6 +35,8 @@ struct Remark {
 struct TextChanges {
   std::vector<TextEdit> Edits;
   std::vector<Remark> Remarks;
+  /// The runs of words that were found to reach nvcc.
+  std::vector<std::vector<std::string>> NvccWords;
 };
 
 /// How the edited language names what the port provides.

@@ -1,11 +1,15 @@
 // Ports the Makefiles in three steps: their words, then whatever their commands still lack, and
 // last a check of the result.
 
+#include "Build/HipCc.h"
 #include "Build/Make/Make.h"
 #include "Build/Make/Scripts.h"
+#include "Build/OtherBuilds.h"
+#include "Build/ShortForm.h"
 #include "Check.h"
 #include "Needs.h"
 #include "Patch.h"
+#include "ShortCompiler.h"
 #include "WordEdits.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
@@ -22,6 +26,13 @@ namespace {
 bool mentionsCuda(StringRef Text) {
   return Text.contains_insensitive("cuda") || Text.contains_insensitive("nvcc") ||
          Text.contains(".cu");
+}
+
+/// Only Microsoft's make has directives that start with `!`.
+bool isForNmake(const File &Makefile) {
+  return any_of(split(Makefile.Text, '\n'), [](StringRef Line) {
+    return Line.starts_with_insensitive("!if") || Line.starts_with_insensitive("!include");
+  });
 }
 
 bool compilesForGpu(const Evaluation &Run) {
@@ -68,7 +79,21 @@ public:
       checkPort(Context, Original, Ported, Out);
     });
     append_range(Out.Changes, Changes);
+    Written = std::move(Changes);
     return !Edits.empty();
+  }
+
+  /// Adds the short hip-cc, if that does all that the ported Makefiles can ask of it.
+  bool addShortCompiler() const {
+    if (Out.NewFiles.count(joinPaths(SupportFolder, "hip-cc")) ||
+        !mayBeShort(Context, "hip-settings.sh"))
+      return false;
+    Rewrite Edited = applyChanges(Context.Files, Written);
+    Tree Ported(Context.Files, &Edited);
+    std::vector<Evaluation> PortedRuns;
+    for (const Evaluation &Run : Runs)
+      PortedRuns.push_back(evaluate(Ported, Context.Tables, Run.Entry, settingsFor(Run)));
+    return make::addShortCompiler(Context, Ported, PortedRuns, Out);
   }
 
   std::vector<PortedBuild> builds() const {
@@ -111,8 +136,12 @@ private:
     for (const auto &[Id, Text] : Project.makefiles()) {
       const File &Broken = Context.Files[Id];
       // Trees carry Makefiles for other makes and platforms, which nobody is asked to mend.
-      if (Text.Error && !Broken.IsTemplate &&
-          (mentionsCuda(Broken.Text) || Broken.Path == "Makefile"))
+      if (!Text.Error || Broken.IsTemplate ||
+          (!mentionsCuda(Broken.Text) && Broken.Path != "Makefile"))
+        continue;
+      if (isForNmake(Broken) && any_of(Runs, compilesForGpu))
+        reportOtherPlatform(Broken, Out);
+      else
         Out.error(Rule::MakeSyntax, Project.locate(Text.Error->Where),
                   Text.Error->Message + "; the file is copied unchanged");
     }
@@ -203,6 +232,7 @@ private:
   ArrayRef<Evaluation> Runs;
   std::string Switch;
   Patch Edits;
+  std::vector<Change> Written;
   std::set<std::pair<Span, std::string>> Inserted;
 };
 
@@ -212,14 +242,19 @@ std::vector<PortedBuild> make::portMake(const BuildContext &Context, const Tree 
                                         ArrayRef<Evaluation> Runs, Findings &Out) {
   Porter Makefiles(Context, Project, Runs, Out);
   bool Edited = Makefiles.port();
-  Edited |= portScripts(Context, Out);
-  bool IsCalled = any_of(Context.Files, [](const File &Each) {
-    return (Each.Kind == FileKind::Makefile || Each.Kind == FileKind::ShellScript) &&
-           (StringRef(Each.Text).contains(SupportMakefile) ||
-            StringRef(Each.Text).contains("hipshift/hip-cc"));
-  });
-  if (Edited || IsCalled)
-    addSupportFiles(Context, Out);
+  auto IsCalledBy = [&](FileKind Kind) {
+    return any_of(Context.Files, [&](const File &Each) {
+      return Each.Kind == Kind && (StringRef(Each.Text).contains(SupportMakefile) ||
+                                   StringRef(Each.Text).contains("hipshift/hip-cc"));
+    });
+  };
+  // What a script hands to the compiler cannot be foreseen.
+  bool ByScripts = portScripts(Context, Out) || IsCalledBy(FileKind::ShellScript);
+  if (Edited || ByScripts || IsCalledBy(FileKind::Makefile)) {
+    addHipMk(Context.Options, Out);
+    if (ByScripts || !Makefiles.addShortCompiler())
+      addHipCc(Context, Out);
+  }
   return Makefiles.builds();
 }
 

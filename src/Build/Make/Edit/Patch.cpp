@@ -1,5 +1,6 @@
 #include "Patch.h"
 #include "Build/Make/Evaluate/Evaluation.h"
+#include "Build/Prose.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,8 +40,17 @@ public:
 
   void edit(ArrayRef<TextEdit> Edits) {
     if (Switch.empty()) {
-      for (const TextEdit &Each : Edits)
-        replace(Each.Old, Each.New);
+      while (!Edits.empty()) {
+        TextEdit Next = Edits.consume_front();
+        if (!removesLines(Next)) {
+          replace(Next.Old, Next.New);
+          continue;
+        }
+        while (!Edits.empty() && removesLines(Edits.front()) &&
+               Edits.front().Old.begin() == Next.Old.end())
+          Next.Old = between(Next.Old.begin(), Edits.consume_front().Old.end());
+        Result.push_back(Edit::remove(withItsComment(Own, Project.locate(Next.Old), 0)));
+      }
       return;
     }
     StringRef Block; // Edited statements that follow each other share one conditional.
@@ -62,6 +72,12 @@ public:
   SmallVector<Edit, 1> Result;
 
 private:
+  bool removesLines(const TextEdit &Next) const {
+    uint32_t Begin = Project.locate(Next.Old).Begin;
+    return Next.New.empty() && Next.Old.ends_with("\n") && lineStart(Own.Text, Begin) == Begin &&
+           !Next.Old.rtrim().ends_with("\\");
+  }
+
   uint32_t top() const {
     auto IsComment = [](const Statement &Next) { return Next.Text.ltrim().starts_with("#"); };
     const Statement *First = find_if(

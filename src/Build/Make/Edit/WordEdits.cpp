@@ -1,5 +1,6 @@
 #include "WordEdits.h"
 #include "Build/Make/Evaluate/Variables.h"
+#include "Build/Prose.h"
 #include "Tidy.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
@@ -45,8 +46,17 @@ public:
     for (const Site &Each : Group.Sites)
       if (!ForHip.count(Each.Owner) && !ForCuda.count(Each.Owner))
         editSite(Each);
+    if (!Result.Edits.empty())
+      append_range(Result.Edits, Messages);
     addDefaults(Tidy(Group, Rules.KeepCuda, ForCuda, Result));
     return std::move(Result);
+  }
+
+  std::vector<std::vector<std::string>> nvccWords() {
+    for (const Site &Each : Group.Sites)
+      if (!ForCuda.count(Each.Owner))
+        editSite(Each);
+    return std::move(Result.NvccWords);
   }
 
 private:
@@ -140,6 +150,9 @@ private:
   /// Keeps a test of the compiler's name true, now that the variable holds another.
   void editComparison(StringRef Literal, StringRef Other) {
     StringRef Name = trimBlanks(Literal).trim('"');
+    // In `ifeq ($(wildcard PATH),PATH)`, both paths must change.
+    if (!Name.empty() && Other.contains(("wildcard " + Name + ")").str()))
+      return editText(Name, {false, true, false, true});
     if (Name.contains('$') || !isNvcc(programNamed(Name)))
       return;
     bool NamesCompiler = false;
@@ -172,9 +185,20 @@ private:
     }
   }
 
+  void editMessage(StringRef Call) {
+    StringRef Text = Call.drop_back();
+    if (Rules.KeepCuda || Rules.KeepFlags || !tellsOfLack(Text) ||
+        any_of(Group.Sites, [](const Site &Each) { return Each.Text.contains("hipcc"); }))
+      return;
+    if (std::string New = inHipsWords(Text); New != Text)
+      Messages.push_back({Text, New});
+  }
+
   void editReferences(StringRef Text, Destination To) {
     forEachReference(Text, [&](const Reference &Ref) {
-      if (Ref.isVariable() || is_contained({"eval", "info", "warning", "error"}, Ref.Function))
+      if (is_contained({"info", "warning", "error"}, Ref.Function))
+        return editMessage(Ref.Text);
+      if (Ref.isVariable() || Ref.Function == "eval")
         return;
       StringRef First = Ref.Arguments.front();
       if (Ref.Function == "shell" && findsNvcc(First))
@@ -236,6 +260,7 @@ private:
   const Tree &Project;
   const Family &Group;
   WordEdits Result;
+  std::vector<TextEdit> Messages; ///< They change only if something else does.
   CommandEditor::Policy Rules;
   CommandEditor Words;
   std::set<const Statement *> ForHip;
@@ -246,6 +271,11 @@ private:
 
 WordEdits editWords(const BuildContext &Context, const Tree &Project, const Family &Group) {
   return FamilyEditor(Context, Project, Group).edit();
+}
+
+std::vector<std::vector<std::string>> nvccWordsOf(const BuildContext &Context, const Tree &Project,
+                                                  const Family &Group) {
+  return FamilyEditor(Context, Project, Group).nvccWords();
 }
 
 } // namespace hipshift::make

@@ -18,6 +18,10 @@ struct WordEdits : TextChanges {
 
 WordEdits editWords(const BuildContext &Context, const Tree &Project, const Family &Group);
 
+/// The runs of words that reach nvcc or its stand-in, in any arm.
+std::vector<std::vector<std::string>> nvccWordsOf(const BuildContext &Context, const Tree &Project,
+                                                  const Family &Group);
+
 } // namespace hipshift::make
 
 #endif

@@ -124,6 +124,34 @@ int cudaUse(const Evaluation &Run) {
   return Run.Stops.empty() ? Most : std::min(Most, 1);
 }
 
+/// The targets that link GPU programs, for a Makefile whose default goal only prints help or builds
+/// for the CPU. Of those that make the same file, the first stands for all.
+Settings goalsOfPrograms(const Evaluation &Run) {
+  constexpr size_t MostGoals = 8;
+  std::map<std::pair<FileId, uint32_t>, const Invocation *> Links;
+  for (size_t Index = 0; Index < Run.Invocations.size(); ++Index) {
+    const Invocation &Each = Run.Invocations[Index];
+    bool HasGpuCode = false;
+    Run.forEachContributor(Index, [&](const Invocation &Part) {
+      HasGpuCode |= takesNvccFlags(Part.Tool) && !Part.Units.empty();
+    });
+    // Such targets run the program, or copy it elsewhere.
+    bool OnlyBuilds =
+        none_of(ArrayRef<StringRef>{"run", "test", "check", "install", "bench", "prof"},
+                [&](StringRef Verb) { return StringRef(Each.Target).starts_with(Verb); });
+    if (HasGpuCode && OnlyBuilds && Each.Line.Links && !Each.Line.DeviceLinkOnly &&
+        !Each.Target.empty() && Each.Target.find_first_of("=$%") == std::string::npos)
+      Links.try_emplace({Each.Where.File, Each.Where.Begin}, &Each);
+  }
+  Settings Goals;
+  std::set<StringRef> Made;
+  for (const Invocation *Link : make_second_range(Links))
+    if (Made.insert(Link->Line.Output).second && !is_contained(Goals, Link->Target))
+      Goals.push_back(Link->Target);
+  Goals.resize(std::min(Goals.size(), MostGoals));
+  return Goals;
+}
+
 Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId Entry) {
   Evaluation Best = evaluate(Project, Tables, Entry, {});
   bool MentionsCuda = any_of(Best.Makefiles, [&](FileId Id) {
@@ -138,8 +166,13 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
     if (cudaUse(Trial) > cudaUse(Best))
       Best = std::move(Trial);
     if (cudaUse(Best) == 2)
-      break;
+      return Best;
   }
+  Settings Given = Best.Given;
+  append_range(Given, goalsOfPrograms(Best));
+  if (Given != Best.Given)
+    if (Evaluation Trial = evaluate(Project, Tables, Entry, Given); cudaUse(Trial) == 2)
+      return Trial;
   return Best;
 }
 
@@ -166,6 +199,7 @@ std::optional<Invocation> describeCommand(const Tree &Project, const Mappings &T
   ArrayRef<std::string> Words = ArrayRef(All).drop_front();
   Invocation New;
   New.Name = Name;
+  New.Arguments = Words;
   New.Tool = programNamed(Name);
   if (New.Tool == Program::Nvidia || (New.Tool == Program::Unknown && compilesCuda(All) &&
                                       !Project.find(Tree::resolve(Folder, Name))))

@@ -27,17 +27,19 @@ struct Invocation {
   std::string Name;
   Program Tool = Program::Unknown;
   CompileCommand Line; ///< Paths are resolved.
+  std::vector<std::string> Arguments;
   std::vector<Unit> Units;
   std::vector<size_t> Inputs; ///< The earlier invocations that made what it reads.
   std::vector<std::string> ToolkitLibraries;
   Span Where;
   Written How = Written::InRecipe;
   FileId Entry = NoFile; ///< The Makefile that this `make` was started with.
+  std::string Target;    ///< Whose recipe ran it, or ran the make that did.
   bool InDefaultGoal = false;
   bool InputsAreKnown = true;
 };
 
-/// `NAME=VALUE` words for make's command line.
+/// Words for make's command line: `NAME=VALUE`, or a goal in place of the default one.
 using Settings = std::vector<std::string>;
 
 /// The sources that a build copies, links or fills in, by the paths of what it makes of them.

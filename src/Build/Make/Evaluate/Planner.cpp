@@ -29,6 +29,7 @@ struct Request {
   std::map<std::string, std::string> Environment;
   bool InDefaultGoal = true;
   unsigned Depth = 0;
+  std::string OuterTarget = {}; ///< For a sub-make, the target of the first make that led to it.
 };
 
 /// What all starts for one Makefile share.
@@ -109,6 +110,10 @@ public:
   }
 
 private:
+  std::string outerTarget() const {
+    return Asked.OuterTarget.empty() ? Vars.valueOf("@") : Asked.OuterTarget;
+  }
+
   /// The name under which a file of the project is found, through the search paths.
   std::optional<std::string> search(const std::string &Name) const {
     if (std::string Path = Tree::resolve(Asked.Folder, Name);
@@ -280,6 +285,7 @@ private:
     New->Where = Where;
     New->How = How;
     New->Entry = Entry;
+    New->Target = outerTarget();
     New->InDefaultGoal = InDefaultGoal;
     record(std::move(*New));
   }
@@ -318,6 +324,7 @@ private:
 
   void startSubMake(ArrayRef<std::string> Words, StringRef Folder) {
     Request Sub{Folder.str(), {}, Asked.Given, {}, Asked.Environment, InDefaultGoal, Depth + 10};
+    Sub.OuterTarget = outerTarget();
     while (!Words.empty()) {
       StringRef Given = Words.consume_front();
       StringRef Word = Given;
@@ -407,9 +414,10 @@ Evaluation evaluate(const Tree &Project, const Mappings &Tables, FileId Entry, S
   Result.Given = std::move(Given);
   StringRef Path = Project.files()[Entry].Path;
   Session Shared{Project, Tables, Result, {}, {}, {}, {}};
-  start(
-      Shared,
-      {sys::path::parent_path(Path).str(), sys::path::filename(Path).str(), Result.Given, {}, {}});
+  Request First{sys::path::parent_path(Path).str(), sys::path::filename(Path).str(), {}, {}, {}};
+  for (const std::string &Word : Result.Given)
+    (StringRef(Word).contains('=') ? First.Given : First.Goals).push_back(Word);
+  start(Shared, First);
   return Result;
 }
 

@@ -83,6 +83,8 @@ static void addTargetOptions(CLI::App &Owner, Settings &Given) {
   Add.text("--rocm-version", "X.Y", Given.RocmVersion, "Port for this ROCm, not for 6.4 and 7");
   Add.toggle("keep-cuda", Given.KeepCuda, "Keep CUDA's names and build, and add a HIP build");
   Add.text("--hip-switch", "NAME", Given.Switch, "The setting that selects that build (USE_HIP)");
+  Add.toggle("full-build-support", Given.FullSupport,
+             "Add all the build logic, not only what the project uses");
   Add.list("--mappings", "FILE", Given.Mappings, "Add or replace table rows; repeatable");
 }
 

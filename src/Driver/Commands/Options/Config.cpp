@@ -41,6 +41,7 @@ constexpr Key Keys[] = {
     {"cuda-path", &Settings::CudaPath, Role::Path},
     {"define", &Settings::Defines},
     {"exclude", &Settings::Excludes},
+    {"full-build-support", &Settings::FullSupport},
     {"hip-switch", &Settings::Switch},
     {"include", &Settings::IncludeFolders, Role::Path},
     {"jobs", &Settings::Jobs},

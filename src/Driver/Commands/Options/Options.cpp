@@ -41,6 +41,7 @@ static Expected<BuildOptions> makeBuildOptions(const Settings &Chosen) {
       return usageError("--rocm-version: ports need ROCm 6.4 or later, not " + Chosen.RocmVersion);
   }
   Options.KeepCuda = Chosen.KeepCuda.value_or(false);
+  Options.FullSupport = Chosen.FullSupport.value_or(false);
   if (!Chosen.Switch.empty()) {
     if (!Regex("^[A-Za-z_][A-Za-z0-9_]*$").match(Chosen.Switch))
       return usageError("--hip-switch: '" + Chosen.Switch + "' is not an identifier");

@@ -42,6 +42,7 @@ struct Settings {
   std::string BuiltCommands;
   std::string Switch;
   std::optional<bool> KeepCuda;
+  std::optional<bool> FullSupport;
   std::optional<bool> Lexical;
   std::optional<bool> Strict;
   std::optional<bool> Cache;

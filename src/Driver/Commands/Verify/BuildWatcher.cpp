@@ -73,7 +73,8 @@ static Error readRecords(const std::string &Folder, std::vector<ListedCommand> &
 /// environment names, and a check does so only when told.
 static void makeExplicit(const BuildPlan &Plan, Language Lang, std::vector<std::string> &Words) {
   for (size_t Index = Words.size(); Index-- > 0;)
-    if (Words[Index] == "-idirafter" + Plan.Root)
+    if (StringRef Folder = Words[Index]; Folder.consume_front("-idirafter") && !Folder.empty() &&
+                                         sys::fs::equivalent(Folder, Plan.Root))
       Words.erase(Words.begin() + static_cast<ptrdiff_t>(Index));
     else if (Words[Index] == "-idirafter" && Index + 1 < Words.size() &&
              sys::fs::equivalent(Words[Index + 1], Plan.Root))
