@@ -128,4 +128,27 @@ Edit layOut(const ScannedFile &Scan, const AsmStatement &Found, StringRef Origin
   return Edit::replace(Scan.span(Replaced), Out.pieces());
 }
 
+Edit layOutInArms(const ScannedFile &Scan, const AsmArms &Arms, ArrayRef<Edit> Edits) {
+  const StringRef Text = Scan.Source->Text;
+  const std::string Break = Scan.Source->lineEnd().str();
+  Span Where = Edits.front().Where;
+  const StringRef Before = Text.slice(lineStart(Text, Where.Begin), Where.Begin);
+  const StringRef Indent = Before.take_while([](char C) { return C == ' ' || C == '\t'; });
+  std::vector<Piece> Pieces;
+  if (Indent.size() == Before.size())
+    Where.Begin -= Indent.size();
+  else
+    Pieces.push_back({Break});
+  for (const auto [Own, Made] : zip(Arms.All, Edits)) {
+    Pieces.push_back(Own.Opener ? Piece{"", Own.Opener->Lines} : Piece{"#else" + Break});
+    Pieces.push_back({Indent.str()});
+    append_range(Pieces, Made.Pieces);
+    Pieces.push_back({Break});
+  }
+  Pieces.push_back({"", Scan.span(Arms.Closer->Tokens)});
+  if (!Text.slice(Where.End, nextLineStart(Text, Where.End)).trim().empty())
+    Pieces.push_back({Break});
+  return Edit::replace(Where, Pieces);
+}
+
 } // namespace hipshift

@@ -15,6 +15,10 @@ bool startsBlockStatement(const ScannedFile &Scan, uint32_t Index);
 Edit layOut(const ScannedFile &Scan, const AsmStatement &Found, llvm::StringRef Original,
             const ptx::Translation &New, llvm::ArrayRef<Span> Operands);
 
+/// Makes one edit of those for each of the arms, which all replace the whole statement. The chain's
+/// directives then stand around them.
+Edit layOutInArms(const ScannedFile &Scan, const AsmArms &Arms, llvm::ArrayRef<Edit> Edits);
+
 } // namespace hipshift
 
 #endif

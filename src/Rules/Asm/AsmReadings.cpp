@@ -178,7 +178,7 @@ private:
   Reading read(const Stretches &Template, ArrayRef<TokenRange> Parts, ArrayRef<uint32_t> Numeric,
                const MacroText::Arguments &Given) {
     Reading Read;
-    for (TokenRange Stretch : Template)
+    for (TokenRange Stretch : concat<const TokenRange>(Found.TemplateStart, Template))
       Read.Asm.Template += spell(Stretch, Given);
     for (const AsmOperand &Operand : Found.Operands)
       Read.Asm.Operands.push_back({spell(Operand.Constraint, Given),

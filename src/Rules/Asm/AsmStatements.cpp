@@ -1,5 +1,6 @@
 #include "AsmStatements.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include <utility>
 
 using namespace llvm;
@@ -107,6 +108,68 @@ std::vector<AsmStatement> findAsmStatements(const ScannedFile &Scan, const Macro
     Unread = Scan.partner(Open);
   }
   return Statements;
+}
+
+/// Reads the text between a statement's parentheses, which is in several stretches.
+static AsmStatement readStretches(const ScannedFile &Scan, TokenRange Tokens,
+                                  ArrayRef<TokenRange> Stretches) {
+  AsmStatement Result{Tokens, {}, {}};
+  const auto IsLiteral = [&](uint32_t At) { return Scan.Tokens[At].Kind == TokenKind::String; };
+  const auto IsInDirective = [&](uint32_t At) { return Scan.Tokens[At].Directive != None; };
+  const auto Read = [&](size_t Section, TokenRange Part) {
+    if (Section == 0) {
+      const TokenRange Earlier = std::exchange(Result.Template, Part);
+      Result.TemplateStart.push_back(Earlier);
+      Result.Readable &= all_of(seq(Earlier.First, Earlier.End), IsLiteral);
+      return;
+    }
+    for (const TokenRange Value : splitOperands(Scan, Part))
+      if (const std::optional<AsmOperand> Operand = readOperand(Scan, Value))
+        Result.Operands.push_back(*Operand);
+      else
+        Result.Readable &= Value.empty();
+  };
+  size_t Colons = 0;
+  for (const TokenRange Stretch : Stretches) {
+    Result.Readable &= none_of(seq(Stretch.First, Stretch.End), IsInDirective);
+    const SmallVector<TokenRange, 4> Parts = splitAtColons(Scan, Stretch);
+    for (const auto [Number, Part] : enumerate(Parts))
+      if (!Part.empty() && Colons + Number < 3)
+        Read(Colons + Number, Part);
+    Colons += Parts.size() - 1;
+  }
+  Result.Readable &= !Result.Template.empty();
+  return Result;
+}
+
+std::optional<AsmArms> splitAtArms(const ScannedFile &Scan, const AsmStatement &Found) {
+  const TokenRange Inside{Found.Template.First, Found.Tokens.End - 1};
+  const auto TokensOf = [&](uint32_t Line) { return Scan.Directives[Line].Tokens; };
+  const auto First = find_if(Scan.Arms, [&](const Arm &Candidate) {
+    return Inside.contains(TokensOf(Candidate.Directive).First);
+  });
+  if (First == Scan.Arms.end() || Scan.Directives[First->Directive].Kind != DirectiveKind::If)
+    return std::nullopt;
+  SmallVector<const Arm *> Chain{&*First};
+  while (Chain.back()->Next != None)
+    Chain.push_back(&Scan.Arms[Chain.back()->Next]);
+  const Arm &Last = *Chain.back();
+  if (Last.Closer == None || TokensOf(Last.Closer).End > Inside.End)
+    return std::nullopt;
+
+  const TokenRange Head{Inside.First, TokensOf(First->Directive).First};
+  const TokenRange Tail{TokensOf(Last.Closer).End, Inside.End};
+  AsmArms Arms{{}, &Scan.Directives[Last.Closer]};
+  for (const Arm *Own : Chain) {
+    const TokenRange Body{TokensOf(Own->Directive).End, TokensOf(Own->Closer).First};
+    Arms.All.push_back(
+        {&Scan.Directives[Own->Directive], readStretches(Scan, Found.Tokens, {Head, Body, Tail})});
+  }
+  if (Scan.Directives[Last.Directive].Kind != DirectiveKind::Else)
+    Arms.All.push_back({nullptr, readStretches(Scan, Found.Tokens, {Head, Tail})});
+  if (any_of(Arms.All, [](const AsmArm &Own) { return !Own.Statement.Readable; }))
+    return std::nullopt;
+  return Arms;
 }
 
 bool isRepeatable(const ScannedFile &Scan, TokenRange Expression) {

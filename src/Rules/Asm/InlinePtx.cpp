@@ -62,11 +62,12 @@ public:
     if (!AnyIs(ptx::Dialect::Ptx) && !(OnDevice && MayBePtx)) {
       if (Known && AnyIs(ptx::Dialect::Empty))
         portBarrier(Found, Read.All.front().Asm, OnDevice);
-    } else if (!Known) {
+    } else if (Known) {
+      if (std::optional<Ported> Whole = translate(Found, Read))
+        apply(Found, Whole->Made, Whole->Code);
+    } else if (!portInArms(Found)) {
       refuse(Found, "the text of this PTX statement depends on macros or directives, so it cannot "
                     "be ported; spell it out, or write it in C++");
-    } else {
-      translate(Found, Read);
     }
   }
 
@@ -74,6 +75,11 @@ public:
   ArrayRef<Span> products() const { return Products; }
 
 private:
+  struct Ported {
+    Edit Made;
+    ptx::Translation Code;
+  };
+
   Span keywordOf(const AsmStatement &Found) const { return Scan.span(Found.Tokens.First); }
 
   void refuse(const AsmStatement &Found, const Twine &Why) {
@@ -93,28 +99,61 @@ private:
     return joinForms(Read, Forms);
   }
 
-  void translate(const AsmStatement &Found, const Readings &Read) {
+  std::optional<Ported> translate(const AsmStatement &Found, const Readings &Read) {
     Expected<ptx::Translation> Agreed = translateAll(Found, Read);
-    if (!Agreed)
-      return refuse(Found, toString(Agreed.takeError()));
-    if (!Agreed->Declarations.empty() && !startsBlockStatement(Scan, Found.Tokens.First))
-      return refuse(Found, "this PTX declares registers for later statements, but is no statement "
-                           "of a block; move it into one");
+    if (!Agreed) {
+      refuse(Found, toString(Agreed.takeError()));
+      return std::nullopt;
+    }
+    if (!Agreed->Declarations.empty() && !startsBlockStatement(Scan, Found.Tokens.First)) {
+      refuse(Found, "this PTX declares registers for later statements, but is no statement of a "
+                    "block; move it into one");
+      return std::nullopt;
+    }
     std::vector<Span> Quoted = Read.Places;
     append_range(Quoted, Read.KeyParts);
     SetVector<StringRef> Originals;
     for (const Reading &One : Read.All)
       Originals.insert(One.Asm.Template);
-    Change &Made = Out.change(RuleId, ChangeKind::HipOnly,
-                              {layOut(Scan, Found, join(Originals, "\n"), *Agreed, Quoted)});
-    if (Agreed->Headers.count("hipshift/ptx_mma.h") != 0)
-      Products.push_back(keywordOf(Found));
-    for (const std::string &Header : Agreed->Headers)
-      Made.needs(Header);
-    for (const std::string &Warning : Agreed->Warnings)
-      Out.warning(Rule::PtxDiffers, keywordOf(Found), Warning);
-    for (const ptx::Register &Declared : Agreed->Declared)
-      Shared.push_back({Declared, endOfBlock(Found.Tokens.First)});
+    return Ported{layOut(Scan, Found, join(Originals, "\n"), *Agreed, Quoted), std::move(*Agreed)};
+  }
+
+  /// Ports a statement whose operands are in the arms of a chain. Returns false if it is not one,
+  /// and has then said nothing.
+  bool portInArms(const AsmStatement &Found) {
+    const std::optional<AsmArms> Arms = splitAtArms(Scan, Found);
+    if (!Arms)
+      return false;
+    std::vector<Edit> Edits;
+    std::vector<ptx::Translation> Codes;
+    for (const AsmArm &Own : Arms->All) {
+      const Readings Read = readingsOf(Scan, Own.Statement, Macros);
+      if (!Read.Complete)
+        return false;
+      std::optional<Ported> InArm = translate(Own.Statement, Read);
+      if (!InArm)
+        return true;
+      if (!InArm->Code.Declared.empty())
+        return false;
+      Edits.push_back(std::move(InArm->Made));
+      Codes.push_back(std::move(InArm->Code));
+    }
+    apply(Found, layOutInArms(Scan, *Arms, Edits), Codes);
+    return true;
+  }
+
+  void apply(const AsmStatement &Found, const Edit &Whole, ArrayRef<ptx::Translation> Codes) {
+    Change &Made = Out.change(RuleId, ChangeKind::HipOnly, {Whole});
+    for (const ptx::Translation &Code : Codes) {
+      if (Code.Headers.count("hipshift/ptx_mma.h") != 0)
+        Products.push_back(keywordOf(Found));
+      for (const std::string &Header : Code.Headers)
+        Made.needs(Header);
+      for (const std::string &Warning : Code.Warnings)
+        Out.warning(Rule::PtxDiffers, keywordOf(Found), Warning);
+      for (const ptx::Register &Declared : Code.Declared)
+        Shared.push_back({Declared, endOfBlock(Found.Tokens.First)});
+    }
   }
 
   uint32_t endOfBlock(uint32_t Index) const {
