@@ -225,9 +225,11 @@ private:
 
   /// A template or a macro may compare several amounts at one place.
   void raiseLimit(ArrayRef<SharedLimitTest> Tests) {
-    const auto Fits = [&](const SharedLimitTest &Test) { return Test.Bytes <= Limit; };
-    if (!all_of(Tests, Fits) && all_of(Tests, [&](const SharedLimitTest &Test) {
-          return Fits(Test) || isBackedAmount(Test.Bytes);
+    const auto Passes = [&](const SharedLimitTest &Test) {
+      return Test.Bytes + Test.NeedsMore <= Limit;
+    };
+    if (!all_of(Tests, Passes) && all_of(Tests, [&](const SharedLimitTest &Test) {
+          return Test.Bytes <= Limit || isBackedAmount(Test.Bytes);
         }))
       Plan.RaisedLimits.insert(Tests.front().Where);
   }

@@ -63,7 +63,8 @@ struct SharedRequest : Fact {
 /// This is the device's amount of shared memory, and it is compared with a constant.
 struct SharedLimitTest : Fact {
   uint64_t Bytes = 0;
-  HIPSHIFT_MEMBERS(Bytes)
+  bool NeedsMore = false; ///< A device with exactly that much fails the test.
+  HIPSHIFT_MEMBERS(Bytes, NeedsMore)
 };
 
 } // namespace hipshift

@@ -91,8 +91,9 @@ public:
     if (const FieldDecl *Field = assignedField(E))
       addField(Field, E->getRHS(), E->getOperatorLoc());
     if (E->isRelationalOp()) {
-      addLimitTest(E->getLHS(), E->getRHS());
-      addLimitTest(E->getRHS(), E->getLHS());
+      const bool LeftNeedsMore = E->getOpcode() == BO_GT || E->getOpcode() == BO_LE;
+      addLimitTest(E->getLHS(), E->getRHS(), LeftNeedsMore);
+      addLimitTest(E->getRHS(), E->getLHS(), !LeftNeedsMore);
     }
     return true;
   }
@@ -131,14 +132,14 @@ private:
     return Row && !Row->Purpose;
   }
 
-  void addLimitTest(const Expr *Limit, const Expr *Amount) {
+  void addLimitTest(const Expr *Limit, const Expr *Amount, bool NeedsMore) {
     Limit = Limit->IgnoreParenCasts();
     if (!declOf(Limit))
       return;
     const Expr *Value = constants().initialiserOf(Limit);
     if (namesLimit(Value ? Value : Limit) || LimitVariables.contains(declOf(Limit)))
       if (const std::optional<uint64_t> Bytes = constants().valueOf(Amount))
-        Unit.add<SharedLimitTest>(Unit.spelled(Limit->getSourceRange()), *Bytes);
+        Unit.add<SharedLimitTest>(Unit.spelled(Limit->getSourceRange()), *Bytes, NeedsMore);
   }
 
   /// Under --keep-cuda a name is a macro of a generated header, whose use is in the project.
