@@ -93,6 +93,14 @@ bool dependsOnUnsetBits(const Wavefront &Wave, const Instruction &Branch) {
   });
 }
 
+/// A port's matrix product looks at all its factors, also those whose results the program drops, to
+/// choose between two ways to the same answer. Unset factors still reach their own results.
+bool choosesHowToMultiply(const Instruction &Branch) {
+  return std::ranges::any_of(Branch.frames(), [](const SourceFrame &Frame) {
+    return Frame.isLibrary() && Frame.Where.Path.find("hipshift/tensor_") != std::string::npos;
+  });
+}
+
 Remark describeOrigin(UnsetOrigin Origin, const char *Use, const Wavefront *Wave) {
   const Instruction *Load = instructionAt(Origin.Site);
   SourcePlace Place = !Load ? SourcePlace() : Wave ? Wave->placeOf(*Load) : Load->place();
@@ -185,7 +193,8 @@ void runWithUnsetRegisters(Wavefront &Wave, const Instruction &In) {
 
   if (!In.Repeatable || (!ReadsUnset && In.LaneWise && In.Dst.Width == 32)) {
     bool Steers = In.Target || In.Text.find("pc_b64") != std::string::npos;
-    if (ReadsUnset && Steers && Wave.exec() && dependsOnUnsetBits(Wave, In))
+    if (ReadsUnset && Steers && Wave.exec() && dependsOnUnsetBits(Wave, In) &&
+        !choosesHowToMultiply(In))
       reportUnset(Wave, In, -1, Origin, "a branch");
     for (u16 Reg : In.Writes)
       Unset.clearLanes(Reg, Wave.exec());
