@@ -6,8 +6,9 @@
 
 #include "Simulator/Check/Checks.h"
 #include "Simulator/Isa/Vector.h"
-#include "llvm/ADT/SmallVector.h"
+#include <algorithm>
 #include <set>
+#include <utility>
 
 namespace hipshift::sim {
 namespace {
@@ -39,7 +40,9 @@ u32 trialValue(int Trial, int Reg) {
 
 void runTrials(Wavefront &Wave, const Instruction &In, UnsetOrigin Origin) {
   UnsetRegisters &Unset = Wave.Unset;
-  llvm::SmallVector<Used, 8> Registers;
+  // Not a SmallVector, whose heap memory lacks the alignment of a LaneRow.
+  std::vector<Used> Registers;
+  Registers.reserve(In.Writes.size() + In.Reads.size());
   for (u16 Reg : In.Writes)
     Registers.emplace_back(Reg).Written = true;
   for (u16 Reg : In.Reads)
