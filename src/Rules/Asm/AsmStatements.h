@@ -37,8 +37,8 @@ struct AsmArms {
 /// In the order of the text. A macro that only spells `asm volatile` counts as the keyword.
 std::vector<AsmStatement> findAsmStatements(const ScannedFile &Scan, const MacroText &Macros);
 
-/// For a statement that is not readable, if its only directives are those of one chain, and each arm
-/// leaves a readable one.
+/// For a statement that is not readable, if its only directives are those of one chain, and each
+/// arm leaves a readable one.
 std::optional<AsmArms> splitAtArms(const ScannedFile &Scan, const AsmStatement &Found);
 
 /// May the expression be evaluated twice, or not at all, to the same effect?
