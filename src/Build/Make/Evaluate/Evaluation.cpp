@@ -152,6 +152,22 @@ Settings goalsOfPrograms(const Evaluation &Run) {
   return Goals;
 }
 
+/// Is the default goal only one object, which another target links? So it is where the rule for the
+/// GPU's object comes before `all`.
+bool makesOneObject(const Evaluation &Run) {
+  bool OtherLinks = false;
+  for (size_t Index = 0; Index < Run.Invocations.size(); ++Index) {
+    const Invocation &Link = Run.Invocations[Index];
+    if (!Link.Line.Links || Link.Line.DeviceLinkOnly)
+      continue;
+    if (Link.InDefaultGoal)
+      return false;
+    Run.forEachContributor(Index,
+                           [&](const Invocation &Part) { OtherLinks |= Part.InDefaultGoal; });
+  }
+  return OtherLinks && count_if(Run.Invocations, std::mem_fn(&Invocation::InDefaultGoal)) == 1;
+}
+
 Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId Entry) {
   Evaluation Best = evaluate(Project, Tables, Entry, {});
   bool MentionsCuda = any_of(Best.Makefiles, [&](FileId Id) {
@@ -159,15 +175,17 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
     return Text.contains_insensitive("nvcc") ||
            (Text.contains("-lcu") && !Text.contains("-fsycl")) || Text.contains("HIPSHIFT_");
   });
-  if (!MentionsCuda || cudaUse(Best) == 2)
+  if (!MentionsCuda)
     return Best;
   for (const std::string &Setting : testedSettings(Project, Best)) {
+    if (cudaUse(Best) == 2)
+      break;
     Evaluation Trial = evaluate(Project, Tables, Entry, {Setting});
     if (cudaUse(Trial) > cudaUse(Best))
       Best = std::move(Trial);
-    if (cudaUse(Best) == 2)
-      return Best;
   }
+  if (cudaUse(Best) == 2 && !makesOneObject(Best))
+    return Best;
   Settings Given = Best.Given;
   append_range(Given, goalsOfPrograms(Best));
   if (Given != Best.Given)
