@@ -68,29 +68,30 @@ TEST(UntypedMinMax, EditsEveryCallOfCudas) {
 
 TEST(UntypedMinMax, LeavesWhatMayBeAnothers) {
   for (const char *Text : {
-           "int f(S s, S *p) { return std::min(1, 2) + s.min(1, 2) + p->min(1, 2); }",
-           "int f() { return T<int>::min(1, 2); }",
+           "int f(S s, S *p) { return std::min(1, 2u) + s.min(1, 2u) + p->min(1, 2u); }",
+           "int f(int a) { int b = 2; return min(a - 1, b); }",
+           "int f() { return T<int>::min(1, 2u); }",
            "int f() { return min({1, 2}, less, 3) + min<long>(1, 2) + min(3); }",
-           "#define min(a, b) ((a) < (b) ? (a) : (b))\nint f() { return min(1, 2); }",
-           "template <class T> T min(T a, T b); int f() { return min(1, 2); }",
+           "#define min(a, b) ((a) < (b) ? (a) : (b))\nint f() { return min(1, 2u); }",
+           "template <class T> T min(T a, T b); int f() { return min(1, 2u); }",
            "V<int> min(V<int> a, V<int> b) { return a; } void f() { min(x, y); }",
-           "using std::min; int f() { return min(1, 2); }",
-           "int f() { using std::min; return min(1, 2); }",
-           "template <class F> int f(F min) { return min(1, 2); }",
+           "using std::min; int f() { return min(1, 2u); }",
+           "int f() { using std::min; return min(1, 2u); }",
+           "template <class F> int f(F min) { return min(1, 2u); }",
            "void f() { V<int> min(2, 0); V a(1, 1), max(2, 0); }",
            "struct Box { V min, max; Box() : min(0, 0), max(1, 1) {} };",
-           "#define APPLY(min) min(1, 2)\n",
-           "namespace n { int min(int, int); } using namespace n; int f() { return min(1, 2); }",
+           "#define APPLY(min) min(1, 2u)\n",
+           "namespace n { int min(int, int); } using namespace n; int f() { return min(1, 2u); }",
        })
     expectMinCalls(Text);
 }
 
 TEST(UntypedMinMax, TellsScopesApart) {
-  expectMinCalls("struct A { int min(int, int); int f() { return min(1, 2) + @max(1, 2); } };\n"
-                 "struct B : A { int g(); }; int B::g() { return min(1, 2); }\n"
-                 "namespace own { int min(int, int); int h() { return min(1, 2); } }\n"
-                 "int outside(A a) { return @min(1, 2); }");
-  expectMinCalls("using namespace std; int host() { return min(1, 2); }\n"
+  expectMinCalls("struct A { int min(int, int); int f() { return min(1, 2u) + @max(1, 2u); } };\n"
+                 "struct B : A { int g(); }; int B::g() { return min(1, 2u); }\n"
+                 "namespace own { int min(int, int); int h() { return min(1, 2u); } }\n"
+                 "int outside(A a) { return @min(1, 2u); }");
+  expectMinCalls("using namespace std; int host() { return min(1, 2u); }\n"
                  "__device__ int device() { return @min(1, 2u); }");
 }
 
