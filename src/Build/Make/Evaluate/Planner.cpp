@@ -273,7 +273,7 @@ private:
     Names Words = Next.texts(programIndex(Next.Words));
     if (Words.size() == 2 && StringRef(Words[0]).ltrim("@+-") == "cd")
       Folder = changeFolder(Shared.Project, Asked.Folder, Folder, Words[1]);
-    if (!Words.empty() && programNamed(Words[0]) == Program::Make)
+    if (!Words.empty() && programNamed(StringRef(Words[0]).ltrim("@+-")) == Program::Make)
       return startSubMake(ArrayRef(Words).drop_front(), Folder);
     Shared.Result.RunsUnknownPrograms |=
         InDefaultGoal && !Words.empty() &&
