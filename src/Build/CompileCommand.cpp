@@ -94,6 +94,10 @@ private:
       Result.Rdc = Word == "-fgpu-rdc";
     else if (Word == "-Werror" || Word == "-Wno-error")
       Result.Flags.WarningsAreErrors = Word == "-Werror";
+    else if (Word.starts_with("-pedantic"))
+      Result.Flags.Warnings.emplace_back("-Wpedantic");
+    else if (Word.starts_with("-W") && !Word.starts_with("-Wno-") && !Word.contains(','))
+      Result.Flags.Warnings.push_back(Word.str());
     Result.Shared |= Word == "-shared";
     Result.Flags.OpenMP |= Word == "-fopenmp" || Word.starts_with("-fopenmp=");
   }

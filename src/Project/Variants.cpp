@@ -93,6 +93,9 @@ ProjectUnit VariantMerger::merge(std::vector<ProjectUnit> Ways) {
     if (Way.Built != All.Built)
       continue;
     Own.Flags.WarningsAreErrors |= Way.Flags.WarningsAreErrors;
+    for (const std::string &Warning : Way.Flags.Warnings)
+      if (!is_contained(Own.Flags.Warnings, Warning))
+        Own.Flags.Warnings.push_back(Warning);
     All.ExternalHeaders.insert(Way.ExternalHeaders.begin(), Way.ExternalHeaders.end());
     All.Libraries.insert_range(Way.Libraries);
     for (const std::string &Folder : Way.InferredFolders)

@@ -28,6 +28,8 @@ struct CompileFlags {
   bool FoldersAreKnown = false;
   /// They are those of a real build, whose generated headers are on disk.
   bool Observed = false;
+  /// The flags that switch warnings on, such as `-Wshadow`.
+  std::vector<std::string> Warnings = {};
 };
 
 /// One source, as one compiler sees it.

@@ -17,8 +17,9 @@ static void quiet(const CompilerWarning &Warning, const UnitVariant &Unit, Findi
   if (Warning.Flag == "deprecated-declarations" && !Warning.NamesHip)
     Listed = false;
   // A build with -Werror had no warnings, so any that Clang raises are new.
-  if (Unit.Lang == Language::Hip && (Listed || Unit.Flags.WarningsAreErrors) &&
-      Warning.Flag != "#warnings")
+  bool Stops =
+      Unit.Flags.WarningsAreErrors || is_contained(Unit.Flags.Warnings, "-Werror=" + Warning.Flag);
+  if (Unit.Lang == Language::Hip && (Listed || Stops) && Warning.Flag != "#warnings")
     Out.HipFlags.insert("-Wno-" + Warning.Flag);
   else if (Listed && Row->OnHost)
     Out.HostFlags.insert("-Wno-" + Warning.Flag);

@@ -36,7 +36,8 @@ public:
     const ClangReport &Own = Group.front();
     if (Own.IsError)
       addError(Own, findCure(Unit, Group));
-    else if (Unit.inProject(Own.Where))
+    else if (Unit.inProject(Own.Where) ||
+             (Own.Where.isValid() && Unit.Job.What.Flags.WarningsAreErrors))
       addWarning(Own);
     Group.clear();
   }
@@ -48,8 +49,10 @@ private:
     StringRef Flag =
         Unit.Compiler.getDiagnostics().getDiagnosticIDs()->getWarningOptionForDiag(Own.Id);
     const bool NamesHip = Own.name(0).starts_with("hip");
+    Span Where = Unit.used(Own.Where);
     if (!Flag.empty() && Warned.emplace(Flag, NamesHip).second)
-      Unit.add<CompilerWarning>(Unit.used(Own.Where), Flag, NamesHip);
+      Unit.add<CompilerWarning>(Where.valid() ? Where : Span{Unit.Job.What.File, 0, 0}, Flag,
+                                NamesHip);
   }
 
   /// An error in a system header is reported where the project's code led to it.

@@ -157,8 +157,13 @@ void Session::State::start() {
 
   Preprocessor &Words = Compiler->getPreprocessor();
   // Clang takes a late folder for the system's, and would hide the faults of its headers.
+  std::vector<std::string> Own = Job.InferredFolders;
+  // The support headers are clean under the usual warnings only.
+  auto IsUsual = [](StringRef Flag) { return Flag == "-Wall" || Flag == "-Wextra"; };
+  if (Job.What.Flags.WarningsAreErrors && !llvm::all_of(Job.What.Flags.Warnings, IsUsual))
+    llvm::append_range(Own, Job.LateFolders);
   for (DirectoryLookup &Folder : Words.getHeaderSearchInfo().search_dir_range())
-    if (Folder.isNormalDir() && is_contained(Job.InferredFolders, Folder.getName()))
+    if (Folder.isNormalDir() && is_contained(Own, Folder.getName()))
       Folder = DirectoryLookup(*Folder.getDirRef(), SrcMgr::C_User, /*isFramework=*/false);
   bool IsNewest = Job.What.Rocm == Context.Tools.Releases.front().Major;
   Releases.emplace(*Unit, *Files, IsNewest ? Context.Gaps : ArrayRef<ReleaseGap>());

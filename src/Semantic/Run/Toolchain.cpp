@@ -134,6 +134,12 @@ std::vector<std::string> Toolchain::ownArguments(const ParseJob &Job) {
   std::vector<std::string> Words = {"-ferror-limit=0"};
   if (Flags.WarningsAreErrors)
     append_range(Words, ArrayRef<std::string>{"-Wall", "-Wextra"});
+  // The warnings that would stop the build. Here they stay warnings.
+  for (StringRef Warning : Flags.Warnings)
+    if (Warning.consume_front("-Werror="))
+      Words.push_back(("-W" + Warning).str());
+    else if (Flags.WarningsAreErrors)
+      Words.push_back(Warning.str());
   for (const WarningRow &Row : toleratedWarnings())
     if (Row.Stops)
       Words.push_back(("-Wno-error=" + Row.Name).str());
