@@ -174,8 +174,10 @@ Commands generateCMake(const BuildContext &Context, Findings &Out) {
   ModuleNeeds Needs;
   Out.NewFiles["CMakeLists.txt"].Text = Lists.run(Needs);
   Needs.Text.emplace();
+  // The one search of a generated list is for CUDA, and is in the arm that HIP's build skips.
   for (StringRef Command : split(Out.NewFiles["CMakeLists.txt"].Text, ")\n"))
-    Needs.Text->push_back(Command.trim().str());
+    if (!Command.contains("find_package(CUDAToolkit"))
+      Needs.Text->push_back(Command.trim().str());
   addModule(Context, Needs, Out);
   addRocmFinder(Context, Out);
   return cmakeCommands("", {}, Context.Options);
