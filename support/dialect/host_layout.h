@@ -18,9 +18,11 @@ struct __attribute__((aligned(4))) __half2_raw;
 
 // Before C11, only a system header may repeat a typedef.
 #pragma GCC system_header
-#define HIPSHIFT_ALIGN_VECTORS(STEM)                                                               \
-  typedef STEM##2 STEM##2 __attribute__((aligned(sizeof(STEM##2))));                               \
-  typedef STEM##4 STEM##4 __attribute__((aligned(sizeof(STEM##4))));
+// With -g, GCC crashes on a typedef that names itself, so each goes by way of another.
+#define HIPSHIFT_ALIGN_VECTOR(TYPE)                                                                \
+  typedef TYPE hipshift_unaligned_##TYPE;                                                          \
+  typedef hipshift_unaligned_##TYPE TYPE __attribute__((aligned(sizeof(TYPE))));
+#define HIPSHIFT_ALIGN_VECTORS(STEM) HIPSHIFT_ALIGN_VECTOR(STEM##2) HIPSHIFT_ALIGN_VECTOR(STEM##4)
 HIPSHIFT_ALIGN_VECTORS(char)
 HIPSHIFT_ALIGN_VECTORS(uchar)
 HIPSHIFT_ALIGN_VECTORS(short)
@@ -34,6 +36,7 @@ HIPSHIFT_ALIGN_VECTORS(ulonglong)
 HIPSHIFT_ALIGN_VECTORS(float)
 HIPSHIFT_ALIGN_VECTORS(double)
 #undef HIPSHIFT_ALIGN_VECTORS
+#undef HIPSHIFT_ALIGN_VECTOR
 
 #endif
 #endif
