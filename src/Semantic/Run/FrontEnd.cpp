@@ -9,16 +9,23 @@ using namespace clang;
 
 namespace hipshift {
 
+static std::unique_ptr<CompilerInvocation> runDriver(ArrayRef<std::string> Arguments,
+                                                     Overlay &Files, DiagnosticConsumer &Listener) {
+  std::vector<const char *> Words;
+  for (const std::string &Word : Arguments)
+    Words.push_back(Word.c_str());
+  DiagnosticOptions Plain;
+  CreateInvocationOptions Options;
+  Options.Diags =
+      CompilerInstance::createDiagnostics(Files, Plain, &Listener, /*ShouldOwnClient=*/false);
+  Options.VFS = &Files;
+  return createInvocation(Words, std::move(Options));
+}
+
 std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Arguments,
                                                    Overlay &Files) {
-  std::vector<const char *> Words;
-  for (const std::string &Each : Arguments)
-    Words.push_back(Each.c_str());
-  DiagnosticOptions Quiet;
-  CreateInvocationOptions Options;
-  Options.Diags = CompilerInstance::createDiagnostics(Files, Quiet, new IgnoringDiagConsumer);
-  Options.VFS = &Files;
-  std::shared_ptr<CompilerInvocation> Invocation = createInvocation(Words, std::move(Options));
+  IgnoringDiagConsumer Quiet;
+  std::shared_ptr<CompilerInvocation> Invocation = runDriver(Arguments, Files, Quiet);
   Files.forgetAll();
   if (Invocation) {
     // The worker ends with the parse, and Clang must not print its count of errors.
@@ -29,16 +36,8 @@ std::shared_ptr<CompilerInvocation> makeInvocation(ArrayRef<std::string> Argumen
 }
 
 std::string complaintAbout(ArrayRef<std::string> Arguments, Overlay &Files) {
-  std::vector<const char *> Words;
-  for (const std::string &Each : Arguments)
-    Words.push_back(Each.c_str());
-  DiagnosticOptions Plain;
   TextDiagnosticBuffer Said;
-  CreateInvocationOptions Options;
-  Options.Diags =
-      CompilerInstance::createDiagnostics(Files, Plain, &Said, /*ShouldOwnClient=*/false);
-  Options.VFS = &Files;
-  createInvocation(Words, std::move(Options));
+  runDriver(Arguments, Files, Said);
   return Said.err_begin() == Said.err_end() ? "it gives no reason" : Said.err_begin()->second;
 }
 

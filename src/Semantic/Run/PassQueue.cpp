@@ -20,9 +20,7 @@ void PassQueue::add(Pass Own, const Preambles::Layer &Top) {
 void PassQueue::sort(Group &Alike) {
   StringSet<> Precompiled = Alike.Top->usableHeaders();
   for (Pass &Own : Alike.Passes)
-    if (!Own.Allowed.Includes)
-      Own.Leading.clear();
-    else if (Own.Leading.empty())
+    if (Own.Allowed.Includes && Own.Leading.empty())
       Own.Leading = Includes.of(*Own.Job, Precompiled);
   auto ByOperand = [](const LeadingInclude &A, const LeadingInclude &B) {
     return A.Operand < B.Operand;

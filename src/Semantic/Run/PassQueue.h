@@ -18,7 +18,8 @@ public:
   PassQueue(const PassContext &Context, size_t Workers)
       : Context(Context), Workers(Workers), Includes(Context.Tools, Context.Text) {}
 
-  /// Own's leading includes are filled in here.
+  /// Own has no leading includes yet. They depend on which layers could be built, so take() lists
+  /// them.
   void add(Pass Own, const Preambles::Layer &Top);
   /// Absent if no pass is left whose precompiled headers are built.
   std::optional<Batch> take();
