@@ -63,6 +63,7 @@ keep_clang_flags() {
 # An MPI wrapper also stands for the folders and libraries that it adds.
 keep_host_compiler() {
   local shown word
+  [[ ${1##*/} != hip-cc ]] || return 0 # A variable names the linker, and this goal sets it to nvcc.
   host_compiler=$1
   [[ ! -d $1 ]] || host_compiler=$1/g++
   [[ ${1##*/} == mpi* ]] || return 0

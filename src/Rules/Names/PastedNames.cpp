@@ -1,5 +1,6 @@
 // Ports names that macros build with `##`. The pieces that all uses share are renamed once, and
-// each argument makes up the rest. A name that cannot be made that way gets a macro of its own.
+// each argument makes up the rest. A name that cannot be made that way gets a macro of its own,
+// which never has a name of HIP's: libraries and support headers call those.
 
 #include "Pasting.h"
 #include "Spelling.h"
@@ -22,9 +23,13 @@ public:
   }
 
   void finish() {
-    for (const auto &[Where, Text] : Chosen)
-      if (Text != Context.Files.text(Where))
-        Out.change(Rule::PastedName, ChangeKind::Rename, {Edit::replace(Where, Text)});
+    for (const auto &[Where, Text] : Chosen) {
+      if (Text == Context.Files.text(Where))
+        continue;
+      Change &New = Out.change(Rule::PastedName, ChangeKind::Rename, {Edit::replace(Where, Text)});
+      if (auto Header = Headers.find(Where); Header != Headers.end())
+        New.needs(Header->second);
+    }
   }
 
 private:
@@ -38,6 +43,7 @@ private:
   /// The first piece becomes whatever suits most of the names.
   void choosePrefix(const Paste &Pasted) {
     std::map<Span, std::map<std::string, unsigned>> Votes;
+    std::set<Span> Reserved;
     for (const PastedName &Made : Pasted.Names) {
       if (Made.Pieces.empty())
         continue;
@@ -46,13 +52,26 @@ private:
       StringRef Rest = StringRef(Made.Name).drop_front(Made.Pieces.front().size());
       StringRef Old = Context.Files.text(Made.Pieces.front());
       std::string Swapped = ("hip" + Old.drop_front(Old.starts_with("cuda") ? 4 : 0)).str();
+      if (isSupport(Target) && (Swapped != "hip" || !endsInArgument(Pasted, Made)))
+        Reserved.insert(Made.Pieces.front());
       if (Prefix.consume_back(Rest) && isWord(Prefix))
         Votes[Made.Pieces.front()][Prefix.str()] += Target == Made.Name ? 0 : 2;
       else if (StringRef(Target).starts_with(Swapped))
         ++Votes[Made.Pieces.front()][Swapped];
     }
+    for (Span Where : Reserved)
+      if (StringRef Old = Context.Files.text(Where);
+          Where == Pasted.First && Old.starts_with_insensitive("cu"))
+        Chosen.try_emplace(Where, "ported_" + Old.str());
     for (const auto &[Where, Counts] : Votes)
       Chosen.try_emplace(Where, llvm::max_element(Counts, less_second())->first);
+  }
+
+  static bool isSupport(StringRef Target) { return Target.starts_with("hipshift"); }
+
+  /// Such an argument can be more than a word: `hip##call` makes `hipshift::f` of `shift::f`.
+  static bool endsInArgument(const Paste &Pasted, const PastedName &Made) {
+    return Made.Argument == 1 && Made.Pieces.size() == 2 && usesArgumentOnce(Pasted);
   }
 
   static bool isWord(StringRef Text) {
@@ -98,8 +117,12 @@ private:
     StringRef Middle = Target;
     if (Made.Argument >= 0 && usesArgumentOnce(Pasted) &&
         Middle.consume_front(textOf(Pieces.take_front(Made.Argument))) &&
-        Middle.consume_back(textOf(Pieces.drop_front(Made.Argument + 1))) && isWord(Middle))
+        Middle.consume_back(textOf(Pieces.drop_front(Made.Argument + 1))) &&
+        (isWord(Middle) || (isSupport(Target) && endsInArgument(Pasted, Made))))
       Chosen.try_emplace(Place, Middle.str());
+    bool NeedsHeader = Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift");
+    if (NeedsHeader)
+      Headers.emplace(Place, Row->Header);
     std::string Result = textOf(Pieces);
     if (Result == Target || (Row && !isAvailable(Context, *Row)))
       return;
@@ -108,13 +131,14 @@ private:
     Change &Alias = Out.change(
         Rule::PastedName, ChangeKind::Rename,
         {Edit::insert(In.Id, Line.Begin, "#define " + Result + " " + Target + In.lineEnd())});
-    if (Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift"))
+    if (NeedsHeader)
       Alias.needs(Row->Header);
   }
 
   const RuleContext &Context;
   Findings &Out;
   std::map<Span, std::string> Chosen;
+  std::map<Span, StringRef> Headers;
 };
 
 } // namespace

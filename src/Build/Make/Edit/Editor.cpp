@@ -62,7 +62,8 @@ public:
   bool port() {
     reportSyntaxErrors();
     bool HasGpuRun = any_of(Runs, compilesForGpu);
-    for (const Family &Group : Family::group(Project, Context.Tables, Runs))
+    Families = Family::group(Project, Context.Tables, Runs);
+    for (const Family &Group : Families)
       addWordEdits(Group);
     for (const Evaluation &Run : Runs) {
       Edits.Included.insert(Run.Included.begin(), Run.Included.end());
@@ -179,6 +180,23 @@ private:
       Edits.Edits.push_back(std::move(New));
   }
 
+  /// The word of a recipe that names its compiler. If that is a variable which other goals set to
+  /// another kind of program, such as `mex`, it is the values that are compilers.
+  std::vector<StringRef> placesOfHostCompiler(const Word &Name, FileId Entry) const {
+    StringRef Text = Name.Raw.ltrim("@+-");
+    std::optional<Reference> Variable = soleReference(Text);
+    auto IsHost = [](Program Kind) { return Kind == Program::Host; };
+    auto IsOther = [&](Program Kind) { return !IsHost(Kind) && !takesNvccFlags(Kind); };
+    std::vector<StringRef> Values;
+    for (const Family &Group : Families)
+      if (Variable && Group.Makefiles.count(Entry) && Group.Values.mayRun(Name, IsOther))
+        for (const Site &Each : Group.Sites)
+          if (Each.Kind == Site::Value && Each.Name == Variable->name() &&
+              Group.Values.mayRun({Each.Text, Each.Text.str()}, IsHost))
+            Values.push_back(trimBlanks(Each.Text));
+    return Values.empty() ? std::vector{Text} : Values;
+  }
+
   void supply(const Invocation &Each, Lacks Missing) {
     // The port's warning flags must come after the project's own.
     Missing.HostFlags |=
@@ -194,8 +212,9 @@ private:
     std::vector<Command> Spelled = splitCommands(Text, Reader::Make);
     if (Missing.HipCompiler && !Spelled.empty()) {
       ArrayRef<Word> Words = Spelled.front().Words;
-      StringRef Name = Words[std::min(programIndex(Words), Words.size() - 1)].Raw.ltrim("@+-");
-      insertOnce(Project.locate(Name).start(), MakeSpellings.Compiler + " -ccbin ");
+      const Word &Name = Words[std::min(programIndex(Words), Words.size() - 1)];
+      for (StringRef Host : placesOfHostCompiler(Name, Each.Entry))
+        insertOnce(Project.locate(Host).start(), MakeSpellings.Compiler + " -ccbin ");
     }
     if (Missing.Rdc)
       insertOnce(Each.Where.finish(), " -fgpu-rdc");
@@ -231,6 +250,7 @@ private:
   const Tree &Project;
   ArrayRef<Evaluation> Runs;
   std::string Switch;
+  std::vector<Family> Families;
   Patch Edits;
   std::vector<Change> Written;
   std::set<std::pair<Span, std::string>> Inserted;

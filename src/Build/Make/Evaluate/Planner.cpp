@@ -17,6 +17,8 @@ namespace {
 constexpr unsigned MaxChain = 2;
 constexpr unsigned MaxDepth = 200;
 constexpr size_t MostSubMakes = 20'000;
+/// Of the targets of one Makefile that are visited again, for goals that set variables.
+constexpr size_t MostRevisits = 500;
 
 using Names = std::vector<std::string>;
 
@@ -95,21 +97,38 @@ public:
   }
 
   void buildGoals() {
-    std::string Default = StringRef(Vars.valueOf(".DEFAULT_GOAL")).trim().str();
-    for (const std::string &Goal :
-         Asked.Goals.empty() ? Names{Default.empty() ? Data.FirstTarget : Default} : Asked.Goals)
+    for (const std::string &Goal : Asked.Goals.empty() ? Names{defaultGoal()} : Asked.Goals)
       build(Goal);
   }
 
   void buildOtherTargets() {
     InDefaultGoal = false;
     Vars.OnShell = nullptr;
-    for (const auto &[Target, Rules] : Explicit)
-      if (!StringRef(Target).starts_with(".") || StringRef(Target).contains('/'))
-        build(Target);
+    // A goal's variables reach its prerequisites, whose commands then differ from goal to goal.
+    if (!Asked.Goals.empty() && !Data.TargetVariables.empty())
+      buildAfresh(defaultGoal());
+    for (const auto &[Target, Rules] : Explicit) {
+      if (StringRef(Target).starts_with(".") && !StringRef(Target).contains('/'))
+        continue;
+      if (!Built.count(Target) && !OwnVariables[Target].empty() && Revisits < MostRevisits)
+        buildAfresh(Target);
+      build(Target);
+    }
   }
 
 private:
+  std::string defaultGoal() const {
+    std::string Named = StringRef(Vars.valueOf(".DEFAULT_GOAL")).trim().str();
+    return Named.empty() ? Data.FirstTarget : Named;
+  }
+
+  void buildAfresh(const std::string &Goal) {
+    std::set<std::string> Before = std::exchange(Built, {});
+    build(Goal);
+    for (const std::string &Target : std::exchange(Built, std::move(Before)))
+      Revisits += !Built.insert(Target).second;
+  }
+
   std::string outerTarget() const {
     return Asked.OuterTarget.empty() ? Vars.valueOf("@") : Asked.OuterTarget;
   }
@@ -364,6 +383,7 @@ private:
   std::vector<const MakeRule *> Patterns;
   std::map<std::string, std::vector<const TargetVariable *>> OwnVariables; ///< `%` for patterns.
   std::set<std::string> Built;
+  size_t Revisits = 0;
   bool InDefaultGoal;
   unsigned Depth;
 };
