@@ -11,6 +11,7 @@
     defined(__gfx950__)
 #define HIPSHIFT_HAS_MFMA 1
 
+#include "full_wavefronts.h"
 #include "tensor_formats.h"
 #include "wavefront.h"
 
@@ -206,14 +207,17 @@ HIPSHIFT_TENSOR_FUNCTION void addAll(Sum (&D)[Rows][Columns][2], const Register 
 
 /// Whether all 64 lanes are active, and both values are zero in each.
 HIPSHIFT_TENSOR_FUNCTION bool zeroInAllLanes(uint32_t First, uint32_t Second) {
-#ifdef HIPSHIFT_TENSOR_FULL_WAVEFRONTS
-  if (__builtin_constant_p(First | Second))
-    return (First | Second) == 0;
-#endif
   // One comparison tests both, and the products of a tile share the subtraction.
   constexpr int UnsignedLess = 36;
   return __builtin_amdgcn_uicmp(First, __builtin_elementwise_sub_sat(1u, Second), UnsignedLess) ==
          ~0ull;
+}
+
+/// Gives Value, after a trap unless all lanes are active. The compiler sees no branch here, so the
+/// products of a tile share the test and their permutations.
+HIPSHIFT_TENSOR_FUNCTION unsigned inFullWavefront(unsigned Value) {
+  asm("s_cmp_eq_u64 exec, -1\n\ts_cbranch_scc1 1f\n\ts_trap 2\n1:" : "+v"(Value) : : "scc");
+  return Value;
 }
 
 /// As multiplyByShuffles, if every lane of the wavefront is active. Otherwise it returns false.
@@ -221,21 +225,30 @@ template <class FormatA, class FormatB, class Sum, class Register, int Rows, int
 HIPSHIFT_TENSOR_FUNCTION bool tryMultiply(Sum (&D)[Rows][Columns][2],
                                           const Register (&A)[Rows][Depth],
                                           const Register (&B)[Columns][Depth], std::true_type) {
+  using CarefulA = typename Careful<FormatA>::Type;
+  constexpr bool TakesAllFactors = std::is_same<CarefulA, FormatA>::value;
+  const bool Token = token();
+  bool MustBeFull = __builtin_constant_p(Token); // As a constant it would be decided too early.
+
   // These stand before the test so that the compiler computes the lane numbers only once.
-  const unsigned FragmentLane = fragmentLaneOf(wavefront::lane());
+  unsigned FragmentLane = fragmentLaneOf(wavefront::lane());
+  if (MustBeFull && TakesAllFactors)
+    FragmentLane = inFullWavefront(FragmentLane);
   Register OperandA[Rows][Depth], OperandB[Columns][Depth];
   gather(OperandA, A, FragmentLane);
   gather(OperandB, B, FormatA::InOrder ? fragmentLaneOfDoubleB(wavefront::lane()) : FragmentLane);
 
-  using CarefulA = typename Careful<FormatA>::Type;
   const uint32_t SubnormalA = Careful<FormatA>::isNeeded(A);
   const uint32_t SubnormalB = Careful<FormatB>::isNeeded(B);
-  if (__builtin_expect(zeroInAllLanes(SubnormalA, SubnormalB), 1))
+  if (MustBeFull || __builtin_expect(zeroInAllLanes(SubnormalA, SubnormalB), 1))
     addAll<FormatA, FormatB>(D, OperandA, OperandB, FragmentLane);
   // A second vote takes fewer instructions than the flags that LLVM makes of an `else`.
-  if (__builtin_expect(zeroInAllLanes(SubnormalA, SubnormalB), 1))
+  if ((MustBeFull && TakesAllFactors) ||
+      __builtin_expect(zeroInAllLanes(SubnormalA, SubnormalB), 1))
     return true;
-  if (std::is_same<CarefulA, FormatA>::value || !zeroInAllLanes(0, 0))
+  if (MustBeFull)
+    FragmentLane = inFullWavefront(FragmentLane);
+  else if (TakesAllFactors || !zeroInAllLanes(0, 0))
     return false;
   addAll<CarefulA, typename Careful<FormatB>::Type>(D, OperandA, OperandB, FragmentLane);
   return true;

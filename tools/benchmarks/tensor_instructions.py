@@ -13,16 +13,16 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 LIMIT = 30
-PROMISES: dict[str, list[str]] = {
-    "None": [],
-    "Full wavefronts": ["-DHIPSHIFT_TENSOR_FULL_WAVEFRONTS"],
-    "Full wavefronts, no subnormals": ["-DHIPSHIFT_TENSOR_FULL_WAVEFRONTS", "-DHIPSHIFT_TENSOR_FLUSH_SUBNORMALS"],
+CASES: dict[str, list[str]] = {
+    "Nothing": [],
+    "Full wavefronts": ["-DFULL_WAVEFRONTS"],
+    "Full wavefronts, no subnormals": ["-DFULL_WAVEFRONTS", "-DHIPSHIFT_TENSOR_FLUSH_SUBNORMALS"],
 }
 
 KERNEL = re.compile(r"^(w?mma)_(\d+):(.*?)^\.Lfunc_end", re.MULTILINE | re.DOTALL)
 BLOCK_START = re.compile(r"^(?=\.LBB\w+:|; %bb\.\d+:)", re.MULTILINE)
 IN_LOOP = re.compile(r"Loop Header: Depth=1|in Loop: Header=\w+ Depth=1")
-INSTRUCTION = re.compile(r"^\t(?!s_nop|s_waitcnt)([a-z]\w+)", re.MULTILINE)
+INSTRUCTION = re.compile(r"^\t(?!s_nop|s_waitcnt|s_trap)([a-z]\w+)", re.MULTILINE)
 FOR_SUBNORMALS = re.compile(r"v_mfma_f32_16x16x4_?f32")
 
 
@@ -52,7 +52,7 @@ def usual_path(kernel: str) -> list[str]:
         if (number, made) in seen or not IN_LOOP.search(block) or FOR_SUBNORMALS.search(block):
             continue
         seen.add((number, made))
-        for jump in re.finditer(r"s_c?branch\w* (\S+)", block):
+        for jump in re.finditer(r"s_c?branch\w* (\.\S+)", block):
             paths.append((labels[jump[1]], path + INSTRUCTION.findall(block[:jump.end()])))
         if "s_branch" not in block and number + 1 < len(blocks):
             paths.append((number + 1, path + INSTRUCTION.findall(block)))
@@ -66,9 +66,9 @@ def main() -> int:
     options = parser.parse_args()
 
     worst = 0.0
-    print("| Target | Promised | mma.sync | wmma |\n| --- | --- | --- | --- |")
+    print("| Target | Known | mma.sync | wmma |\n| --- | --- | --- | --- |")
     for arch in options.arch:
-        for promise, flags in PROMISES.items():
+        for case, flags in CASES.items():
             try:
                 counts = {name: len(usual_path(body)) / int(products)
                           for name, products, body in KERNEL.findall(assemble(options.compiler, arch, flags))}
@@ -76,7 +76,7 @@ def main() -> int:
                 print(f"error: cannot measure {arch}: {error}", file=sys.stderr)
                 return 2
             worst = max(worst, *counts.values())
-            print(f"| {arch} | {promise} | {counts['mma']:.1f} | {counts['wmma']:.1f} |")
+            print(f"| {arch} | {case} | {counts['mma']:.1f} | {counts['wmma']:.1f} |")
     return 0 if worst <= LIMIT else 1
 
 

@@ -1,5 +1,6 @@
 // The loop over k of a matrix product, for tensor_instructions.py. A name ends in the number of
 // mma.m16n8k16 products that one trip makes.
+#include "full_wavefronts.h"
 #include "ptx_mma.h"
 #include "wmma.h"
 
@@ -16,6 +17,9 @@ template <class Fragment> __device__ __forceinline__ Fragment fresh() {
 
 template <class A, class B, class C, int Rows, int Columns, class Multiply>
 __device__ __forceinline__ void tile(void *Out, int Trips, Multiply MultiplyAdd) {
+#ifdef FULL_WAVEFRONTS
+  hipshift::requireFullWavefronts(); // As a port adds it.
+#endif
   C Sums[Rows * Columns] = {};
 #pragma nounroll
   do {

@@ -5,6 +5,8 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/xxhash.h"
+#include <fcntl.h>
+#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -36,6 +38,7 @@ std::optional<std::string> Cache::load(StringRef Key) const {
   auto Buffer = MemoryBuffer::getFile(pathOf(Key));
   if (!Buffer)
     return std::nullopt;
+  markUsed(pathOf(Key));
   StringRef All = (*Buffer)->getBuffer();
   StringRef Bytes = All.substr(DigestSize);
   return All.starts_with(digest(Bytes)) ? std::optional(Bytes.str()) : std::nullopt;
@@ -49,6 +52,11 @@ void Cache::store(StringRef Key, StringRef Bytes) const {
     Out << digest(Bytes) << Bytes;
     return Error::success();
   }));
+}
+
+void Cache::markUsed(const std::string &Path) {
+  const std::array<timespec, 2> Times{timespec{0, UTIME_NOW}, timespec{0, UTIME_OMIT}};
+  utimensat(AT_FDCWD, Path.c_str(), Times.data(), 0); // If it fails, the entry is pruned sooner.
 }
 
 void Cache::prune(bool GrewMuch) const {

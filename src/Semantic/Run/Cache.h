@@ -24,6 +24,9 @@ public:
   /// Deletes the entries that were used longest ago, until the rest fit the size limit. Unless
   /// told that the cache grew much, it looks only if it has not for some minutes.
   void prune(bool GrewMuch) const;
+  /// Pruning goes by the time of the last read, which file systems note once a day at most. Another
+  /// run would then delete the files that this one depends on most.
+  static void markUsed(const std::string &Path);
 
 private:
   std::string Folder;

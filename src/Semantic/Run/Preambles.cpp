@@ -57,6 +57,9 @@ std::vector<const Preambles::Layer *> Preambles::request(ArrayRef<const ParseJob
     if (any_of(Job->CostlyHeaders, [&](StringRef Header) { return Headers.count(Header); }))
       Top = &stack(*Top, {Headers.begin(), Headers.end()}, Job->What, Fresh);
   }
+  for (const auto &Known : ByKey)
+    if (Known.second.Made.usable())
+      Cache::markUsed(Known.second.Made.Compiled.Path);
   return Tops;
 }
 

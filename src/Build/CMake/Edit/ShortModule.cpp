@@ -81,7 +81,10 @@ std::optional<std::string> shortModule(const BuildContext &Context, const Module
   erase_if(Commands, [](StringRef Command) { return Command.starts_with("message"); });
   std::string Used = join(Commands, "\n");
   bool Crosses = any_of(Context.Sources, [](const auto &Source) { return Source.second.NeedsRdc; });
-  if (Crosses && (addsRdc(Context) || !StringRef(Used).contains("SEPARABLE_COMPILATION")))
+  bool HasLibrary = any_of(Context.Model.Targets,
+                           [](const Target &Made) { return Made.Kind != TargetKind::Executable; });
+  if (Crosses &&
+      (HasLibrary || addsRdc(Context) || !StringRef(Used).contains("SEPARABLE_COMPILATION")))
     return std::nullopt;
 
   Template Module{"support/short/Hipshift.cmake"};

@@ -1,5 +1,6 @@
 // The commands that declare targets, and give them and their sources properties.
 
+#include "Build/Tables.h"
 #include "Configuration.h"
 #include "hipshift/Build/NvccFlags.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,16 @@ List splitLegacyFlags(Values Flags) {
   return Words;
 }
 
+/// The command of CMake's and the keyword that another package's command stands for, if any.
+std::pair<StringRef, StringRef> targetCommandFor(StringRef Name) {
+  static const auto Rows = readRows("target-commands.tsv", {"ending", "as"},
+                                    [](Cells Row) { return std::pair(Row[0], Row[1]); });
+  for (auto [Ending, Plain] : Rows)
+    if (Name.ends_with(Ending))
+      return Plain.split(' ');
+  return {};
+}
+
 class Declarer {
 public:
   Declarer(Interpreter &State, size_t Home, Configuration &Out)
@@ -49,10 +60,12 @@ public:
     StringRef Property = propertyOf(Name);
     DeclaredTarget *Named = Out.target(Args[0]);
     if (Name == "add_executable" || Name == "add_library")
-      addTarget(Call, Args);
+      addTarget(Call, Name, Args);
     else if (Name.consume_front("cuda_") || Name.consume_front("hip_") ||
              Name.consume_front("hipshift_"))
       handleLegacy(Call, Name, Args);
+    else if (auto [Plain, Keyword] = targetCommandFor(Name); !Plain.empty())
+      addForeignTarget(Call, Plain, Keyword, Args);
     else if (Name == "set_target_properties" || Name == "set_source_files_properties")
       setProperties(Name == "set_target_properties", Args);
     else if (Name == "add_definitions")
@@ -99,13 +112,13 @@ private:
     return Shared ? TargetKind::SharedLibrary : TargetKind::StaticLibrary;
   }
 
-  DeclaredTarget *addTarget(const Command &Call, Values Args) {
+  DeclaredTarget *addTarget(const Command &Call, StringRef Name, Values Args) {
     if (Args.size() == 3 && Args[1] == "ALIAS" && Out.target(Args[2]))
       Out.TargetsByName[Args[0]] = Out.TargetsByName[Args[2]];
     if (is_contained(Args, "ALIAS") || is_contained(Args, "IMPORTED"))
       return nullptr;
     Out.TargetsByName[Args[0]] = Out.Targets.size();
-    bool Program = StringRef(Call.Name).ends_with("executable");
+    bool Program = Name == "add_executable";
     DeclaredTarget &New = Out.Targets.emplace_back(
         DeclaredTarget{Args[0],
                        Program ? TargetKind::Executable : libraryKind(Args),
@@ -129,6 +142,22 @@ private:
     });
     New.Props["SOURCES"] = itemsFor("SOURCES", Sources);
     return &New;
+  }
+
+  /// Such commands have keywords of their own, so the sources are told by their suffixes.
+  void addForeignTarget(const Command &Call, StringRef Plain, StringRef Keyword, Values Args) {
+    bool HasKeywords = Args.size() > 1 && (Args[0] == "NAME" || Args[0] == "TARGET");
+    List Own{Args[HasKeywords]};
+    Values Rest = Args.drop_front(1 + HasKeywords);
+    copy_if(Rest, std::back_inserter(Own), [](StringRef Word) {
+      return is_contained({"STATIC", "SHARED", "MODULE", "OBJECT", "EXCLUDE_FROM_ALL"}, Word);
+    });
+    if (Own.size() == 1 && !Keyword.empty())
+      Own.push_back(Keyword.str());
+    copy_if(Rest, std::back_inserter(Own),
+            [](StringRef Word) { return Word.find_first_of(".<>") != StringRef::npos; });
+    if (!Out.target(Own[0]) && !is_contained(Args, "INTERFACE") && !is_contained(Args, "IMPORTED"))
+      addTarget(Call, Plain, Own)->Complete &= !HasKeywords;
   }
 
   /// Takes the options off the arguments of a FindCUDA or FindHIP command, and gives all its flags.
@@ -164,7 +193,7 @@ private:
     if (Args.empty())
       return;
     if (Name == "add_executable" || Name == "add_library") {
-      if (DeclaredTarget *New = addTarget(Call, Args))
+      if (DeclaredTarget *New = addTarget(Call, Name, Args))
         New->Props["DEVICE_FLAGS"] = Flags;
     } else if (Name == "compile" || Name == "wrap_srcs") {
       List Sources = itemsFor("SOURCES", Args.drop_front());

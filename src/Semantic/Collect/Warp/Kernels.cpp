@@ -5,13 +5,14 @@
 using namespace clang;
 
 namespace hipshift::warp {
-namespace {
 
 std::string signatureOf(const FunctionDecl &Kernel) {
   const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern(/*ForDefinition=*/false);
   return Kernel.getQualifiedNameAsString() + "/" +
          std::to_string((Pattern ? *Pattern : Kernel).getNumParams());
 }
+
+namespace {
 
 /// Whether the function is right to read the hardware's indices, in a spread kernel too.
 bool readsIndicesOnPurpose(const FunctionDecl &Function) {

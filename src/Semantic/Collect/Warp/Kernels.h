@@ -10,6 +10,8 @@ namespace hipshift::warp {
 
 /// The name in the definition of a kernel or of its template, by which facts know it.
 Span nameOfKernel(const CollectContext &Unit, const clang::FunctionDecl &Kernel);
+/// Its qualified name and the number of its parameters, by which other units know it.
+std::string signatureOf(const clang::FunctionDecl &Kernel);
 /// Adds the KernelLayout of a kernel that has a body.
 void describeLayout(CollectContext &Unit, const clang::FunctionDecl &Kernel);
 
