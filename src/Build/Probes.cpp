@@ -1,4 +1,6 @@
 #include "Probes.h"
+#include "Tables.h"
+#include "llvm/Support/Path.h"
 #include "Build/Make/Programs.h"
 #include "Packages.h"
 #include "hipshift/Core/RuleIds.h"
@@ -76,6 +78,16 @@ Probed probeProgram(Vendor Machine, StringRef Name) {
   return {Kind != make::Program::Hipcc &&
           (Kind == make::Program::Nvcc ||
            (!Name.empty() && !Name.contains('/') && sys::findProgramByName(Name)))};
+}
+
+SmallVector<StringRef> versionLinesOf(StringRef Path) {
+  static const auto Rows = readRows("toolkit-files.tsv", {"name", "lines"},
+                                    [](Cells Row) { return std::pair(Row[0], Row[1]); });
+  for (auto [Name, Lines] : Rows)
+    if (Name.starts_with("/") ? Path.ends_with(Name) && Path.contains_insensitive("cuda")
+                              : sys::path::filename(Path) == Name)
+      return to_vector(split(Lines, '|'));
+  return {};
 }
 
 bool namesGpu(StringRef Setting) {

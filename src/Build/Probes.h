@@ -35,6 +35,9 @@ Probed probeFunction(const Mappings &Tables, Vendor Machine, llvm::StringRef Nam
 /// Only the toolkit's programs and the usual tools of a build are found.
 Probed probeProgram(Vendor Machine, llvm::StringRef Name);
 
+/// The lines from which builds read a version, if Path names such a file of the toolkit.
+llvm::SmallVector<llvm::StringRef> versionLinesOf(llvm::StringRef Path);
+
 bool namesGpu(llvm::StringRef Setting);
 /// Might a build file with this text have to do with CUDA?
 bool mayUseCuda(llvm::StringRef Text);

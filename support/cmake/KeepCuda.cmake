@@ -7,21 +7,6 @@ if(NOT HIPSHIFT_ROCM)
   message(FATAL_ERROR "The HIP build needs ROCm; -DROCM_PATH=FOLDER says where it is.")
 endif()
 
-# hipshift_alias_target(NAME LIBRARY...) makes a target of CUDA's stand for ROCm's libraries.
-function(hipshift_alias_target name)
-  hipshift_find_libraries(paths ${ARGN})
-  if(TARGET ${name} OR (ARGN AND NOT paths))
-    return()
-  endif()
-  add_library(${name} INTERFACE IMPORTED GLOBAL)
-  set_property(GLOBAL APPEND PROPERTY _HIPSHIFT_ALIASES ${name})
-  if(name STREQUAL "OpenMP::OpenMP_CUDA")
-    set_property(TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES hipshift::openmp)
-  elseif(paths)
-    set_property(TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES ${paths})
-  endif()
-endfunction()
-
 # An installed library must name the real libraries, as its users have none of these aliases.
 function(_hipshift_resolve_aliases target)
   get_property(aliases GLOBAL PROPERTY _HIPSHIFT_ALIASES)

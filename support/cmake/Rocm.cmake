@@ -166,6 +166,21 @@ function(hipshift_find_libraries out)
   set(${out} "${paths}" PARENT_SCOPE)
 endfunction()
 
+# hipshift_alias_target(NAME LIBRARY...) makes a target of CUDA's stand for ROCm's libraries.
+function(hipshift_alias_target name)
+  hipshift_find_libraries(paths ${ARGN})
+  if(TARGET ${name} OR (ARGN AND NOT paths))
+    return()
+  endif()
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+  set_property(GLOBAL APPEND PROPERTY _HIPSHIFT_ALIASES ${name})
+  if(name STREQUAL "OpenMP::OpenMP_CUDA")
+    set_property(TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES hipshift::openmp)
+  elseif(paths)
+    set_property(TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES ${paths})
+  endif()
+endfunction()
+
 # Enables HIP for the whole project, if there is a ROCm: every folder that links HIP code needs it.
 macro(hipshift_enable_hip)
   if(HIPSHIFT_ROCM)

@@ -92,6 +92,7 @@ take_option() {
 }
 
 read_nvcc_flags() {
-  translate_flags take_option "$@"
+  # shellcheck disable=SC2086 # As nvcc does, this splits them at blanks.
+  translate_flags take_option $NVCC_PREPEND_FLAGS "$@" $NVCC_APPEND_FLAGS
   keep_clang_flags "${clang_words[@]}"
 }

@@ -52,13 +52,16 @@ public:
     NameUses Known = findNameUses(Editable, Files, Context.Tables);
     for (const Target &Each : Context.Model.Targets)
       Known.Targets.insert(Each.Name);
-    Editing Job{Context, Known, Needs, Out, mendsHip(Editable)};
+    Editing Job{Context, Tree, Known, Needs, Out, mendsHip(Editable)};
     if (Job.MendsHip)
       Needs.Text.reset();
     Job.Short = Needs.Text.has_value();
     for (const Project &Next : Projects) {
       const Configuration &Declared = Next.Declared;
       Job.EarlySearches.insert(Declared.EarlySearches.begin(), Declared.EarlySearches.end());
+      for (const auto &[Where, Names] : Declared.ComputedNames)
+        Job.ComputedNames[Where].insert(Names.begin(), Names.end());
+      Needs.Aliases.insert(Declared.ComputedTargets.begin(), Declared.ComputedTargets.end());
       Job.CompiledWrites.insert(Declared.Steps.WrittenCode.begin(),
                                 Declared.Steps.WrittenCode.end());
     }
@@ -69,6 +72,7 @@ public:
     bool Included = false;
     for (const Project &Each : Projects) {
       reportSettings(Each);
+      reportLostCode(Tree, Each, Out);
       Included |= includeModuleIn(Each, Job.MendsHip);
     }
     if (Included)
@@ -168,6 +172,7 @@ private:
     for (auto [Each, Own] : zip(Editable, Drafts)) {
       for (Draft &Next : Own) {
         bool HasNewFlags = Next.changed();
+        editQuestions(Next, Job);
         editSearches(Next, Job);
         editPrograms(Next, Job);
         editCommand(Next, Job);
@@ -352,7 +357,7 @@ private:
 
 class CMakeSystem final : public BuildSystem {
 public:
-  CMakeSystem(const FileSet &Files, const Mappings &Tables) : Tree(Files), Tables(Tables) {}
+  CMakeSystem(const FileSet &Files, const Mappings &Tables) : Tree(Files, Tables), Tables(Tables) {}
 
   bool claims(const File &Candidate) const override {
     return Candidate.Kind == FileKind::CMake || Candidate.Kind == FileKind::CMakePresets;

@@ -19,6 +19,7 @@ enum class Program : uint8_t {
   Make,
   Launcher, ///< Runs the command that follows it.
   Printer,
+  Filter, ///< Reads the files that it is given, or else its input.
   Finder,
   GpuQuery,
   SystemQuery,

@@ -41,7 +41,8 @@ private:
   bool enablesLanguage(size_t Index) const {
     if (Name == "project")
       return Index > 0 && Call.text(Index - 1) != "DESCRIPTION";
-    if (Name == "enable_language" || Name == "check_language")
+    if (Name == "enable_language" || Name == "check_language" ||
+        Job.Known.takesLanguage(Call, Index))
       return true;
     if (Name.starts_with("check_"))
       return Index == 0;

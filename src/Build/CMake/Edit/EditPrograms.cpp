@@ -21,8 +21,6 @@ public:
   void run() {
     if (Name.starts_with("add_custom_") || Name == "execute_process")
       editCustomCommands();
-    else if (Name == "try_run" || Name == "try_compile")
-      editProbe();
     else if (Name == "check_compiler_flag" && Call.text(0) == "CUDA")
       editFlagCheck();
     else if (Name == "file")
@@ -44,9 +42,12 @@ private:
 
   void askGpu(size_t First, size_t Last) {
     if (none_of(seq(First, Last), [&](size_t I) { return Call.text(I).contains("compute_cap"); })) {
+      bool IsNumber = !Call.text(First).contains_insensitive("smi");
       Job.Out.warning(Rule::CmakeProbe, Call.Args[First].Where,
-                      "an AMD machine has no 'nvidia-smi', so this command fails there");
-      return;
+                      "an AMD machine has no '" + Call.text(First) +
+                          "', so this command now succeeds without asking for the GPUs");
+      Each.Args[First] = {IsNumber ? "${CMAKE_COMMAND} -E echo 80" : "${CMAKE_COMMAND} -E echo \"GPU 0\""};
+      return Each.removeArguments(First + 1, Last);
     }
     bool Heading =
         none_of(seq(First, Last), [&](size_t I) { return Call.text(I).contains("noheader"); });
@@ -110,7 +111,9 @@ private:
       size_t Last = endOfCommand(Call, First);
       if (namesNvcc(Call.text(First)))
         runNvcc(First, Last);
-      else if (Call.text(First).ends_with("nvidia-smi"))
+      else if (Call.text(First).ends_with("nvidia-smi") ||
+               Call.text(First).ends_with("__nvcc_device_query") ||
+               Job.Known.GpuQueries.count(Call.text(First).trim("${}")))
         askGpu(First, Last);
       else if (make::programNamed(Call.text(First)) == make::Program::Nvidia)
         reportProgram(Call.Args[First]);
@@ -118,18 +121,6 @@ private:
         dropToolkitCopies(First, Last);
       handCompilerToScript(First, Last);
     }
-  }
-
-  void editProbe() {
-    if (none_of(Call.Args, [](const Argument &Arg) { return Arg.Text.ends_with(".cu"); }))
-      return;
-    bool Runs = Name == "try_run";
-    Each.replaceBy(("set(" + Call.text(Runs) + " FALSE)").str());
-    if (Runs)
-      Each.After.push_back(("set(" + Call.text(0) + " FAILED_TO_RUN)").str());
-    Job.Out.warning(Rule::CmakeProbe, Call.NameSpan,
-                    "CMake cannot try a .cu file without CUDA, so this probe now fails; if the "
-                    "build needs what it tests for, set its result by hand");
   }
 
   /// nvcc has the flags of its table, and Clang gets their translations.
@@ -151,7 +142,10 @@ private:
     // Builds carry on when a probe for the GPU's generation fails, as it does where there is none.
     bool AsksForGeneration =
         any_of(Call.Args, [](const Argument &Arg) { return Arg.Text.contains(".major"); });
-    if (Code != Call.Args.data() + Count && !AsksForGeneration)
+    bool IsTried = any_of(Each.Owner.Commands, [&](const Command &Other) {
+      return StringRef(Other.Name).starts_with("try_") && Other.has(Call.text(1));
+    });
+    if (Code != Call.Args.data() + Count && !AsksForGeneration && !IsTried)
       Job.Out.warning(Rule::CmakeProbe, Code->Where.start(),
                       "the CUDA code that this command writes is not ported; if a target compiles "
                       "it, move it to a template for configure_file");

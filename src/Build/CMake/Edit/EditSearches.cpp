@@ -109,6 +109,9 @@ private:
           return Each.replaceBy("set(CMAKE_HIP_COMPILER \"${HIPSHIFT_COMPILER}\")");
         return Each.replaceBy("set(" + Variable + " \"" + Job.Needs.nvcc().Text + "\")");
       }
+      // Its presence tells a build that it has a GPU. The commands that run it are answered.
+      if (Name == "find_program" && Job.Known.GpuQueries.count(Variable))
+        return Each.replaceBy("set(" + Variable + " \"${HIPSHIFT_COMPILER}\")");
       // CMake refuses to link a NOTFOUND. Uses of a library that ROCm lacks are errors in sources.
       if (const Library *Linked = Name == "find_library" ? libraryNamed(Wanted) : nullptr;
           Linked && Linked->Libs.empty())

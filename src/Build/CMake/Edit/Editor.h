@@ -7,6 +7,7 @@
 #ifndef HIPSHIFT_BUILD_CMAKE_EDITOR_H
 #define HIPSHIFT_BUILD_CMAKE_EDITOR_H
 
+#include "Build/CMake/Evaluate/Interpreter.h"
 #include "Draft.h"
 #include "NameUses.h"
 #include "hipshift/Build/Build.h"
@@ -33,6 +34,7 @@ struct ModuleNeeds {
 
 struct Editing {
   const BuildContext &Context;
+  const Workspace &Tree;
   const NameUses &Known;
   ModuleNeeds &Needs;
   Findings &Out;
@@ -42,6 +44,8 @@ struct Editing {
   std::set<Span> EarlySearches = {};
   /// The commands that write CUDA code for the build to compile, which are reported as errors.
   std::set<Span> CompiledWrites = {};
+  /// By command, the toolkit's names that it looks for without spelling them.
+  std::map<Span, std::set<std::string>> ComputedNames = {};
   /// Variables that may have no value now, because their flags are gone.
   NameSet Emptied = {};
   /// The module will be the short one, which translates no flags.
@@ -72,6 +76,8 @@ protected:
 
 /// Translates nvcc's flags. It must be the first pass, and have seen every command before the next.
 void editFlags(Draft &Each, Editing &Job);
+/// Answers the commands and conditions that test for a part of the toolkit.
+void editQuestions(Draft &Each, Editing &Job);
 /// Edits the commands that look for the toolkit or a part of it.
 void editSearches(Draft &Each, Editing &Job);
 /// Edits the commands that run programs: custom steps and probes.

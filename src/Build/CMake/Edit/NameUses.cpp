@@ -1,6 +1,7 @@
 #include "NameUses.h"
 #include "Build/CMake/Evaluate/Projects.h"
 #include "Build/CMake/Names.h"
+#include "Build/Make/Programs.h"
 #include "FlagRuns.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
@@ -39,6 +40,7 @@ public:
       for (const Script *Each : Scripts)
         for (const Command &Call : Each->Commands) {
           followValues(Call);
+          followLanguages(*Each, Call);
           followFlags(Call);
         }
     } while (Grew);
@@ -63,6 +65,10 @@ private:
       add(Result.Targets, Call.text(0));
     if (Name == "get_property" && Call.has("ENABLED_LANGUAGES"))
       add(Result.Languages, Call.text(0));
+    if (Name == "find_program" && any_of(drop_begin(Call.Args), [](const Argument &Arg) {
+          return make::programNamed(Arg.Text) == make::Program::GpuQuery;
+        }))
+      add(Result.GpuQueries, Call.text(0));
     StringRef Package = Call.text(0);
     if (Name == "find_package" || (Name == "include" && Package.consume_front("Find")))
       if (Package == "CUDA" || Package == "CUDAToolkit")
@@ -114,7 +120,7 @@ private:
     bool ForNvcc = flagVariable(Variable, Result).ForNvcc;
     for (StringRef Input : inputsOf(Call, *Made)) {
       for (NameSet *Set : {&Result.Languages, &Result.LinkItems})
-        if (Made->Literal && Set->count(Variable))
+        if ((Made->Literal || Call.Name == "foreach") && Set->count(Variable))
           add(*Set, Input);
       if (isToolkitFolder(Input) && (!Made->Literal || Made->Last == Made->First + 1) &&
           Call.text(0) != "APPEND" && !StringRef(Call.Name).starts_with("find_"))
@@ -124,6 +130,26 @@ private:
           Result.Assigned.count(Input))
         addFlags(Input, {FlagStyle::Unknown, ForNvcc});
     }
+  }
+
+  void followLanguages(const Script &Owner, const Command &Call) {
+    for (auto [Index, Arg] : enumerate(Call.Args))
+      if (Result.takesLanguage(Call, Index))
+        addReferences(Result.Languages, Arg.Text);
+    if (Call.Name != "function" && Call.Name != "macro")
+      return;
+    auto Takes = [&](const std::string &Key) {
+      Grew |= Result.LanguageArguments.emplace(Call.text(0).lower(), Key).second;
+    };
+    for (size_t Index = 1; Index < Call.Args.size(); ++Index)
+      if (Result.Languages.count(Call.text(Index)))
+        Takes(utostr(Index - 1));
+    for (const Command &Inner : ArrayRef(&Call, &Owner.Commands[Call.End]))
+      if (Inner.Name == "cmake_parse_arguments")
+        for (StringRef Variable : Result.Languages)
+          if (Variable.consume_front(Inner.text(Inner.text(0) == "PARSE_ARGV" ? 2 : 0)) &&
+              Variable.consume_front("_"))
+            Takes(Variable.str());
   }
 
   void addFlags(StringRef Name, FlagVariable New) {
@@ -175,6 +201,12 @@ std::optional<Assignment> listAssignment(const Command &Call) {
 }
 
 } // namespace
+
+bool NameUses::takesLanguage(const Command &Call, size_t Index) const {
+  return !LanguageArguments.empty() &&
+         (LanguageArguments.count({Call.Name, utostr(Index)}) ||
+          (Index > 0 && LanguageArguments.count({Call.Name, Call.text(Index - 1).str()})));
+}
 
 std::optional<Assignment> assignmentIn(const Command &Call) {
   if (Call.Args.empty())

@@ -49,6 +49,9 @@ struct NameUses {
   NameSet Languages;
   NameSet LinkItems;
   NameSet ToolkitFolders;
+  NameSet GpuQueries; ///< Variables that hold a program such as nvidia-smi.
+  /// The routines that take a language, each with its keyword or the number of its parameter.
+  std::set<std::pair<std::string, std::string>> LanguageArguments;
   std::map<std::string, FlagVariable, std::less<>> Flags;
   /// ROCm's packages for the libraries that the CMakeLists.txt files in and below each folder name.
   std::map<llvm::StringRef, NameSet> PackagesBelow;
@@ -56,6 +59,8 @@ struct NameUses {
   NameSet PackagesAnywhere;
   /// The files that look for the toolkit.
   std::set<const Script *> Finders;
+
+  bool takesLanguage(const Command &Call, size_t Index) const;
 };
 
 /// A copy of one of CMake's own modules, which a port no longer uses.

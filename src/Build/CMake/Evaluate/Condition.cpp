@@ -1,6 +1,7 @@
 // The conditions of `if` and `while`.
 
 #include "Interpreter.h"
+#include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -43,6 +44,10 @@ std::optional<bool> compare(StringRef Left, StringRef Operator, StringRef Right)
 }
 
 } // namespace
+
+static bool isToolkitEnvironment(StringRef Name) {
+  return Name.consume_front("ENV{") && Name.consume_back("}") && isToolkitVariable(Name);
+}
 
 class Interpreter::Condition {
 public:
@@ -90,7 +95,7 @@ private:
       std::string Operator = take().Text;
       std::string Name = take().Text;
       if (Operator == "DEFINED")
-        return State.lookup(Name) != nullptr;
+        return State.lookup(Name) || isToolkitEnvironment(Name);
       if (Operator == "TARGET")
         return State.IsTarget(Name);
       if (Operator == "COMMAND")
@@ -99,7 +104,7 @@ private:
         return StringRef(Name).starts_with("/");
       if (Operator == "IS_DIRECTORY" && State.fileAt(Name))
         return false;
-      return Operator == "POLICY" || State.exists(Name);
+      return Operator == "POLICY" || State.exists(Name) || State.IsInstalled(Name, Where);
     }
     return std::nullopt;
   }

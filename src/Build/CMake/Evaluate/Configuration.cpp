@@ -1,7 +1,9 @@
 // The commands that give a project its folders, languages, packages and custom steps.
 
 #include "Configuration.h"
+#include "Build/CMake/Answers.h"
 #include "Build/CMake/Names.h"
+#include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -47,6 +49,12 @@ public:
     State.IsTarget = [this](StringRef Name) {
       return this->Out.target(Name) || Name.starts_with("CUDA::");
     };
+    State.IsInstalled = [this](StringRef Path, Span Where) {
+      Probed Known = probePath(Path, this->Tree, this->Out.machineAt(Where)).value_or(Probed());
+      if (Known.IsNvidiaOnly)
+        this->Out.NvidiaProbes.insert(Where);
+      return Known.Found;
+    };
   }
 
   void run(const File &Top, ArrayRef<Setting> Settings) {
@@ -56,6 +64,11 @@ public:
     for (const BuildName &Row : buildNames())
       if (Row.Kind == BuildNameKind::Variable && !Row.Value.empty() && !Row.Value.contains('$'))
         State.set(Row.Name, Row.Value);
+    State.set("HIPSHIFT_ROCM", UsualToolkitRoot);
+    for (const BuildName &Row : buildNames())
+      if (StringRef Part = Row.Value;
+          Row.Kind == BuildNameKind::Folder && Part.consume_front("${HIPSHIFT_ROCM}"))
+        State.set(Row.Name, (UsualToolkitRoot + Part).str());
     State.set("CMAKE_SOURCE_DIR", Source);
     State.set("PROJECT_SOURCE_DIR", Source);
     for (const Setting &Each : Settings)
@@ -93,6 +106,9 @@ private:
   void enable(Values Languages) {
     bool Cuda = is_contained(Languages, "CUDA"), Hip = is_contained(Languages, "HIP");
     HasHostLanguage |= is_contained(Languages, "C") || is_contained(Languages, "CXX");
+    for (const std::string &Language : Languages)
+      if (is_contained<StringRef>({"C", "CXX", "CUDA", "HIP"}, Language))
+        Enabled.insert(Language);
     Out.UsesCuda |= Cuda;
     Out.UsesHip |= Hip;
     Out.EnabledAtTop |= (Cuda || Hip) && Current == 0 && !State.inFunction();
@@ -184,6 +200,10 @@ private:
       declareProject(Args);
     else if (Name == "enable_language")
       enable(Args);
+    else if (Name == "get_property" && is_contained(Args, "ENABLED_LANGUAGES"))
+      State.set(Args[0], join(Enabled, ";"));
+    else if (Name == "message")
+      Out.Stops += Args[0] == "FATAL_ERROR" || Args[0] == "SEND_ERROR";
     else if (Name == "include")
       include(Args[0]);
     else if (Name == "find_package")
@@ -216,6 +236,7 @@ private:
     if (Name == "add_subdirectory" && Out.Folders.size() >= MaxFolders)
       Out.Steps.addLimit(
           {Call.NameSpan, "the project has more than " + utostr(MaxFolders) + " folders"});
+    ask(Call, Args, Tree, State, Out);
     search(Call, Args, Tree, State, Out);
     readSideCommand(Call, Args, State, Out);
     if (!handleStructure(Call, Args))
@@ -229,6 +250,7 @@ private:
   Configuration &Out;
   Interpreter State;
   size_t Current = 0;
+  std::set<std::string> Enabled; ///< Languages.
   bool HasHostLanguage = false;
   bool NamesProject = false;
 };
@@ -240,8 +262,10 @@ DeclaredTarget *Configuration::target(StringRef Name) {
   return Found == TargetsByName.end() ? nullptr : &Targets[Found->second];
 }
 
-Configuration configure(const Workspace &Tree, const File &Top, ArrayRef<Setting> Settings) {
+Configuration configure(const Workspace &Tree, const File &Top, ArrayRef<Setting> Settings,
+                        std::set<Span> AsOnNvidia) {
   Configuration Result;
+  Result.AsOnNvidia = std::move(AsOnNvidia);
   Configurer(Tree, Result).run(Top, Settings);
   return Result;
 }

@@ -3,6 +3,7 @@
 #ifndef HIPSHIFT_BUILD_CMAKE_CONFIGURATION_H
 #define HIPSHIFT_BUILD_CMAKE_CONFIGURATION_H
 
+#include "Build/Probes.h"
 #include "Interpreter.h"
 #include "hipshift/Build/TemplateValues.h"
 #include "hipshift/Mappings/Mappings.h"
@@ -62,16 +63,26 @@ struct Configuration {
   std::set<std::string> CustomWords;
   /// The commands that look for the toolkit before C or C++ is enabled.
   std::set<Span> EarlySearches;
+  /// By command, the toolkit's names that it looks for without spelling them.
+  std::map<Span, std::set<std::string>> ComputedNames;
+  std::set<std::string> ComputedTargets; ///< As by `CUDA::${name}`.
+  std::set<Span> AsOnNvidia;   ///< The questions that get the answer of NVIDIA's machine.
+  std::set<Span> NvidiaProbes; ///< Those that the two vendors' machines answer differently.
+  unsigned Stops = 0; ///< The fatal messages that it reached.
   bool UsesCuda = false;
   bool UsesHip = false;
   /// The top folder enables CUDA or HIP as a language, so all folders have it.
   bool EnabledAtTop = false;
 
   DeclaredTarget *target(llvm::StringRef Name);
+  Vendor machineAt(Span Question) const {
+    return AsOnNvidia.count(Question) ? Vendor::Nvidia : Vendor::Amd;
+  }
 };
 
 /// Reads the project whose top CMakeLists.txt is Top, with these settings in the cache.
-Configuration configure(const Workspace &Tree, const File &Top, llvm::ArrayRef<Setting> Settings);
+Configuration configure(const Workspace &Tree, const File &Top, llvm::ArrayRef<Setting> Settings,
+                        std::set<Span> AsOnNvidia = {});
 
 /// Handles a command that declares a target or sets properties, in the folder at index Home.
 void declare(const Command &Call, Values Args, Interpreter &State, size_t Home, Configuration &Out);
@@ -79,6 +90,10 @@ void declare(const Command &Call, Values Args, Interpreter &State, size_t Home, 
 /// Handles a command that looks for an installed package or its headers.
 void search(const Command &Call, Values Args, const Workspace &Tree, Interpreter &State,
             Configuration &Out);
+
+/// Handles a command that asks about the toolkit.
+void ask(const Command &Call, Values Args, const Workspace &Tree, Interpreter &State,
+         Configuration &Out);
 
 /// Handles a command that makes or downloads sources, or runs a script.
 void readSideCommand(const Command &Call, Values Args, Interpreter &State, Configuration &Out);

@@ -3,6 +3,7 @@
 #include "Build/CMake/Syntax/Expression.h"
 #include "Usage.h"
 #include "hipshift/Build/NvccFlags.h"
+#include "hipshift/Build/ToolkitPaths.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -176,7 +177,7 @@ private:
       if (!is_contained(Flags.IncludeFolders, Folder))
         Flags.IncludeFolders.push_back(Folder);
     for (List *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes}) {
-      erase_if(*Paths, [](StringRef Path) { return Path.starts_with(BuildRoot); });
+      erase_if(*Paths, [](StringRef Path) { return Path.starts_with(BuildRoot) || toolkitPart(Path); });
       for (std::string &Path : *Paths)
         Path = Files.relativePath(Path).value_or(Path);
     }

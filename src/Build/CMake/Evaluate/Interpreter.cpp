@@ -1,4 +1,5 @@
 #include "Interpreter.h"
+#include "hipshift/Build/ToolkitPaths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -175,7 +176,9 @@ std::string Interpreter::expand(StringRef Text) {
     if (Text.consume_front("${") || Text.consume_front("$CACHE{")) {
       Result += expandReference(Text, 0);
     } else if (Text.consume_front("$ENV{")) {
+      bool IsToolkit = isToolkitVariable(Text.split('}').first);
       expandReference(Text, 0);
+      Result += IsToolkit ? UsualToolkitRoot : "";
       MissedVariable = true;
     } else if (Text.size() > 1 && Text[0] == '\\') {
       if (Text[1] != '\n')

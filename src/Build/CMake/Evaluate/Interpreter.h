@@ -10,6 +10,7 @@
 #include "Build/Packages.h"
 #include "Build/PathIndex.h"
 #include "hipshift/Build/SideSteps.h"
+#include "hipshift/Mappings/Mappings.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
 #include <set>
@@ -37,10 +38,11 @@ struct Setting {
 
 /// A tree with its CMake files parsed.
 struct Workspace {
-  explicit Workspace(const FileSet &Files)
-      : Files(Files), All(parseAll(Files)), Paths(Files), Installed(Files) {}
+  Workspace(const FileSet &Files, const Mappings &Tables)
+      : Files(Files), Tables(Tables), All(parseAll(Files)), Paths(Files), Installed(Files) {}
 
   const FileSet &Files;
+  const Mappings &Tables;
   Scripts All;
   PathIndex Paths;
   InstalledPackages Installed;
@@ -73,6 +75,8 @@ public:
   List glob(llvm::StringRef Pattern, bool Recurse) const;
 
   std::function<bool(llvm::StringRef)> IsTarget;
+  /// For the paths that are not the project's.
+  std::function<bool(llvm::StringRef, Span Where)> IsInstalled;
   std::set<FileId> Reached;
   /// Options, and the values that conditions looked for and did not find.
   std::vector<Setting> Choices;

@@ -1,4 +1,5 @@
 #include "Projects.h"
+#include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -128,6 +129,45 @@ bool isListsFile(const File &Each) {
 }
 
 StringRef folderOf(StringRef Path) { return sys::path::parent_path(Path); }
+
+void reportLostCode(const Workspace &Tree, const Project &Default, Findings &Out) {
+  constexpr size_t MostProbes = 16;
+  const std::set<Span> &Probes = Default.Declared.NvidiaProbes;
+  if (Probes.empty() || Default.HasOwnHipBuild)
+    return;
+  auto UnitsOf = [&](const Configuration &Declared) {
+    BuildModel Model;
+    describe(Declared, Tree.Files, Tree.Tables, Model);
+    return std::move(Model.Units);
+  };
+  const Configuration OnNvidia = configure(Tree, *Default.Top, Default.Settings, Probes);
+  const std::vector<Unit> Whole = UnitsOf(OnNvidia), Left = UnitsOf(Default.Declared);
+  const bool Stops = OnNvidia.Stops < Default.Declared.Stops;
+  if (!Stops && countGpuUnits(Whole) <= countGpuUnits(Left))
+    return;
+  // The first that does the harm by itself.
+  Span Cause = *Probes.begin();
+  for (Span Probe : make_range(Probes.begin(), std::next(Probes.begin(), std::min(Probes.size(), MostProbes)))) {
+    std::set<Span> Others = Probes;
+    Others.erase(Probe);
+    const Configuration Trial = configure(Tree, *Default.Top, Default.Settings, Others);
+    if (Stops ? Trial.Stops > OnNvidia.Stops : countGpuUnits(UnitsOf(Trial)) < countGpuUnits(Whole)) {
+      Cause = Probe;
+      break;
+    }
+  }
+  if (Stops) {
+    Out.error(Rule::GpuPathOff, Cause,
+              "an AMD machine has no counterpart of what this looks for, which stops the build; "
+              "take this test out");
+    return;
+  }
+  size_t Before = Out.Diagnostics.size();
+  reportLostSource(Tree.Files, Whole, Left, Cause, Out);
+  // What is left is the build of a machine without an optional library.
+  if (Out.Diagnostics.size() > Before && countGpuUnits(Left) > 0)
+    Out.Diagnostics.back().Level = Severity::Warning;
+}
 
 std::vector<Project> readProjects(const Workspace &Tree, const Mappings &Tables) {
   std::map<std::pair<size_t, StringRef>, const Script *> ByDepth;

@@ -24,6 +24,9 @@ llvm::StringRef folderOf(llvm::StringRef Path);
 /// Every CMakeLists.txt that can be a top and that no other reaches, the outermost first.
 std::vector<Project> readProjects(const Workspace &Tree, const Mappings &Tables);
 
+/// Reports it if the project builds less, or stops, for want of something that only NVIDIA has.
+void reportLostCode(const Workspace &Tree, const Project &Default, Findings &Out);
+
 /// Adds to Model the optional units under each setting that the project offers.
 void describeOptions(const Workspace &Tree, const Project &Default, const Mappings &Tables,
                      BuildModel &Model);

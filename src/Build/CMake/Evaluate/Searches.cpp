@@ -34,7 +34,7 @@ public:
 
   void findPackage(Values Args) {
     const std::string &Name = Args[0];
-    if (findCudaProject(Name) || findBuildName(Name, BuildNameKind::Package) ||
+    if (findBuildName(Name, BuildNameKind::Package) ||
         StringRef(Name).starts_with_insensitive("hip") ||
         StringRef(Name).starts_with_insensitive("roc"))
       return;
@@ -49,6 +49,8 @@ public:
       if (HasModule && !isOff(State.get(Name + "_FOUND")))
         return;
     }
+    if (findCudaProject(Name))
+      return;
     List Hints = hintsIn(Args);
     for (const std::string &Variable :
          {Name + "_DIR", Name + "_ROOT", std::string("CMAKE_PREFIX_PATH")})
@@ -102,7 +104,8 @@ public:
   /// A module has found its package if a search for headers has.
   void handleStandardArguments(Values Args) {
     if (any_of(Args.drop_front(), [&](const std::string &Variable) {
-          return StringRef(Variable).contains("INC") && !isOff(State.get(Variable));
+          return (StringRef(Variable).contains("INC") && !isOff(State.get(Variable))) ||
+                 toolkitPart(State.get(Variable));
         }))
       for (const std::string &Stem : {Args[0], StringRef(Args[0]).upper()})
         State.set(Stem + "_FOUND", "TRUE");

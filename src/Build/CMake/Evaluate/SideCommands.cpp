@@ -40,7 +40,8 @@ public:
       addDownload(Args[0], Args);
     else if (Name == "cpmaddpackage" || Name == "cpmfindpackage")
       readCpm(Args);
-    else if (Name.starts_with("check_") && Name.contains("source_") && holdsCuda(Args))
+    else if (Name.starts_with("check_") && Name.contains("source_") && holdsCuda(Args) &&
+             Call.text(Name.starts_with("check_source_")).contains("${"))
       Out.Steps.WrittenCode.push_back(Call.NameSpan);
   }
 

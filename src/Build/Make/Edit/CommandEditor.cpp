@@ -1,5 +1,6 @@
 #include "CommandEditor.h"
 #include "Build/Make/Scripts.h"
+#include "Build/Probes.h"
 #include "hipshift/Build/MakeSyntax.h"
 #include "hipshift/Build/ToolkitPaths.h"
 #include "hipshift/Core/RuleIds.h"
@@ -279,6 +280,8 @@ bool CommandEditor::editQuery(const Command &Line, size_t Index) {
     Answer = "echo 80";
   else if (Kind == Program::GpuQuery && Text.contains("--query-gpu=compute_cap "))
     Answer = Text.contains("noheader") ? "echo 8.0" : "printf 'compute_cap\\n8.0\\n'";
+  else if (Kind == Program::GpuQuery && (Text.ends_with(" -L") || Text.ends_with(" --list-gpus")))
+    Answer = "echo GPU 0";
   else if (Kind == Program::SystemQuery && Name.contains("pkg"))
     Answer = packageAnswer(ArrayRef(Line.Words).drop_front(Index + 1));
   else if (Kind != Program::GpuQuery && Kind != Program::SystemQuery)
@@ -292,6 +295,20 @@ bool CommandEditor::editQuery(const Command &Line, size_t Index) {
                             adviceFor(Name))
                                .str()});
   return true;
+}
+
+/// Feeds a filter the lines that it would have read from one of the toolkit's files.
+void CommandEditor::feedVersion(ArrayRef<Word> Words, size_t Program, Replacements &New) const {
+  for (size_t Index = Program + 1; Index < Words.size(); ++Index) {
+    SmallVector<StringRef> Lines = versionLinesOf(Words[Index].Text);
+    if (Lines.empty() || !Values.toolkitPartOf(Words[Index].Text))
+      continue;
+    // A `#` would start a comment in a Makefile.
+    std::string Format = join(split(join(Lines, "\\n"), '#'), "\\043");
+    StringRef Name = Words[Program].Raw.ltrim("@+-");
+    New[Program] = (Words[Program].Raw.drop_back(Name.size()) + "printf '" + Format + "\\n' | " + Name).str();
+    New[Index] = "";
+  }
 }
 
 /// Edits nvcc's name among the arguments of a script, as in `probe.sh nvcc` or `--with=nvcc`.
@@ -340,6 +357,8 @@ void CommandEditor::edit(const Command &Line, Destination To) {
       return;
     if (To.Runs)
       New[Index] = compilerFor(Words[Index]);
+    if (To.Runs && Named == Program::Filter)
+      feedVersion(Words, Index, New);
     if (Values.mayCompile(Words[Index]))
       Flags = Index + 1;
     else if (To.Runs && Named == Program::Unknown)

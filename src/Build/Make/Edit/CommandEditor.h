@@ -79,6 +79,7 @@ private:
   const Library *libraryIn(const Word &Each, Destination To) const;
   void editLibraries(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
   void editFolders(llvm::ArrayRef<Word> Words, Destination To, Replacements &New) const;
+  void feedVersion(llvm::ArrayRef<Word> Words, size_t Program, Replacements &New) const;
   void handCompilerToScript(llvm::ArrayRef<Word> Words, size_t Program, Replacements &New) const;
   void editFlags(const Command &Line, size_t First, Destination To, Replacements &New);
   std::optional<std::string> flagsFor(const NvccOption &Option, llvm::ArrayRef<Word> All,

@@ -171,7 +171,8 @@ bool addShortCompiler(const BuildContext &Context, const Tree &Ported, ArrayRef<
         return false;
   }
   for (const Family &Group : Family::group(Ported, Context.Tables, Runs)) {
-    if (any_of(Group.Sites, needsFullLink))
+    if (any_of(Group.Sites, needsFullLink) || Group.Values.Table.count("NVCC_APPEND_FLAGS") ||
+        Group.Values.Table.count("NVCC_PREPEND_FLAGS"))
       return false;
     for (const Words &Run : nvccWordsOf(Context, Ported, Group))
       if (!Arms.add(Run, &Group.Values))

@@ -296,9 +296,16 @@ private:
       return startSubMake(ArrayRef(Words).drop_front(), Folder);
     Shared.Result.RunsUnknownPrograms |=
         InDefaultGoal && !Words.empty() &&
-        programNamed(StringRef(Words[0]).ltrim("@+-")) == Program::Unknown;
+        is_contained({Program::Unknown, Program::Filter},
+                     programNamed(StringRef(Words[0]).ltrim("@+-")));
+    // nvcc also reads flags from its environment.
+    const std::string Added = Vars.expand("$(NVCC_PREPEND_FLAGS) $(NVCC_APPEND_FLAGS)");
+    Command Whole = Next;
+    if (!Words.empty() && takesNvccFlags(programNamed(StringRef(Words[0]).ltrim("@+-"))))
+      for (const Command &More : splitCommands(Added, Reader::Shell))
+        append_range(Whole.Words, More.Words);
     std::optional<Invocation> New =
-        describeCommand(Shared.Project, Shared.Tables, Folder, Next, Shared.Result.Copied);
+        describeCommand(Shared.Project, Shared.Tables, Folder, Whole, Shared.Result.Copied);
     if (!New)
       return;
     New->Where = Where;
