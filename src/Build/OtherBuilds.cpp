@@ -1,5 +1,6 @@
 #include "OtherBuilds.h"
 #include "PathIndex.h"
+#include "Probes.h"
 #include "hipshift/Build/DefaultFlags.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Mappings/NameGroups.h"
@@ -92,7 +93,8 @@ void reportOtherBuilds(const BuildContext &Context, function_ref<bool(const File
     if (Sources.empty() && !Built.empty())
       continue;
     bool IsOnlyBuild = none_of(Sources, [&](FileId Source) { return Built.count(Source); });
-    if (!IsOnlyBuild && isIn(NameGroup::OtherPlatformBuild, Build.Path)) {
+    if ((!IsOnlyBuild || countGpuUnits(Context.Model.Units) > 0) &&
+        isIn(NameGroup::OtherPlatformBuild, Build.Path)) {
       reportOtherPlatform(Build, Out);
       continue;
     }

@@ -4,6 +4,7 @@
 #include "Build/Make/Programs.h"
 #include "Packages.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "hipshift/Mappings/Dialect.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,6 +50,10 @@ const Library *ownerOfFunction(const Mappings &Tables, StringRef Name) {
              : nullptr;
 }
 
+bool isLeftOut(const Library &Linked) {
+  return Linked.Libs.empty() || isIn(NameGroup::DistantLibrary, Linked.Name);
+}
+
 Probed probeHeader(const Mappings &Tables, Vendor Machine, StringRef Name) {
   if (ownerOfHeader(Tables, Name))
     return ofToolkit(Tables.findHeader(Name)->State != Status::Unsupported, Machine);
@@ -62,6 +67,11 @@ Probed probeLibrary(const Mappings &Tables, Vendor Machine, StringRef Name) {
   return {any_of(std::array{".so", ".a"}, [&](StringRef Suffix) {
     return isInstalled({"lib", "lib64", "lib/x86_64-linux-gnu"}, "lib" + Name + Suffix);
   })};
+}
+
+Probed probeOptionalLibrary(const Mappings &Tables, Vendor Machine, StringRef Name) {
+  const Library *Linked = toolkitLibrary(Tables, Name);
+  return Linked ? ofToolkit(!isLeftOut(*Linked), Machine) : probeLibrary(Tables, Machine, Name);
 }
 
 Probed probeFunction(const Mappings &Tables, Vendor Machine, StringRef Name) {

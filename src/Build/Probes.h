@@ -23,6 +23,10 @@ const Library *toolkitLibrary(const Mappings &Tables, llvm::StringRef Name);
 const Library *ownerOfHeader(const Mappings &Tables, llvm::StringRef Name);
 const Library *ownerOfFunction(const Mappings &Tables, llvm::StringRef Name);
 
+/// Does a port leave this library out where the build can do without it? So it does if ROCm has
+/// none, or one that most uses cannot be ported to.
+bool isLeftOut(const Library &Linked);
+
 /// The answer to one question.
 struct Probed {
   bool Found = false;
@@ -31,6 +35,7 @@ struct Probed {
 
 Probed probeHeader(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
 Probed probeLibrary(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
+Probed probeOptionalLibrary(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
 Probed probeFunction(const Mappings &Tables, Vendor Machine, llvm::StringRef Name);
 /// Only the toolkit's programs and the usual tools of a build are found.
 Probed probeProgram(Vendor Machine, llvm::StringRef Name);

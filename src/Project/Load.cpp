@@ -1,3 +1,4 @@
+#include "hipshift/Project/CudaSigns.h"
 #include "hipshift/Project/Load.h"
 #include "hipshift/Core/RuleIds.h"
 #include "clang/Basic/LangOptions.h"
@@ -50,6 +51,14 @@ static bool nestsTooDeep(const File &Candidate) {
   return false;
 }
 
+/// Headers such as Visual Studio's resource.h are UTF-16, and have nothing to port.
+static bool holdsWideCuda(const File &Candidate) {
+  std::string Narrow = Candidate.Text;
+  erase(Narrow, '\0');
+  return Candidate.Kind != FileKind::Header || findCudaCode(Narrow, CudaCode::Any) ||
+         StringRef(Narrow).contains_insensitive("cuda");
+}
+
 static std::optional<Diagnostic> findRefusal(const File &Candidate) {
   StringRef Text = Candidate.Text;
   if (Text.size() > MaxFileBytes)
@@ -58,7 +67,8 @@ static std::optional<Diagnostic> findRefusal(const File &Candidate) {
                                  " MiB and is not ported; split it, or --exclude it if it holds no "
                                  "CUDA");
   if (hasUTF16ByteOrderMark({Text.data(), Text.size()}) || Text.take_front(4).contains('\0'))
-    return Diagnostic::about(Severity::Error, Rule::FileEncoding, Candidate.DisplayPath,
+    return Diagnostic::about(holdsWideCuda(Candidate) ? Severity::Error : Severity::Warning,
+                             Rule::FileEncoding, Candidate.DisplayPath,
                              "the file is UTF-16, UTF-32 or binary, which Clang cannot read, and "
                              "is not ported; save it as UTF-8");
   if (nestsTooDeep(Candidate))

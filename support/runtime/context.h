@@ -89,6 +89,13 @@ HIPSHIFT_FUNCTION(hipError_t, ctxDestroy, (hipCtx_t Context), {
   return Status == hipSuccess && Current == Context ? hipshift_restoreDevice() : Status;
 })
 
+HIPSHIFT_FUNCTION(hipError_t, streamGetCtx, (hipStream_t Stream, hipCtx_t *Context), {
+  hipDevice_t Device;
+  const hipError_t Status = hipStreamGetDevice(Stream, &Device);
+  // HIP counts no uses of a primary context, so this one needs no release.
+  return Status == hipSuccess ? hipDevicePrimaryCtxRetain(Context, Device) : Status;
+})
+
 #pragma GCC diagnostic pop
 
 #else
@@ -115,6 +122,8 @@ HIPSHIFT_FUNCTION(CUresult, ctxPushCurrent, (CUcontext Context),
                   { return cuCtxPushCurrent(Context); })
 HIPSHIFT_FUNCTION(CUresult, ctxPopCurrent, (CUcontext * Popped),
                   { return cuCtxPopCurrent(Popped); })
+HIPSHIFT_FUNCTION(CUresult, streamGetCtx, (CUstream Stream, CUcontext *Context),
+                  { return cuStreamGetCtx(Stream, Context); })
 HIPSHIFT_FUNCTION(CUresult, ctxDestroy, (CUcontext Context), { return cuCtxDestroy(Context); })
 
 #endif

@@ -331,7 +331,8 @@ private:
       PortedBuild New{folderOf(Each.Top->Path).str(), Each.Declared.Reached, {}};
       for (const Unit &Source : modelOf(Each).Units)
         New.Inputs.insert(Source.File);
-      New.IsFragment = !findCommand(Tree.All.at(Each.Top->Id), "project");
+      const Script &Top = Tree.All.at(Each.Top->Id);
+      New.IsFragment = !findCommand(Top, "project") && !findCommand(Top, "cmake_minimum_required");
       List Settings;
       for (const Setting &Next : Each.Settings)
         Settings.push_back(Next.Name + "=" + Next.Value);

@@ -220,7 +220,7 @@ private:
       std::string Name = StringRef(Spelled).lower();
       const Library *Linked = toolkitLibrary(Tables, Name);
       bool Counts =
-          Name == "cudatoolkit" || (Linked && !(Linked->Libs.empty() && isOptional(Call)));
+          Name == "cudatoolkit" || (Linked && !(isLeftOut(*Linked) && isOptional(Call)));
       (Counts ? IsToolkit : IsOther) = true;
       Names.insert(Name);
     }
@@ -293,7 +293,7 @@ private:
   void editLibrarySearch(const Node &Call, const Node &Name) {
     if (none_of(Notes.wordsOf(&Name), [&](StringRef Word) {
           const Library *Linked = toolkitLibrary(Tables, Word);
-          return Linked && !(Linked->Libs.empty() && isOptional(Call));
+          return Linked && !(isLeftOut(*Linked) && isOptional(Call));
         }))
       return;
     const Node *Folders = Call.keyword("dirs");

@@ -132,7 +132,7 @@ Value Interpreter::findDependency(const Arguments &Given) {
   std::string Lower = StringRef(Name).lower();
   if (Lower == "cudatoolkit" || Lower == "hipshift-rocm" || toolkitLibrary(Tree.Tables, Lower)) {
     Probed Found = toolkitLibrary(Tree.Tables, Lower)
-                       ? probeLibrary(Tree.Tables, Shared.Asked.Machine, Lower)
+                       ? probeOptionalLibrary(Tree.Tables, Shared.Asked.Machine, Lower)
                        : Probed{true};
     if (!answer(Found, Given) && !Given.isRequired())
       return missing(Given.Named, Type::Dependency);

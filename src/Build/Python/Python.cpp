@@ -2,6 +2,7 @@
 
 #include "Edit/Editor.h"
 #include "Evaluate/Describe.h"
+#include "Build/Probes.h"
 #include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/CudaSigns.h"
@@ -13,6 +14,14 @@ using namespace llvm;
 namespace hipshift {
 namespace python {
 namespace {
+
+/// A test or an example is no part of what the build makes.
+bool onlyShowsUse(StringRef Path) {
+  return any_of(split(Path, '/'), [](StringRef Name) {
+    return any_of(std::array{"bench", "demo", "example", "sample", "test"},
+                  [&](StringRef Start) { return Name.starts_with_insensitive(Start); });
+  });
+}
 
 bool namesTorchBuilder(const File &Script) {
   return StringRef(Script.Text).contains("cpp_extension") &&
@@ -83,9 +92,15 @@ public:
     }
     if (Needs.Any)
       addHelper(Context, Needs, Out);
-    for (const File &Script : Context.Files)
+    const bool BuildsKernels = countGpuUnits(Context.Model.Units) > 0;
+    for (const File &Script : Context.Files) {
+      const size_t Before = Out.Diagnostics.size();
       if (!Script.isCode())
         reportCudaInStrings(Script, Project, Ported, Tables, Out);
+      for (Diagnostic &Said : drop_begin(Out.Diagnostics, Before))
+        if (BuildsKernels && onlyShowsUse(Script.Path))
+          Said.Level = Severity::Warning;
+    }
   }
 
   std::vector<PortedBuild> buildSteps() const override { return Steps; }

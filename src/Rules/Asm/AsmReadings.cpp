@@ -1,5 +1,6 @@
 #include "AsmReadings.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -83,10 +84,14 @@ private:
     return Parameters;
   }
 
-  /// Use, once for each choice among the definitions of the plain macros that the template names.
+  /// Use, once for each choice among the definitions of the plain macros that the statement's
+  /// template and constraints name.
   std::vector<MacroText::Arguments> withDefinitions(const MacroText::Arguments &Use) const {
     std::vector<MacroText::Arguments> Choices{Use};
-    for (uint32_t Index = Found.Template.First; Index < Found.Template.End; ++Index) {
+    auto Tokens = to_vector(seq(Found.Template.First, Found.Template.End));
+    for (const AsmOperand &Operand : Found.Operands)
+      append_range(Tokens, seq(Operand.Constraint.First, Operand.Constraint.End));
+    for (uint32_t Index : Tokens) {
       const StringRef Name = Scan.text(Index);
       const ArrayRef<MacroText::Definition> All = Macros.definitionsOf(Name);
       if (All.size() < 2 || !Scan.inCode(Index) || Choices.front().contains(Name) ||

@@ -27,6 +27,10 @@ static void reportLibrary(const Library &Loaded, const Literal &Path, Span Where
   // Programs open these to learn whether they are there, and go on without them.
   if (!Loaded.Supported || Loaded.Libs.empty())
     Out.warning(Id, Where, "'" + Path.text() + "' will not be found: " + describeMissing(Loaded));
+  else if (Loaded.Counterpart.contains("support header"))
+    Out.warning(Id, Where,
+                "'" + Path.text() + "' will not be found: to keep " + Loaded.Title +
+                    ", include its header and call it directly");
   else
     Out.error(Id, Where,
               "'" + Path.text() + "' is NVIDIA's library; load 'lib" + Loaded.Libs.front() +

@@ -2,6 +2,7 @@
 #include "Semantic/Collect/HipLibrary.h"
 #include "hipshift/Core/Facts/Device.h"
 #include "hipshift/Core/Facts/Dialect.h"
+#include "hipshift/Core/Facts/HostCalls.h"
 #include "hipshift/Core/Facts/Names.h"
 #include "hipshift/Core/Facts/Numbers.h"
 #include "hipshift/Mappings/NameGroups.h"
@@ -14,6 +15,7 @@
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -345,6 +347,15 @@ private:
     // nvcc lets such a call pass if the device never makes it.
     const bool HostFromBoth =
         ResolvedFunction && Own.selects(0, Target::Host) && Own.selects(3, Target::HostDevice);
+    // Any other library may offer the function to nvcc's device code, and only not to HIP's.
+    auto IsStandard = [&](const ClangReport &Note) {
+      const StringRef Path = Unit.sources().getFilename(Unit.sources().getFileLoc(Note.Where));
+      return !Note.isInstantiationNote() &&
+             (Path.contains("/c++/") || llvm::sys::path::parent_path(Path) == "/usr/include");
+    };
+    if (Callee == "printf" || (Own.Id == diag::err_ref_bad_target &&
+                               Own.selects(0, Target::Host) && any_of(Notes, IsStandard)))
+      Unit.add<RefusedHostName>(place());
     for (const ClangReport &Note : Notes) {
       if (Note.Id == diag::note_ovl_candidate_bad_target && Note.selects(3, Target::Device) &&
           Note.selects(4, Target::Host))

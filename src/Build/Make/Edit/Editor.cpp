@@ -41,6 +41,18 @@ bool compilesForGpu(const Evaluation &Run) {
   });
 }
 
+/// Is it a flag for another machine, in an arm that this one does not take?
+bool isNeverPassed(const Family &Group, StringRef Flag) {
+  bool RunsNvcc = false;
+  for (const Evaluation *Run : Group.Runs)
+    for (const Invocation &Each : Run->Invocations) {
+      RunsNvcc |= takesNvccFlags(Each.Tool);
+      if (any_of(Each.Arguments, [&](StringRef Word) { return Word.contains(Flag); }))
+        return false;
+    }
+  return RunsNvcc && Flag.find_first_of("$\"'\\") == StringRef::npos;
+}
+
 /// A name as the target of a rule.
 std::string escapedTarget(StringRef Name) {
   std::string Result;
@@ -159,7 +171,9 @@ private:
     WordEdits Own = editWords(Context, Project, Group);
     append_range(Edits.Edits, Own.Edits);
     for (const Remark &Each : Own.Remarks)
-      Out.error(Each.Id, Project.locate(Each.Where), Each.Message).Level = Each.Level;
+      Out.error(Each.Id, Project.locate(Each.Where), Each.Message).Level =
+          Each.Id == Rule::NvccFlag && isNeverPassed(Group, Each.Where) ? Severity::Warning
+                                                                        : Each.Level;
     for (const Evaluation *Run : Group.Runs)
       if (!Own.Defaults.empty() && Group.Makefiles.count(Run->Entry))
         Edits.Opening[Run->Entry] = Own.Defaults;

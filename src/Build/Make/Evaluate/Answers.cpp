@@ -35,6 +35,19 @@ bool compare(StringRef Left, StringRef Operator, StringRef Right) {
       .Default(false);
 }
 
+/// `tr`, as Makefiles use it: to change the case of a name, or to delete characters.
+std::string translate(StringRef Text, Arguments Sets) {
+  if (Sets.size() != 2)
+    return Text.str();
+  if (Sets[0] == "-d" && !StringRef(Sets[1]).contains('\\') && !StringRef(Sets[1]).contains('[')) {
+    std::string Left = Text.str();
+    erase_if(Left, [&](char Next) { return StringRef(Sets[1]).contains(Next); });
+    return Left;
+  }
+  StringRef To = StringRef(Sets[1]).trim("[:]");
+  return To == "lower" || To == "a-z" ? Text.lower() : To == "upper" || To == "A-Z" ? Text.upper() : Text.str();
+}
+
 class Shell {
 public:
   Shell(const Tree &Project, StringRef Folder) : Project(Project), Folder(Folder) {}
@@ -47,6 +60,8 @@ public:
       if (Next.Before == "|") { // A filter is taken to keep the part of the text that matters.
         if (!Skips && !Printed.empty() && Next.Words.back().Text == "-q")
           Printed.back().clear();
+        if (!Skips && !Printed.empty() && Next.Words.front().Text == "tr")
+          Printed.back() = translate(Printed.back(), Next.texts(1));
         continue;
       }
       Skips = skips(Next, Last.has_value());

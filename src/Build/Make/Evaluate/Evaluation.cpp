@@ -1,6 +1,7 @@
 // Chooses the Makefiles and the settings to evaluate, and describes the commands that they run.
 
 #include "Evaluation.h"
+#include "Build/Probes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -106,9 +107,7 @@ std::vector<std::string> testedSettings(const Tree &Project, const Evaluation &P
     }
   }
   auto Rank = [](StringRef Setting) {
-    bool Names = Setting.contains_insensitive("cuda") || Setting.contains_insensitive("gpu") ||
-                 Setting.contains_insensitive("nvcc");
-    return std::tuple(!Names, Setting.size(), Setting);
+    return std::tuple(!namesGpu(Setting), Setting.size(), Setting);
   };
   llvm::sort(Found, [&](StringRef A, StringRef B) { return Rank(A) < Rank(B); });
   Found.resize(std::min(Found.size(), MostTrials));
@@ -180,6 +179,13 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
   for (const std::string &Setting : testedSettings(Project, Best)) {
     if (cudaUse(Best) == 2)
       break;
+    // A stop that only a variable's own default leads to comes from a question that was not answered.
+    if (StringRef Name = StringRef(Setting).split('=').first;
+        !Best.Stops.empty() && Best.Values.count(Name) && !namesGpu(Setting) &&
+        any_of(Best.Invocations, [](const Invocation &Command) {
+          return Command.InDefaultGoal && takesNvccFlags(Command.Tool);
+        }))
+      continue;
     Evaluation Trial = evaluate(Project, Tables, Entry, {Setting});
     if (cudaUse(Trial) > cudaUse(Best))
       Best = std::move(Trial);
