@@ -131,17 +131,24 @@ static bool startsStatement(const ScannedFile &Scan, uint32_t Index) {
 /// In `int a = 1, b;`, is the comma at Index one of the declaration's?
 static bool continuesDeclaration(const ScannedFile &Scan, uint32_t Index) {
   constexpr unsigned LongestDeclaration = 100;
+  bool Declares = false;
+  size_t Angles = 0;
   for (unsigned Steps = 0; Steps < LongestDeclaration; ++Steps) {
     Index = Scan.previous(Index);
     if (Index == None || opensBracket(Scan, Index) || Scan.is(Index, ";") || Scan.is(Index, "}") ||
-        Scan.is(Index, "<") || !Scan.inCode(Index))
+        !Scan.inCode(Index))
+      break;
+    // In `table<unsigned char, 1, name>`, the commas are between arguments.
+    if (Scan.is(Index, "<") && (!Declares || Angles-- == 0))
       return false;
+    if (Declares && (Scan.is(Index, ">") || Scan.is(Index, ">>")))
+      Angles += Scan.text(Index).size();
     if (Scan.partner(Index) != None)
       Index = Scan.partner(Index);
-    else if (Scan.isWord(Index) && endsType(Scan, Scan.previous(Index)))
-      return true;
+    else
+      Declares |= Scan.isWord(Index) && endsType(Scan, Scan.previous(Index));
   }
-  return false;
+  return Declares;
 }
 
 /// Does the statement that holds this token start with `typedef`?

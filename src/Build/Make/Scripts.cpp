@@ -127,6 +127,7 @@ public:
       for (const TextEdit &New : ArrayRef(Changes.Edits).drop_front(Known))
         Written.emplace(locate(Line.text()).End, New.New);
     }
+    editHereDocuments();
     for (auto [Index, Each] : enumerate(Run.Invocations)) {
       Lacks Missing = lacksOf(Context, Run, Index);
       StringRef Text = Context.Files.text(Each.Where);
@@ -208,6 +209,11 @@ private:
       editValue(Each, Depth);
     if (!Assignments.empty())
       return;
+    if (size_t Index = programIndex(Line.Words);
+        Depth == 0 && Index + 2 == Line.Words.size() &&
+        programNamed(Line.Words[Index].Text) == Program::Printer && writesFile(Line))
+      if (StringRef Raw = Line.Words.back().Raw; Raw.starts_with("\"") || Raw.starts_with("'"))
+        return editSetting(Raw.drop_front().drop_back(), Raw.front());
     CommandEditor(Context.Tables, Values, Rules, Names, Changes).edit(Line, To);
     for (const Word &Each : Line.Words) {
       if (any_of(ArrayRef(Changes.Edits).drop_front(Known),
@@ -219,6 +225,33 @@ private:
       std::optional<VariableUse> Use = leadingVariable(Each.Raw.trim('"'), Reader::Shell);
       if (Use && !Use->Default.empty())
         editText(Use->Default, InQuotes, To, Depth + 1);
+    }
+  }
+
+  bool writesFile(const Command &Line) const {
+    StringRef After = StringRef(Script.Text).substr(locate(Line.text()).End).ltrim(" \t");
+    return After.starts_with(">") && !After.starts_with(">&");
+  }
+
+  /// A line that a configure script writes for a Makefile, as `NVCC = $cuda/bin/nvcc`.
+  void editSetting(StringRef Line, char Quote) {
+    static const Regex Setting("^(export +)?([A-Za-z_][A-Za-z0-9_]*) *[:+?]?= *([^\r]+)");
+    if (SmallVector<StringRef> Parts; Setting.match(Line, &Parts))
+      editValue({Parts[2], Parts[3], Quote}, 0);
+  }
+
+  /// Those that go to a file, and in which the shell expands what the edits write.
+  void editHereDocuments() {
+    static const Regex Opening("^[^#]*<<-? *([A-Za-z_]+)");
+    StringRef Marker;
+    for (StringRef Line : split(Script.Text, '\n')) {
+      SmallVector<StringRef> Parts;
+      if (Marker.empty())
+        Marker = Line.contains('>') && Opening.match(Line, &Parts) ? Parts[1] : "";
+      else if (Line.trim() == Marker)
+        Marker = {};
+      else
+        editSetting(Line, '"');
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include "Build/CMake/Evaluate/Projects.h"
 #include "Build/CMake/Names.h"
+#include "Build/Make/Programs.h"
 #include "Editor.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -108,6 +109,15 @@ private:
         if (Variable == "CMAKE_CUDA_COMPILER" && !Aliased)
           return Each.replaceBy("set(CMAKE_HIP_COMPILER \"${HIPSHIFT_COMPILER}\")");
         return Each.replaceBy("set(" + Variable + " \"" + Job.Needs.nvcc().Text + "\")");
+      }
+      // Tests and profiles need these, and the build does not.
+      if (Name == "find_program" && Call.has("REQUIRED") &&
+          make::programNamed(Wanted) == make::Program::Nvidia) {
+        Each.Args[Call.find("REQUIRED")].Removed = true;
+        Job.Out.warning(Rule::NvidiaProgram, Call.Args[Index].Where,
+                        "'" + Wanted + "' is NVIDIA's, and is no longer required: " +
+                            make::adviceFor(Wanted));
+        return;
       }
       // Its presence tells a build that it has a GPU. The commands that run it are answered.
       if (Name == "find_program" && Job.Known.GpuQueries.count(Variable))

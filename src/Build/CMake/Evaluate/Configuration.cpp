@@ -98,6 +98,10 @@ private:
       for (const char *Name : {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_FLAGS",
                                "CMAKE_HIP_FLAGS", "CMAKE_CXX_COMPILER", "HIPSHIFT_CXX_AS_HIP"})
         here().Props[Name] = {State.get(Name)};
+      const std::string Type = StringRef(State.get("CMAKE_BUILD_TYPE")).upper();
+      for (auto &[Name, Value] : here().Props)
+        if (StringRef(Name).starts_with("CMAKE_") && StringRef(Name).ends_with("_FLAGS"))
+          Value.front() += " " + State.get((Name + "_").append(Type));
       if (!isOff(State.get("CMAKE_INCLUDE_CURRENT_DIR")))
         append_values(here().Props["INCLUDE_DIRECTORIES"], Source, Binary);
     });
@@ -114,8 +118,17 @@ private:
     Out.EnabledAtTop |= (Cuda || Hip) && Current == 0 && !State.inFunction();
   }
 
+  void readToolchain() {
+    if (std::string Path = State.get("CMAKE_TOOLCHAIN_FILE"); !Path.empty())
+      State.include(State.absolute(Path));
+    for (std::string Flags : {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_FLAGS", "CMAKE_HIP_FLAGS"})
+      if (!State.lookup(Flags))
+        State.setCache(Flags, State.get(Flags + "_INIT"));
+  }
+
   void declareProject(Values Args) {
-    NamesProject |= Current == 0;
+    if (Current == 0 && !std::exchange(NamesProject, true))
+      readToolchain();
     State.set("PROJECT_NAME", Args[0]);
     State.set("PROJECT_IS_TOP_LEVEL", Current == 0 ? "ON" : "OFF");
     if (Current == 0)
