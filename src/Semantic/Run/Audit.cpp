@@ -1,5 +1,4 @@
 #include "Audit.h"
-#include "hipshift/Core/TimeTrace.h"
 #include "hipshift/Scan/ScannedFile.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
@@ -131,8 +130,7 @@ void Audit::blame(uint32_t Header, const Twine &Why) {
   if (Header >= Culprit)
     return;
   Culprit = Header;
-  llvm::timeTraceAddInstantEvent("Cannot be precompiled",
-                                 [&] { return (Shared.Headers[Header].Path + " " + Why).str(); });
+  Reason = (Shared.Headers[Header].Path + " " + Why).str();
 }
 
 void Audit::stopHolding() {
@@ -181,8 +179,12 @@ bool Audit::wouldSee(uint32_t Header, StringRef Macro, bool TakesArguments) cons
   Own.Text = (*Text)->getBuffer().str();
   ScannedFile Scan = scanFile(Own);
   return any_of(llvm::seq(Scan.size()), [&](uint32_t Index) {
-    // As in `[[unlikely]]`, a macro that takes arguments is not expanded without them.
-    return Scan.is(Index, Macro) && !(TakesArguments && Scan.is(Index + 1, "]")) &&
+    if (!Scan.is(Index, Macro))
+      return false;
+    // A macro that takes arguments is expanded only with them, which another macro may supply.
+    const bool IsMember = is_contained({"::", ".", "->"}, Scan.text(Index - 1));
+    const bool MayGetArguments = Scan.is(Index + 1, "(") || (!IsMember && (Scan.isWord(Index + 1) || Scan.is(Index + 1, ")") || Scan.is(Index + 1, ",")));
+    return (!TakesArguments || MayGetArguments) &&
            (!Scan.macroAt(Index) || Scan.macroAt(Index)->Name == Index);
   });
 }

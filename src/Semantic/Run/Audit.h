@@ -23,6 +23,8 @@ public:
   bool sound() const { return allows(Shared); }
   /// Would this layer, which is the audited one or under it, have been free of what was found?
   bool allows(const Preamble &Layer) const { return Layer.Headers.size() <= Culprit; }
+  /// Names the header and what is wrong with it, if the parse is not sound.
+  const std::string &reason() const { return Reason; }
 
   /// Between these, one header is included ahead of its turn. What happens in it counts from when
   /// the unit includes it.
@@ -65,6 +67,7 @@ private:
   std::optional<std::vector<Event>> Holding;
   llvm::DenseMap<const clang::FileEntry *, std::vector<Event>> Held;
   /// The first header whose being precompiled could have mattered.
+  std::string Reason;
   uint32_t Culprit = NoHeader;
 };
 

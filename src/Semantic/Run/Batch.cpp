@@ -85,7 +85,7 @@ private:
   }
 
   PassOutcome finish(const Pass &Own) {
-    std::variant<PassResult, Sharing> Found = Clang.finish(*Own.Job, Own.Leading);
+    std::variant<PassResult, Sharing> Found = Clang.finish(*Own.Job, Own.Leading, Own.Allowed);
     if (const auto *Less = std::get_if<Sharing>(&Found))
       return {Own.Index, "", *Less};
     return {Own.Index, Keep(Own.Index, std::get<PassResult>(std::move(Found))), {}};

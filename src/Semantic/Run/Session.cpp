@@ -313,14 +313,15 @@ bool Session::instantiate() {
 }
 
 std::variant<PassResult, Sharing> Session::finish(const ParseJob &Job,
-                                                  ArrayRef<LeadingInclude> Leading) {
+                                                  ArrayRef<LeadingInclude> Leading, const Sharing &Allowed) {
   State &Own = *Data;
   Own.Job = Job;
   llvm::TimeTraceScope Traced("Check", [&] {
-    return llvm::formatv("{0}, {1}, ROCm {2}, {3} layers, {4} shared includes",
+    return llvm::formatv("{0}, {1}, ROCm {2}, {3} layers, {4} shared includes{5}",
                          Own.Context.Text.Files[Job.What.File].Path,
                          Job.What.Pass == Side::Device ? Job.What.Gpu : "host", Job.What.Rocm,
-                         Own.Layers.size(), Own.Order ? Own.Order->size() : 0)
+                         Own.Layers.size(), Own.Order ? Own.Order->size() : 0,
+                         Allowed.Reason.empty() ? "" : "; fewer, as " + Allowed.Reason)
         .str();
   });
   const Sharing Alone{static_cast<unsigned>(Own.Layers.size()), /*Includes=*/false};
@@ -344,7 +345,7 @@ std::variant<PassResult, Sharing> Session::finish(const ParseJob &Job,
     auto IsAllowed = [&](const Preamble *Layer) { return Own.Auditor->allows(*Layer); };
     if (!Own.Auditor->sound())
       return Sharing{static_cast<unsigned>(ArrayRef(Own.Layers).take_while(IsAllowed).size()),
-                     /*Includes=*/true};
+                     /*Includes=*/true, Own.Auditor->reason()};
   }
   PassResult Result = Own.collect();
   Result.Postponed = Postponed;

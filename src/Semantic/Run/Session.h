@@ -35,11 +35,12 @@ struct PassResult {
 struct Sharing {
   unsigned Layers = 0; ///< Of precompiled headers, from the lowest up.
   bool Includes = false;
+  std::string Reason = {}; ///< For which it lost a layer.
 
   void narrowTo(Sharing Other) {
-    *this = {std::min(Layers, Other.Layers), Includes && Other.Includes};
+    *this = {std::min(Layers, Other.Layers), Includes && Other.Includes, std::move(Other.Reason)};
   }
-  void transfer(Wire &Bytes) { Bytes(Layers, Includes); }
+  void transfer(Wire &Bytes) { Bytes(Layers, Includes, Reason); }
 };
 
 /// What is the same for all passes over one draft.
@@ -64,7 +65,7 @@ public:
   /// Parses the unit, of whose Leading includes the first were fed in. Either gives its result, or
   /// the most that another try may share.
   std::variant<PassResult, Sharing> finish(const ParseJob &Job,
-                                           llvm::ArrayRef<LeadingInclude> Leading);
+                                           llvm::ArrayRef<LeadingInclude> Leading, const Sharing &Allowed);
 
 private:
   struct State;
