@@ -128,6 +128,16 @@ static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code,
           Hidden.surround(In, Token))
         Found[Own].push_back(Line.Where);
     }
+  // What such a file includes is in the same scopes.
+  for (const auto &[Outer, Places] : std::map(Found)) {
+    SmallSet<FileId, 8> Seen;
+    for (SmallVector<FileId> Pending{Outer}; !Pending.empty();)
+      for (FileId Inner : Code[Pending.pop_back_val()].Included)
+        if (Inner != NoFile && Inner != Outer && Seen.insert(Inner).second) {
+          append_range(Found[Inner], Places);
+          Pending.push_back(Inner);
+        }
+  }
   return Found;
 }
 

@@ -97,9 +97,12 @@ private:
 
   /// CMake quotes a plain definition itself, and hands any other argument to the shell as it is.
   void addDefinitions(Values Args) {
-    static const Regex Plain("^-D[A-Za-z_][A-Za-z0-9_]*(=.*)?$");
+    static const Regex Plain("^[-/]D[A-Za-z_][A-Za-z0-9_]*(=.*)?$");
     for (const std::string &Arg : Args)
-      here().Props[Plain.match(Arg) ? "COMPILE_DEFINITIONS" : "COMPILE_FLAGS"].push_back(Arg);
+      if (Plain.match(Arg))
+        here().Props["COMPILE_DEFINITIONS"].push_back(Arg.substr(2));
+      else
+        here().Props["COMPILE_FLAGS"].push_back(Arg);
   }
 
   std::optional<TargetKind> libraryKind(Values Args) {

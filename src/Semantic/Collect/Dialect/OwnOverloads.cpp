@@ -12,6 +12,8 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/OperatorPrecedence.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
 
@@ -109,6 +111,33 @@ void checkHalfComparison(CollectContext &Unit, const CXXOperatorCallExpr &Use,
     Unit.add<HalfComparison>(Unit.spelled(Use.getOperatorLoc()), OfPairs);
 }
 
+bool isDerivedVector(const Expr *Operand) {
+  const CXXRecordDecl *Class = Operand->getType()->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         any_of(Class->bases(), [](const CXXBaseSpecifier &Base) { return asVector(Base.getType()); });
+}
+
+bool dependedOnParameter(const Expr *Operand) {
+  const QualType Type = Operand->getType();
+  return !Type->isArithmeticType() &&
+         (Type->getAs<SubstTemplateTypeParmType>() || Type->getContainedAutoType() ||
+          isa_and_nonnull<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl()));
+}
+
+/// Null unless a class of the project's has just one.
+const CXXConversionDecl *conversionToNumber(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || asVector(Type))
+    return nullptr;
+  SmallVector<const CXXConversionDecl *> Found;
+  for (const NamedDecl *Member : Class->getVisibleConversionFunctions())
+    if (const auto *Conversion = dyn_cast<CXXConversionDecl>(Member);
+        Conversion && !Conversion->isExplicit() && !isHips(*Conversion) &&
+        bareType(Conversion->getConversionType())->isArithmeticType())
+      Found.push_back(Conversion);
+  return Found.size() == 1 ? Found.front() : nullptr;
+}
+
 class Collector : public ProjectVisitor {
 public:
   using ProjectVisitor::ProjectVisitor;
@@ -142,6 +171,12 @@ public:
     if (!E->subExpressions().empty() && !isa<InitListExpr>(E->subExpressions().back()))
       if (std::optional<Vector> Type = asVector(E->subExpressions().front()->getType()))
         Failed.push_back(*Type);
+    // With such a class on both sides, HIP's operators are ambiguous.
+    if (ArrayRef<Expr *> Sides = E->subExpressions(); Sides.size() == 2 && all_of(Sides, isDerivedVector))
+      if (std::optional<Token> Between = Lexer::findNextToken(
+              Unit.sources().getSpellingLoc(Sides[0]->getEndLoc()), Unit.sources(), Unit.Compiler.getLangOpts());
+          Between && getBinOpPrecedence(Between->getKind(), true, true) > prec::Conditional)
+        restoreConversions(Sides, Between->getLocation(), tok::getPunctuatorSpelling(Between->getKind()), Function);
     return true;
   }
 
@@ -150,6 +185,9 @@ public:
     for (auto [Use, Around] : Uses)
       if (const FunctionDecl *Own = ownChoice(*Use, Around))
         compare(*Use, *Own, Around);
+      else if (!Use->isAssignmentOp())
+        restoreConversions(operandsOf(*Use), Use->getOperatorLoc(),
+                           getOperatorSpelling(Use->getOperator()), Around);
     // Only Clang can be told to prefer the project's operator.
     auto IsAmbiguous = [&](const FunctionDecl *F) {
       return hasTwinInClass(*F) && vectorParameter(*F) && !canGiveWay(*F) &&
@@ -187,6 +225,29 @@ private:
     return Set.BestViableFunction(Semantics, Use.getOperatorLoc(), Best) == OR_Success
                ? Best->Function
                : nullptr;
+  }
+
+  /// A class that derives from a vector and converts to a number had that number's operators.
+  void restoreConversions(ArrayRef<Expr *> Operands, SourceLocation Operator, StringRef Symbol,
+                          const FunctionDecl *Around) {
+    std::vector<OperandCast> Casts;
+    Span Own;
+    for (const Expr *Operand : Operands) {
+      if (Operand->getType()->isArithmeticType())
+        continue;
+      const CXXConversionDecl *Conversion = conversionToNumber(Operand->getType());
+      if (!Conversion)
+        return;
+      Own = Unit.spelled(Conversion->getLocation());
+      Casts.push_back({Unit.spelled(Operand->getSourceRange()),
+                       bareType(Conversion->getConversionType())
+                           .getAsString(Unit.context().getPrintingPolicy())});
+    }
+    // A cast in a template would hold for every instantiation, so there the types must be fixed.
+    if (Around && Around->isTemplateInstantiation() && any_of(Operands, dependedOnParameter))
+      Casts.clear();
+    if (Own.valid())
+      Unit.add<DisplacedOperator>(Unit.spelled(Operator), Symbol, Own, Casts);
   }
 
   /// An operand that matches its parameter exactly makes the project's operator win. In a template
