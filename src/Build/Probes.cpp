@@ -1,14 +1,14 @@
 #include "Probes.h"
-#include "Tables.h"
-#include "llvm/Support/Path.h"
 #include "Build/Make/Programs.h"
 #include "Packages.h"
+#include "Tables.h"
 #include "hipshift/Core/RuleIds.h"
-#include "hipshift/Mappings/NameGroups.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

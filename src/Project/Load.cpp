@@ -1,6 +1,6 @@
-#include "hipshift/Project/CudaSigns.h"
 #include "hipshift/Project/Load.h"
 #include "hipshift/Core/RuleIds.h"
+#include "hipshift/Project/CudaSigns.h"
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"

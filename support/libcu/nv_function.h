@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT-0
-// nvstd::function: std::function for both sides. As in CUDA, one that was made on one side cannot be
-// used on the other.
+// nvstd::function: std::function for both sides. As in CUDA, one that was made on one side cannot
+// be used on the other.
 #ifndef HIPSHIFT_NV_FUNCTION_H
 #define HIPSHIFT_NV_FUNCTION_H
 
@@ -52,8 +52,12 @@ template <class Result, class... Arguments> class function<Result(Arguments...)>
       static_cast<Held *>(At)->~Held();
   }
 
-  template <class Callable> static HIPSHIFT_BOTH_SIDES bool isNull(const Callable &) { return false; }
-  template <class Target> static HIPSHIFT_BOTH_SIDES bool isNull(Target *Pointer) { return !Pointer; }
+  template <class Callable> static HIPSHIFT_BOTH_SIDES bool isNull(const Callable &) {
+    return false;
+  }
+  template <class Target> static HIPSHIFT_BOTH_SIDES bool isNull(Target *Pointer) {
+    return !Pointer;
+  }
 
   HIPSHIFT_BOTH_SIDES void take(const function &Other) {
     Invoke = Other.Invoke, Manage = Other.Manage;

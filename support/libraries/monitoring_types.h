@@ -42,7 +42,12 @@ typedef enum {
 } nvmlReturn_t;
 
 typedef enum { NVML_TEMPERATURE_GPU } nvmlTemperatureSensors_t;
-typedef enum { NVML_CLOCK_GRAPHICS, NVML_CLOCK_SM, NVML_CLOCK_MEM, NVML_CLOCK_VIDEO } nvmlClockType_t;
+typedef enum {
+  NVML_CLOCK_GRAPHICS,
+  NVML_CLOCK_SM,
+  NVML_CLOCK_MEM,
+  NVML_CLOCK_VIDEO
+} nvmlClockType_t;
 
 typedef struct nvmlDevice_st *nvmlDevice_t;
 

@@ -97,7 +97,8 @@ private:
     TrialProgram Trial(Args[Code], Tree.Tables);
     if (!Trial.UsesToolkit && Args[0] != "CUDA" && !Command.starts_with("check_cuda_"))
       return std::nullopt;
-    return outcome(Args[Code + 1], {Trial.IsPortable || Machine == Vendor::Nvidia, !Trial.IsPortable});
+    return outcome(Args[Code + 1],
+                   {Trial.IsPortable || Machine == Vendor::Nvidia, !Trial.IsPortable});
   }
 
   /// The text of a source in the tree, or of one that the script writes.

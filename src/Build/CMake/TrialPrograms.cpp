@@ -34,7 +34,8 @@ std::optional<std::string> TrialProgram::printed() const {
   static const Regex Print("[^f]printf *\\( *\"([^\"]*%[^\"]*)\" *,([^;]*)\\) *;");
   SmallVector<StringRef> Call;
   std::optional<std::string> Only;
-  for (StringRef Rest = Text; Print.match(Rest, &Call); Rest = Rest.substr(Call[0].end() - Rest.begin())) {
+  for (StringRef Rest = Text; Print.match(Rest, &Call);
+       Rest = Rest.substr(Call[0].end() - Rest.begin())) {
     if (valueOf(Call[2]).empty())
       continue;
     if (Only)

@@ -16,8 +16,8 @@ struct ProgramRow {
 ProgramRow rowFrom(Cells Row) {
   return {cantFail(GlobPattern::create(Row[0], /*MaxSubPatterns=*/64)),
           enumerator<Program>(Row[1], {"", "nvcc", "wrapper", "driver", "hipcc", "host", "archiver",
-                                       "make", "launcher", "printer", "filter", "finder", "gpu-query",
-                                       "system-query", "nvidia"}),
+                                       "make", "launcher", "printer", "filter", "finder",
+                                       "gpu-query", "system-query", "nvidia"}),
           Row[2]};
 }
 

@@ -219,8 +219,7 @@ private:
     for (const std::string &Spelled : Notes.wordsOf(Call.positional().front())) {
       std::string Name = StringRef(Spelled).lower();
       const Library *Linked = toolkitLibrary(Tables, Name);
-      bool Counts =
-          Name == "cudatoolkit" || (Linked && !(isLeftOut(*Linked) && isOptional(Call)));
+      bool Counts = Name == "cudatoolkit" || (Linked && !(isLeftOut(*Linked) && isOptional(Call)));
       (Counts ? IsToolkit : IsOther) = true;
       Names.insert(Name);
     }

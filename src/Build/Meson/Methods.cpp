@@ -22,7 +22,8 @@ Value Interpreter::askCompiler(const Value &Self, const Arguments &Given) {
     return Value::boolean(
         answer(probeFunction(Tree.Tables, Machine, Given.at(Name != "has_function").Text), Given));
   if (Name == "find_library") {
-    bool Found = answer(probeOptionalLibrary(Tree.Tables, Machine, First), Given) || Given.isRequired();
+    bool Found =
+        answer(probeOptionalLibrary(Tree.Tables, Machine, First), Given) || Given.isRequired();
     Shared.Result.UsesToolkit |= Found && toolkitLibrary(Tree.Tables, First);
     return {Type::Dependency, First, Found};
   }

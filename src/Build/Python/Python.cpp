@@ -1,8 +1,8 @@
 // The builds that Python scripts run: setuptools, and PyTorch's extensions.
 
+#include "Build/Probes.h"
 #include "Edit/Editor.h"
 #include "Evaluate/Describe.h"
-#include "Build/Probes.h"
 #include "hipshift/Build/BuildSystem.h"
 #include "hipshift/Core/RuleIds.h"
 #include "hipshift/Project/CudaSigns.h"

@@ -47,8 +47,9 @@ void markFullWavefronts(const RuleContext &Context, Findings &Out) {
     if (!Brace.valid() || !Context.Facts.at<KernelLayout>(Forms.front().Where).empty() ||
         any_of(Forms, [&](const ProductKernel &Form) {
           return !Form.Together || !hasWholeBlocks(Context.Facts.of<KernelUse>(), Form.Signature) ||
-                 hasUnseenText(Context, Form) ||
-                 any_of(Form.Bodies, [&](Span Body) { return Context.Files.text(Body).contains(Mark); });
+                 hasUnseenText(Context, Form) || any_of(Form.Bodies, [&](Span Body) {
+                   return Context.Files.text(Body).contains(Mark);
+                 });
         }))
       continue;
     Out.change(Rule::TensorCores, ChangeKind::Portable,

@@ -21,7 +21,8 @@ void portHostCalls(const RuleContext &Context, Findings &Out) {
       if (!isStandardPrint(Scan, Index))
         continue;
       const Span Name = Scan.span({Index - 2 - Scan.is(Index - 3, "::"), Index + 1});
-      if (isInFunctionForDevice(Scan, Index) || !Context.Facts.within<RefusedHostName>(Name).empty())
+      if (isInFunctionForDevice(Scan, Index) ||
+          !Context.Facts.within<RefusedHostName>(Name).empty())
         Out.change(Rule::ExecutionSpace, ChangeKind::Portable, {Edit::replace(Name, "::printf")});
     }
   for (const LibraryHostCall &Call : Context.Facts.of<LibraryHostCall>()) {

@@ -120,7 +120,8 @@ private:
         Middle.consume_back(textOf(Pieces.drop_front(Made.Argument + 1))) &&
         (isWord(Middle) || (isSupport(Target) && endsInArgument(Pasted, Made))))
       Chosen.try_emplace(Place, Middle.str());
-    bool NeedsHeader = Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift");
+    bool NeedsHeader =
+        Row && !Row->Header.empty() && StringRef(Target).contains_insensitive("hipshift");
     if (NeedsHeader)
       Headers.emplace(Place, Row->Header);
     std::string Result = textOf(Pieces);

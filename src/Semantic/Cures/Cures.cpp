@@ -353,8 +353,8 @@ private:
       return !Note.isInstantiationNote() &&
              (Path.contains("/c++/") || llvm::sys::path::parent_path(Path) == "/usr/include");
     };
-    if (Callee == "printf" || (Own.Id == diag::err_ref_bad_target &&
-                               Own.selects(0, Target::Host) && any_of(Notes, IsStandard)))
+    if (Callee == "printf" || (Own.Id == diag::err_ref_bad_target && Own.selects(0, Target::Host) &&
+                               any_of(Notes, IsStandard)))
       Unit.add<RefusedHostName>(place());
     for (const ClangReport &Note : Notes) {
       if (Note.Id == diag::note_ovl_candidate_bad_target && Note.selects(3, Target::Device) &&

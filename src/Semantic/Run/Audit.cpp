@@ -183,7 +183,9 @@ bool Audit::wouldSee(uint32_t Header, StringRef Macro, bool TakesArguments) cons
       return false;
     // A macro that takes arguments is expanded only with them, which another macro may supply.
     const bool IsMember = is_contained({"::", ".", "->"}, Scan.text(Index - 1));
-    const bool MayGetArguments = Scan.is(Index + 1, "(") || (!IsMember && (Scan.isWord(Index + 1) || Scan.is(Index + 1, ")") || Scan.is(Index + 1, ",")));
+    const bool MayGetArguments = Scan.is(Index + 1, "(") ||
+                                 (!IsMember && (Scan.isWord(Index + 1) || Scan.is(Index + 1, ")") ||
+                                                Scan.is(Index + 1, ",")));
     return (!TakesArguments || MayGetArguments) &&
            (!Scan.macroAt(Index) || Scan.macroAt(Index)->Name == Index);
   });

@@ -312,8 +312,8 @@ bool Session::instantiate() {
   return Own.Diagnostics.Errors == Before && Own.isSound();
 }
 
-std::variant<PassResult, Sharing> Session::finish(const ParseJob &Job,
-                                                  ArrayRef<LeadingInclude> Leading, const Sharing &Allowed) {
+std::variant<PassResult, Sharing>
+Session::finish(const ParseJob &Job, ArrayRef<LeadingInclude> Leading, const Sharing &Allowed) {
   State &Own = *Data;
   Own.Job = Job;
   llvm::TimeTraceScope Traced("Check", [&] {

@@ -64,8 +64,8 @@ public:
   bool instantiate();
   /// Parses the unit, of whose Leading includes the first were fed in. Either gives its result, or
   /// the most that another try may share.
-  std::variant<PassResult, Sharing> finish(const ParseJob &Job,
-                                           llvm::ArrayRef<LeadingInclude> Leading, const Sharing &Allowed);
+  std::variant<PassResult, Sharing>
+  finish(const ParseJob &Job, llvm::ArrayRef<LeadingInclude> Leading, const Sharing &Allowed);
 
 private:
   struct State;

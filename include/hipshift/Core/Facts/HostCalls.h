@@ -1,4 +1,5 @@
-// Facts about calls of the standard library's host functions in code that is also compiled for the device.
+// Facts about calls of the standard library's host functions in code that is also compiled for the
+// device.
 
 #ifndef HIPSHIFT_CORE_FACTS_HOSTCALLS_H
 #define HIPSHIFT_CORE_FACTS_HOSTCALLS_H

@@ -46,7 +46,8 @@ private:
       Job.Out.warning(Rule::CmakeProbe, Call.Args[First].Where,
                       "an AMD machine has no '" + Call.text(First) +
                           "', so this command now succeeds without asking for the GPUs");
-      Each.Args[First] = {IsNumber ? "${CMAKE_COMMAND} -E echo 80" : "${CMAKE_COMMAND} -E echo \"GPU 0\""};
+      Each.Args[First] = {IsNumber ? "${CMAKE_COMMAND} -E echo 80"
+                                   : "${CMAKE_COMMAND} -E echo \"GPU 0\""};
       return Each.removeArguments(First + 1, Last);
     }
     bool Heading =

@@ -42,21 +42,21 @@ private:
       append_values(Each.After, "if(NOT TARGET " + Known.Target + ")",
                     "  add_library(" + Known.Target + " INTERFACE IMPORTED GLOBAL)", "endif()");
     if (Known.IsGuess)
-      Job.Out.warning(Rule::CmakeProbe, Call.NameSpan,
-                      Known.IsNvidiaOnly
-                          ? "this probe needs CUDA, so it now fails to run, as on a machine with no "
-                            "GPU; if the build needs what it prints, set that by hand"
-                          : "this probe needs CUDA, so it is not run; its results are now those of "
-                            "a machine with one GPU of generation 8.0");
+      Job.Out.warning(
+          Rule::CmakeProbe, Call.NameSpan,
+          Known.IsNvidiaOnly
+              ? "this probe needs CUDA, so it now fails to run, as on a machine with no "
+                "GPU; if the build needs what it prints, set that by hand"
+              : "this probe needs CUDA, so it is not run; its results are now those of "
+                "a machine with one GPU of generation 8.0");
   }
 
   /// A loop or a function asks for several names, and only CMake knows when it is one of these.
   void answerComputed(Values Args, const std::set<std::string> &Names) {
     List Computed, Patterns;
     size_t Result = Name.starts_with("find_") ? 0 : Name.contains("include") ? 1 : Count - 1;
-    for (auto [Index, Arg] : enumerate(Args.take_until([](StringRef Word) {
-           return Word == "HINTS" || Word == "PATHS";
-         })))
+    for (auto [Index, Arg] : enumerate(
+             Args.take_until([](StringRef Word) { return Word == "HINTS" || Word == "PATHS"; })))
       if (Index != Result && StringRef(Arg).contains("${"))
         Computed.push_back(Arg);
     for (const std::string &Wanted : Names)
@@ -69,9 +69,10 @@ private:
     StringRef Found = Name == "find_library"      ? " amdhip64)"
                       : Name.starts_with("find_") ? " hip/hip_runtime.h)"
                                                   : " TRUE CACHE INTERNAL \"\")";
-    append_values(Each.After,
-                  ("  " + (Name.starts_with("find_") ? Name : "set") + "(" + Args[Result] + Found).str(),
-                  "else()", "  " + Original, "endif()");
+    append_values(
+        Each.After,
+        ("  " + (Name.starts_with("find_") ? Name : "set") + "(" + Args[Result] + Found).str(),
+        "else()", "  " + Original, "endif()");
   }
 
   void editPathTests() {

@@ -115,8 +115,8 @@ private:
           make::programNamed(Wanted) == make::Program::Nvidia) {
         Each.Args[Call.find("REQUIRED")].Removed = true;
         Job.Out.warning(Rule::NvidiaProgram, Call.Args[Index].Where,
-                        "'" + Wanted + "' is NVIDIA's, and is no longer required: " +
-                            make::adviceFor(Wanted));
+                        "'" + Wanted +
+                            "' is NVIDIA's, and is no longer required: " + make::adviceFor(Wanted));
         return;
       }
       // Its presence tells a build that it has a GPU. The commands that run it are answered.

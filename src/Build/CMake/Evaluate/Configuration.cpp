@@ -121,7 +121,8 @@ private:
   void readToolchain() {
     if (std::string Path = State.get("CMAKE_TOOLCHAIN_FILE"); !Path.empty())
       State.include(State.absolute(Path));
-    for (std::string Flags : {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_FLAGS", "CMAKE_HIP_FLAGS"})
+    for (std::string Flags :
+         {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS", "CMAKE_CUDA_FLAGS", "CMAKE_HIP_FLAGS"})
       if (!State.lookup(Flags))
         State.setCache(Flags, State.get(Flags + "_INIT"));
   }

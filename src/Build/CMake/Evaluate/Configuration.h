@@ -66,9 +66,9 @@ struct Configuration {
   /// By command, the toolkit's names that it looks for without spelling them.
   std::map<Span, std::set<std::string>> ComputedNames;
   std::set<std::string> ComputedTargets; ///< As by `CUDA::${name}`.
-  std::set<Span> AsOnNvidia;   ///< The questions that get the answer of NVIDIA's machine.
+  std::set<Span> AsOnNvidia;             ///< The questions that get the answer of NVIDIA's machine.
   std::set<Span> NvidiaProbes; ///< Those that the two vendors' machines answer differently.
-  unsigned Stops = 0; ///< The fatal messages that it reached.
+  unsigned Stops = 0;          ///< The fatal messages that it reached.
   bool UsesCuda = false;
   bool UsesHip = false;
   /// The top folder enables CUDA or HIP as a language, so all folders have it.

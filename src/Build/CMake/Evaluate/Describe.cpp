@@ -177,7 +177,8 @@ private:
       if (!is_contained(Flags.IncludeFolders, Folder))
         Flags.IncludeFolders.push_back(Folder);
     for (List *Paths : {&Flags.IncludeFolders, &Flags.ForcedIncludes}) {
-      erase_if(*Paths, [](StringRef Path) { return Path.starts_with(BuildRoot) || toolkitPart(Path); });
+      erase_if(*Paths,
+               [](StringRef Path) { return Path.starts_with(BuildRoot) || toolkitPart(Path); });
       for (std::string &Path : *Paths)
         Path = Files.relativePath(Path).value_or(Path);
     }

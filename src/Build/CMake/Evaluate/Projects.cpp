@@ -147,11 +147,13 @@ void reportLostCode(const Workspace &Tree, const Project &Default, Findings &Out
     return;
   // The first that does the harm by itself.
   Span Cause = *Probes.begin();
-  for (Span Probe : make_range(Probes.begin(), std::next(Probes.begin(), std::min(Probes.size(), MostProbes)))) {
+  for (Span Probe :
+       make_range(Probes.begin(), std::next(Probes.begin(), std::min(Probes.size(), MostProbes)))) {
     std::set<Span> Others = Probes;
     Others.erase(Probe);
     const Configuration Trial = configure(Tree, *Default.Top, Default.Settings, Others);
-    if (Stops ? Trial.Stops > OnNvidia.Stops : countGpuUnits(UnitsOf(Trial)) < countGpuUnits(Whole)) {
+    if (Stops ? Trial.Stops > OnNvidia.Stops
+              : countGpuUnits(UnitsOf(Trial)) < countGpuUnits(Whole)) {
       Cause = Probe;
       break;
     }

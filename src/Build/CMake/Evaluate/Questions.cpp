@@ -38,7 +38,9 @@ void ask(const Command &Call, Values Args, const Workspace &Tree, Interpreter &S
     if (!Known->IsNvidiaOnly && !Call.has(Name) && Call.Name != "find_program")
       Out.ComputedNames[Call.Where].insert(Name);
     if (Known->Found && StringRef(Call.Name).starts_with("find_"))
-      State.setCache(Args[0], (UsualToolkitRoot + (Call.Name == "find_path" ? "/include" : "/lib64/" + Name)).str());
+      State.setCache(
+          Args[0],
+          (UsualToolkitRoot + (Call.Name == "find_path" ? "/include" : "/lib64/" + Name)).str());
   }
   for (const std::string &Word : Args)
     if (StringRef(Word).starts_with("CUDA::") && !Call.has(Word) &&

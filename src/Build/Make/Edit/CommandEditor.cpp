@@ -306,7 +306,8 @@ void CommandEditor::feedVersion(ArrayRef<Word> Words, size_t Program, Replacemen
     // A `#` would start a comment in a Makefile.
     std::string Format = join(split(join(Lines, "\\n"), '#'), "\\043");
     StringRef Name = Words[Program].Raw.ltrim("@+-");
-    New[Program] = (Words[Program].Raw.drop_back(Name.size()) + "printf '" + Format + "\\n' | " + Name).str();
+    New[Program] =
+        (Words[Program].Raw.drop_back(Name.size()) + "printf '" + Format + "\\n' | " + Name).str();
     New[Index] = "";
   }
 }

@@ -45,7 +45,9 @@ std::string translate(StringRef Text, Arguments Sets) {
     return Left;
   }
   StringRef To = StringRef(Sets[1]).trim("[:]");
-  return To == "lower" || To == "a-z" ? Text.lower() : To == "upper" || To == "A-Z" ? Text.upper() : Text.str();
+  return To == "lower" || To == "a-z"   ? Text.lower()
+         : To == "upper" || To == "A-Z" ? Text.upper()
+                                        : Text.str();
 }
 
 class Shell {

@@ -179,7 +179,8 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
   for (const std::string &Setting : testedSettings(Project, Best)) {
     if (cudaUse(Best) == 2)
       break;
-    // A stop that only a variable's own default leads to comes from a question that was not answered.
+    // A stop that only a variable's own default leads to comes from a question that was not
+    // answered.
     if (StringRef Name = StringRef(Setting).split('=').first;
         !Best.Stops.empty() && Best.Values.count(Name) && !namesGpu(Setting) &&
         any_of(Best.Invocations, [](const Invocation &Command) {

@@ -181,8 +181,9 @@ private:
       Line.Value = Code;
       std::optional<Reference> Call = leadingReference(Code);
       // It may expand to a rule, unless it calls a function that gives no text.
-      InRule = Code.contains('$') &&
-               !(Call && is_contained({"error", "warning", "info", "eval", "shell"}, Call->Function));
+      InRule =
+          Code.contains('$') &&
+          !(Call && is_contained({"error", "warning", "info", "eval", "shell"}, Call->Function));
       // Make does not look at the lines of an arm that it skips.
       if (!Code.contains('$') && Tests.empty())
         fail(Code, "this is no rule, assignment or directive (a recipe line starts with a tab)");

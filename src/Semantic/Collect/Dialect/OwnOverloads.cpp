@@ -114,7 +114,8 @@ void checkHalfComparison(CollectContext &Unit, const CXXOperatorCallExpr &Use,
 bool isDerivedVector(const Expr *Operand) {
   const CXXRecordDecl *Class = Operand->getType()->getAsCXXRecordDecl();
   return Class && Class->hasDefinition() &&
-         any_of(Class->bases(), [](const CXXBaseSpecifier &Base) { return asVector(Base.getType()); });
+         any_of(Class->bases(),
+                [](const CXXBaseSpecifier &Base) { return asVector(Base.getType()); });
 }
 
 bool dependedOnParameter(const Expr *Operand) {
@@ -172,11 +173,14 @@ public:
       if (std::optional<Vector> Type = asVector(E->subExpressions().front()->getType()))
         Failed.push_back(*Type);
     // With such a class on both sides, HIP's operators are ambiguous.
-    if (ArrayRef<Expr *> Sides = E->subExpressions(); Sides.size() == 2 && all_of(Sides, isDerivedVector))
-      if (std::optional<Token> Between = Lexer::findNextToken(
-              Unit.sources().getSpellingLoc(Sides[0]->getEndLoc()), Unit.sources(), Unit.Compiler.getLangOpts());
+    if (ArrayRef<Expr *> Sides = E->subExpressions();
+        Sides.size() == 2 && all_of(Sides, isDerivedVector))
+      if (std::optional<Token> Between =
+              Lexer::findNextToken(Unit.sources().getSpellingLoc(Sides[0]->getEndLoc()),
+                                   Unit.sources(), Unit.Compiler.getLangOpts());
           Between && getBinOpPrecedence(Between->getKind(), true, true) > prec::Conditional)
-        restoreConversions(Sides, Between->getLocation(), tok::getPunctuatorSpelling(Between->getKind()), Function);
+        restoreConversions(Sides, Between->getLocation(),
+                           tok::getPunctuatorSpelling(Between->getKind()), Function);
     return true;
   }
 

@@ -16,7 +16,8 @@ static bool isProduct(const FunctionDecl *Function) {
 }
 
 void collectProducts(CollectContext &Unit) {
-  if (!Unit.OnDevice || Unit.context().Idents.find("multiplyByShuffles") == Unit.context().Idents.end())
+  if (!Unit.OnDevice ||
+      Unit.context().Idents.find("multiplyByShuffles") == Unit.context().Idents.end())
     return;
   for (const FunctionDecl *Kernel : Unit.shared<DeviceCode>().functions()) {
     if (!Kernel->hasAttr<CUDAGlobalAttr>())

@@ -63,9 +63,9 @@ void Togetherness::walk(const Stmt *Node, bool Apart) {
   noteChange(*Node, Apart);
   const auto *Lambda = dyn_cast<LambdaExpr>(Node);
   // A lambda's body is walked where it is called, and shows what it does to a captured variable.
-  for (const Expr *Captured : Lambda ? ArrayRef(Lambda->capture_init_begin(),
-                                                Lambda->capture_init_end())
-                                     : ArrayRef<Expr *>())
+  for (const Expr *Captured :
+       Lambda ? ArrayRef(Lambda->capture_init_begin(), Lambda->capture_init_end())
+              : ArrayRef<Expr *>())
     PlainUses.insert(Captured);
   for (const Stmt *Child : Node->children())
     if (!Lambda || Child != Lambda->getBody())

@@ -262,7 +262,7 @@ def main() -> None:
     cases = []
     for row in rows:
         own = [case for case in candidates(row) if case.text in wanted]
-        if not own and row.result != "derived":
+        if not own:
             sys.exit(f"sweep.py: no recorded statement tests the row {row.pattern}; record again")
         wanted -= {case.text for case in own}
         cases += [(row, case) for case in own]
