@@ -2,6 +2,7 @@
 
 #include "Build/Make/Syntax/ShellLoops.h"
 #include "Database.h"
+#include "RuleChooser.h"
 #include "hipshift/Project/Discover.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,13 +15,10 @@ using namespace llvm;
 namespace hipshift::make {
 namespace {
 
-constexpr unsigned MaxChain = 2;
 constexpr unsigned MaxDepth = 200;
 constexpr size_t MostSubMakes = 20'000;
 /// Of the targets of one Makefile that are visited again, for goals that set variables.
 constexpr size_t MostRevisits = 500;
-
-using Names = std::vector<std::string>;
 
 /// One start of `make`.
 struct Request {
@@ -46,54 +44,16 @@ struct Session {
   std::map<std::string, std::vector<size_t>> Linkers; ///< By that path's stem, as `libNAME`.
 };
 
-struct Choice {
-  const MakeRule *Maker = nullptr;
-  std::string Stem;
-  Names Prerequisites;
-};
-
-const std::vector<MakeRule> &builtInRules() {
-  static const std::vector<MakeRule> Rules = [] {
-    auto Make = [](const char *Target, const char *Source, StringRef Recipe) {
-      return MakeRule{{Target}, {}, {Source}, {}, {{Recipe, {}}}};
-    };
-    StringRef CompileCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) -c -o $@ $<";
-    StringRef LinkCxx = "$(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@";
-    return std::vector{
-        Make("%.o", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) -c -o $@ $<"),
-        Make("%.o", "%.cc", CompileCxx),
-        Make("%.o", "%.C", CompileCxx),
-        Make("%.o", "%.cpp", CompileCxx),
-        Make("%", "%.o", "$(CC) $(LDFLAGS) $^ $(LDLIBS) -o $@"),
-        Make("%", "%.c", "$(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@"),
-        Make("%", "%.cc", LinkCxx),
-        Make("%", "%.cpp", LinkCxx)};
-  }();
-  return Rules;
-}
-
 void start(Session &Shared, const Request &Asked);
 
 class Planner {
 public:
   Planner(Session &Shared, const Request &Asked, FileId Entry, Database &Data)
       : Shared(Shared), Asked(Asked), Entry(Entry), Data(Data), Vars(Data.Vars),
+        Rules(Shared.Project, Asked.Folder, Data, Shared.Result.Copied),
         InDefaultGoal(Asked.InDefaultGoal), Depth(Asked.Depth) {
-    for (const MakeRule &Each : Data.Rules) {
-      if (Each.isPattern() && !Each.Recipe.empty())
-        Patterns.push_back(&Each);
-      for (const std::string &Target : Each.Targets)
-        if (!Each.isPattern())
-          Explicit[Target].push_back(&Each);
-    }
-    append_range(Patterns, make_pointer_range(builtInRules()));
     for (const TargetVariable &Each : Data.TargetVariables)
       OwnVariables[StringRef(Each.Target).contains('%') ? "%" : Each.Target].push_back(&Each);
-    WordList Folders;
-    std::string Listed = Vars.valueOf("VPATH");
-    SplitString(Listed, Folders, " \t:");
-    for (StringRef Each : Folders)
-      Data.SearchPaths.emplace_back("%", Each);
   }
 
   void buildGoals() {
@@ -107,7 +67,7 @@ public:
     // A goal's variables reach its prerequisites, whose commands then differ from goal to goal.
     if (!Asked.Goals.empty() && !Data.TargetVariables.empty())
       buildAfresh(defaultGoal());
-    for (const auto &[Target, Rules] : Explicit) {
+    for (const std::string &Target : make_first_range(Rules.explicitRules())) {
       if (StringRef(Target).starts_with(".") && !StringRef(Target).contains('/'))
         continue;
       if (!Built.count(Target) && !OwnVariables[Target].empty() && Revisits < MostRevisits)
@@ -133,79 +93,6 @@ private:
     return Asked.OuterTarget.empty() ? Vars.valueOf("@") : Asked.OuterTarget;
   }
 
-  /// The name under which a file of the project is found, through the search paths.
-  std::optional<std::string> search(const std::string &Name) const {
-    if (std::string Path = Tree::resolve(Asked.Folder, Name);
-        Shared.Project.exists(Path) || Shared.Result.Copied.count(Path))
-      return Name;
-    for (const auto &[Pattern, Folder] : Data.SearchPaths)
-      if (std::string Path = joinPaths(Folder, Name);
-          matchStem(Pattern, Name) && Shared.Project.exists(Tree::resolve(Asked.Folder, Path)))
-        return Path;
-    return std::nullopt;
-  }
-
-  std::optional<Choice> match(const MakeRule &Pattern, StringRef Target) const {
-    for (StringRef Own : Pattern.Targets) {
-      StringRef Name = Own.contains('/') ? Target : sys::path::filename(Target);
-      std::optional<StringRef> Stem = matchStem(Own, Name);
-      if (!Stem || Stem->empty())
-        continue;
-      std::string Folder = Target.drop_back(Name.size()).str();
-      Choice Found{&Pattern, Folder + Stem->str(), {}};
-      for (StringRef Needed : Pattern.Prerequisites)
-        Found.Prerequisites.push_back((Needed.contains('%') ? Folder : "") +
-                                      withStem(Needed, *Stem));
-      return Found;
-    }
-    return std::nullopt;
-  }
-
-  /// Only the first prerequisite decides, as the others may be made in ways that are not seen.
-  Choice choosePattern(StringRef Target, unsigned Chain) const {
-    for (unsigned Length = 0; Length <= Chain; ++Length) {
-      Choice Best;
-      for (const MakeRule *Pattern : Patterns) {
-        std::optional<Choice> Found = match(*Pattern, Target);
-        bool MatchesAnything = Pattern->Targets.front() == "%";
-        if (!Found || (Best.Maker && Best.Stem.size() <= Found->Stem.size()) ||
-            (MatchesAnything && (Chain < MaxChain || search(Target.str()))))
-          continue;
-        StringRef Source = Found->Prerequisites.empty() ? "" : StringRef(Found->Prerequisites[0]);
-        if (Source.empty() || Explicit.count(Source.str()) || search(Source.str()) ||
-            (Length > 0 && choosePattern(Source, Length - 1).Maker))
-          Best = std::move(*Found);
-      }
-      if (Best.Maker)
-        return Best;
-    }
-    return {};
-  }
-
-  Choice choose(const std::string &Target, Names &OrderOnly) const {
-    Choice Result;
-    if (auto Found = Explicit.find(Target); Found != Explicit.end()) {
-      for (const MakeRule *Each : Found->second) {
-        StringRef Stem = matchStem(Each->StaticPattern, Target).value_or("");
-        Names Own;
-        for (const std::string &Needed : Each->Prerequisites)
-          Own.push_back(Each->StaticPattern.empty() ? Needed : withStem(Needed, Stem));
-        Names &All = Result.Prerequisites;
-        All.insert(Each->Recipe.empty() ? All.end() : All.begin(), Own.begin(), Own.end());
-        append_range(OrderOnly, Each->OrderOnly);
-        if (!Each->Recipe.empty()) {
-          Result.Maker = Each;
-          Result.Stem = Stem.empty() ? StringRef(Target).rsplit('.').first : Stem;
-        }
-      }
-    }
-    if (Result.Maker)
-      return Result;
-    Choice Implicit = choosePattern(Target, MaxChain);
-    append_range(Implicit.Prerequisites, Result.Prerequisites);
-    return Implicit;
-  }
-
   void build(const std::string &Target) {
     SaveAndRestore Deeper(Depth, Depth + 1);
     if (Depth > MaxDepth)
@@ -224,7 +111,7 @@ private:
       }
     }
     Names OrderOnly, Found;
-    Choice Chosen = choose(Target, OrderOnly);
+    Choice Chosen = Rules.choose(Target, OrderOnly);
     for (const std::string &Needed : concat<std::string>(OrderOnly, Chosen.Prerequisites))
       build(Needed);
     if (!Chosen.Maker)
@@ -232,7 +119,7 @@ private:
     std::set<std::string> Seen;
     for (const std::string &Needed : Chosen.Prerequisites)
       if (Seen.insert(Needed).second)
-        Found.push_back(search(Needed).value_or(Needed));
+        Found.push_back(Rules.search(Needed).value_or(Needed));
     Own.bind("@", Target);
     Own.bind("*", Chosen.Stem);
     Own.bind("<", Found.empty() ? "" : Found.front());
@@ -386,8 +273,7 @@ private:
   FileId Entry;
   Database &Data;
   Variables &Vars;
-  std::map<std::string, std::vector<const MakeRule *>> Explicit;
-  std::vector<const MakeRule *> Patterns;
+  RuleChooser Rules;
   std::map<std::string, std::vector<const TargetVariable *>> OwnVariables; ///< `%` for patterns.
   std::set<std::string> Built;
   size_t Revisits = 0;
