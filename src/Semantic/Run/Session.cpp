@@ -324,7 +324,7 @@ Session::finish(const ParseJob &Job, ArrayRef<LeadingInclude> Leading, const Sha
                          Allowed.Reason.empty() ? "" : "; fewer, as " + Allowed.Reason)
         .str();
   });
-  const Sharing Alone{static_cast<unsigned>(Own.Layers.size()), /*Includes=*/false};
+  Sharing Alone{static_cast<unsigned>(Own.Layers.size()), /*Includes=*/false};
   size_t Ahead = Own.Order ? Own.Order->size() : 0;
   auto IsUndisturbed = [&](const LeadingInclude &Open) { return Own.Order->isUndisturbed(Open); };
   if (Ahead > 0 && !(IsUndisturbed({{}, Own.mainPath(), {}, 0}) &&
