@@ -114,6 +114,17 @@ static bool alreadyIncludes(const RuleContext &Context, const Source &In, uint32
   return false;
 }
 
+/// Adds Start and all that it includes to Read, and returns those that were not there.
+static std::vector<FileId> readFirst(const Project &Code, FileId Start, std::set<FileId> &Read) {
+  std::vector<FileId> New;
+  for (SmallVector<FileId> Pending{Start}; !Pending.empty();)
+    if (FileId Next = Pending.pop_back_val(); Next != NoFile && Read.insert(Next).second) {
+      New.push_back(Next);
+      append_range(Pending, Code[Next].Included);
+    }
+  return New;
+}
+
 /// For each file that is included inside a namespace, a class or a function, those includes.
 static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code,
                                                             HiddenScopes &Hidden) {
@@ -128,16 +139,19 @@ static std::map<FileId, std::vector<Span>> includesInScopes(const Project &Code,
           Hidden.surround(In, Token))
         Found[Own].push_back(Line.Where);
     }
-  // What such a file includes is in the same scopes.
-  for (const auto &[Outer, Places] : std::map(Found)) {
-    SmallSet<FileId, 8> Seen;
-    for (SmallVector<FileId> Pending{Outer}; !Pending.empty();)
-      for (FileId Inner : Code[Pending.pop_back_val()].Included)
-        if (Inner != NoFile && Inner != Outer && Seen.insert(Inner).second) {
-          append_range(Found[Inner], Places);
-          Pending.push_back(Inner);
-        }
-  }
+  // What such a file includes is in the same scopes, unless an earlier line has read it.
+  const std::map<FileId, std::vector<Span>> Direct = Found;
+  for (const auto &[Outer, Places] : Direct)
+    for (Span Place : Places) {
+      const Source &In = Code[Place.File];
+      std::set<FileId> Read{Place.File};
+      for (auto [Line, Own] : zip(In.Scan.Includes, In.Included))
+        if (Line.Where.Begin < Place.Begin && !Direct.count(Own))
+          readFirst(Code, Own, Read);
+      for (FileId Inner : readFirst(Code, Outer, Read))
+        if (Inner != Outer)
+          Found[Inner].push_back(Place);
+    }
   return Found;
 }
 

@@ -201,11 +201,16 @@ private:
     std::optional<Reference> Variable = soleReference(Text);
     auto IsHost = [](Program Kind) { return Kind == Program::Host; };
     auto IsOther = [&](Program Kind) { return !IsHost(Kind) && !takesNvccFlags(Kind); };
+    // A sub-make has a variable of its own.
+    auto IsRead = [&](StringRef Value) {
+      FileId Holder = Project.locate(Value).File;
+      return Holder == Entry || Edits.Included.count(Holder);
+    };
     std::vector<StringRef> Values;
     for (const Family &Group : Families)
       if (Variable && Group.Makefiles.count(Entry) && Group.Values.mayRun(Name, IsOther))
         for (const Site &Each : Group.Sites)
-          if (Each.Kind == Site::Value && Each.Name == Variable->name() &&
+          if (Each.Kind == Site::Value && Each.Name == Variable->name() && IsRead(Each.Text) &&
               Group.Values.mayRun({Each.Text, Each.Text.str()}, IsHost))
             Values.push_back(trimBlanks(Each.Text));
     return Values.empty() ? std::vector{Text} : Values;
