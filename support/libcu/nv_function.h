@@ -5,7 +5,9 @@
 #define HIPSHIFT_NV_FUNCTION_H
 
 #if defined(__CUDACC__) && !defined(__HIP__)
+#if __has_include(<nvfunctional>) // The toolkit may be installed without it.
 #include <nvfunctional>
+#endif
 #else
 
 #include "both_sides.h"

@@ -9,7 +9,9 @@
 #include "c_api.h"
 
 #if !HIPSHIFT_FOR_AMD
+#if __has_include(<nvml.h>) // The toolkit may be installed without it.
 #include <nvml.h>
+#endif
 #else
 
 #include "monitoring_types.h"
