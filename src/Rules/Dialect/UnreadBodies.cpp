@@ -36,17 +36,54 @@ static Edit directiveAt(const File &In, uint32_t Offset, const Twine &Directive)
   return Edit::insert(In.Id, Offset, In.lineEnd() + Directive + In.lineEnd());
 }
 
+/// What the host pass must not see of the constructor whose member initialisers hold Where: from
+/// their colon on, or all of it if its class declares it apart. Invalid if there is none.
+static Span constructorAround(const RuleContext &Context, Span Where) {
+  const ScannedFile &Scan = Context.scan(Where.File);
+  const uint32_t Token = Scan.tokenAt(Where.Begin);
+  // A braced initialiser looks like a body too, so the last one counts.
+  const auto Function = find_if(reverse(Scan.Scopes), [&](const Scope &Own) {
+    return Own.Kind == ScopeKind::Function && Own.Head.First <= Token && Token < Own.Head.End;
+  });
+  if (Function == Scan.Scopes.rend() || Scan.macroAt(Token) || !Scan.is(Function->Body.End, "}"))
+    return {};
+  uint32_t Colon = Function->Head.First;
+  while (Colon < Token && !Scan.is(Colon, "("))
+    ++Colon;
+  while (Colon < Token && !Scan.is(Colon, ":"))
+    Colon = (Scan.is(Colon, "(") ? std::min(Scan.partner(Colon), Token) : Colon) + 1;
+  if (Colon >= Token)
+    return {};
+  const bool InClass =
+      Function->Parent != None && Scan.Scopes[Function->Parent].Kind == ScopeKind::Class;
+  const Span Hidden = Scan.span({InClass ? Colon : Function->Head.First, Function->Body.End + 1});
+  return Scan.armAt(Hidden.Begin) == Scan.armAt(Hidden.End - 1) ? Hidden : Span();
+}
+
 static void hideFromHostPass(const RuleContext &Context, Findings &Out) {
-  std::set<Span> Bodies;
+  constexpr StringLiteral Opening = "#if !defined(__HIP__) || defined(__HIP_DEVICE_COMPILE__)";
+  std::set<Span> Bodies, Constructors;
   for (const ArrayRef<DeviceBodyError> Errors : Context.Facts.byPlace<DeviceBodyError>())
-    if (none_of(Errors, [](const DeviceBodyError &Error) { return Error.OnDevice; }))
+    if (none_of(Errors, [](const DeviceBodyError &Error) { return Error.OnDevice; })) {
       Bodies.insert(bodyAround(Context, Errors.front().Where));
-  for (const Span Body : make_filter_range(Bodies, std::mem_fn(&Span::valid))) {
+      Constructors.insert(constructorAround(Context, Errors.front().Where));
+    }
+  Bodies.erase(Span());
+  Constructors.erase(Span());
+  for (const Span Whole : Constructors) {
+    const File &In = Context.Files[Whole.File];
+    const std::string Declaration = "#else" + In.lineEnd().str() + ";" + In.lineEnd().str();
+    Out.change(
+        Rule::UnreadBody, ChangeKind::Portable,
+        {directiveAt(In, Whole.Begin, Opening),
+         directiveAt(In, Whole.End, (In.Text[Whole.Begin] == ':' ? Declaration : "") + "#endif")});
+  }
+  for (const Span Body : Bodies) {
     const File &In = Context.Files[Body.File];
-    Out.change(Rule::UnreadBody, ChangeKind::Portable,
-               {directiveAt(In, Body.Begin + 1,
-                            "#if !defined(__HIP__) || defined(__HIP_DEVICE_COMPILE__)"),
-                directiveAt(In, Body.End - 1, "#endif")});
+    if (none_of(Constructors, [&](Span Whole) { return Whole.contains(Body); }))
+      Out.change(
+          Rule::UnreadBody, ChangeKind::Portable,
+          {directiveAt(In, Body.Begin + 1, Opening), directiveAt(In, Body.End - 1, "#endif")});
   }
 }
 

@@ -11,13 +11,14 @@ bool Place::overlaps(const Place &Other) const {
   const bool IsPointer = Variable && Variable->getType()->isPointerType();
   return Root != Nowhere && Root == Other.Root && Variable == Other.Variable &&
          (!Member || !Other.Member || Member == Other.Member) &&
+         (!Element || !Other.Element || Element == Other.Element) &&
          (ThroughPointer == Other.ThroughPointer || !IsPointer);
 }
 
 bool Place::operator==(const Place &Other) const {
-  return std::tie(Root, Variable, Member, ThroughPointer, InCallee, AssumedOf) ==
+  return std::tie(Root, Variable, Member, ThroughPointer, InCallee, AssumedOf, Element) ==
          std::tie(Other.Root, Other.Variable, Other.Member, Other.ThroughPointer, Other.InCallee,
-                  Other.AssumedOf);
+                  Other.AssumedOf, Other.Element);
 }
 
 bool Effects::changes(const Place &Where) const {
@@ -98,6 +99,21 @@ static Place objectOf(const CallExpr &Call) {
   return argumentsOf(Call).size() < Call.getNumArgs() ? placeOf(*Call.getArg(0)) : Place();
 }
 
+/// The N of a call like `get<N>(tuple)` or `tuple.get<N>()`, which hands out one element.
+static std::optional<int64_t> elementTakenBy(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const TemplateArgumentList *Given = Callee ? Callee->getTemplateSpecializationArgs() : nullptr;
+  if (!Given || Given->size() == 0 || Given->get(0).getKind() != TemplateArgument::Integral ||
+      !Call.isGLValue() || argumentsOf(Call).size() != (isa<CXXMemberCallExpr>(Call) ? 0 : 1))
+    return std::nullopt;
+  return Given->get(0).getAsIntegral().tryExtValue();
+}
+
+static Place elementOf(Place Whole, const CallExpr &Call) {
+  Whole.Element = Whole.Element ? Whole.Element : elementTakenBy(Call);
+  return Whole;
+}
+
 Place placeOf(const Expr &Whole) {
   const Expr &E = *Whole.IgnoreImplicit()->IgnoreParenCasts();
   if (const auto *Use = dyn_cast<DeclRefExpr>(&E); Use && isa<VarDecl>(Use->getDecl())) {
@@ -127,9 +143,9 @@ Place placeOf(const Expr &Whole) {
     return {};
   // A function that hands out a reference: to its object, to its argument, or to a single instance.
   if (const Place Object = objectOf(*Call); Object.Root != Place::Nowhere)
-    return throughPointer(Object);
+    return elementOf(throughPointer(Object), *Call);
   if (Call->getNumArgs() > 0)
-    return placeOf(*Call->getArg(0));
+    return elementOf(placeOf(*Call->getArg(0)), *Call);
   return Call->getDirectCallee() && Call->isGLValue()
              ? Place{Place::Declared, Call->getDirectCallee()->getCanonicalDecl()}
              : Place();
@@ -173,6 +189,8 @@ void EffectFinder::add(const Stmt *S, Effects &Found) {
 }
 
 void EffectFinder::addCall(const CallExpr &Call, Effects &Found) {
+  if (elementTakenBy(Call) && !Unit.inProject(Call.getDirectCallee()->getLocation()))
+    return;
   if (const FunctionDecl *Callee = Call.getDirectCallee())
     addInvocation({*Callee, objectOf(Call), argumentsOf(Call)}, Found);
   else
@@ -202,6 +220,7 @@ void EffectFinder::addInvocation(const Invocation &Call, Effects &Found) {
              Parameter->getFunctionScopeIndex() < Call.Arguments.size())
       Outer = passedBy(*Call.Arguments[Parameter->getFunctionScopeIndex()]);
     Outer.Member = Outer.Member ? Outer.Member : Own.Member;
+    Outer.Element = Outer.Element ? Outer.Element : Own.Element;
     Outer.InCallee = true;
     Outer.AssumedOf = Own.AssumedOf;
     return Outer;

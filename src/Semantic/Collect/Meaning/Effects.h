@@ -9,6 +9,7 @@
 
 #include "DeviceCode.h"
 #include <map>
+#include <optional>
 
 namespace hipshift {
 
@@ -24,6 +25,9 @@ struct Place {
 
   /// The function without a body in this unit that is only assumed to make the access.
   const clang::FunctionDecl *AssumedOf = nullptr;
+
+  /// The outermost N of a call like `get<N>(tuple)`, if only that element is meant.
+  std::optional<int64_t> Element = std::nullopt;
 
   bool overlaps(const Place &Other) const;
   bool operator==(const Place &Other) const;
