@@ -31,6 +31,20 @@ const ProjectUnit *Project::findUnit(FileId Id) const {
 
 namespace {
 
+/// An include that spells out the toolkit's folder, as `/usr/local/cuda/include/cuda.h` does,
+/// stands for the header alone.
+void dropToolkitFolders(const FileSet &Files, const Mappings &Tables, Project &Code) {
+  for (Source &In : Code.Sources)
+    for (Include &Line : In.Scan.Includes) {
+      const auto [Folder, Name] = Line.Name.rsplit("/include/");
+      const StringRef Path = Line.Name.ltrim("./");
+      if (Folder.contains_insensitive("cuda") && Tables.findHeader(Name) &&
+          !(sys::path::is_absolute(Line.Name) && Files.relativePath(Line.Name)) &&
+          none_of(Files, [&](const File &Own) { return StringRef(Own.Path).ends_with(Path); }))
+        Line.Name = Name;
+    }
+}
+
 void scanAll(const FileSet &Files, unsigned Jobs, Project &Code) {
   std::vector<const File *> Wanted;
   for (const File &Each : Files)
@@ -308,6 +322,7 @@ Project analyseProject(const FileSet &Files, const Mappings &Tables, const Build
   TimeTraceScope Traced("Scan sources");
   Project Code;
   scanAll(Files, Jobs, Code);
+  dropToolkitFolders(Files, Tables, Code);
   classifyArms(Code);
   Analysis(Files, Tables, Model, Extra, Code).run();
   return Code;

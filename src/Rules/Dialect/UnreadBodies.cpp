@@ -25,17 +25,6 @@ static Span bodyAround(const RuleContext &Context, Span Where) {
   return Scan.armAt(Body.Begin) == Scan.armAt(Body.End - 1) ? Body : Span();
 }
 
-/// A directive on a line of its own at Offset, which has only blanks or code beside it.
-static Edit directiveAt(const File &In, uint32_t Offset, const Twine &Directive) {
-  const StringRef Text = In.Text;
-  const uint32_t Start = lineStart(Text, Offset), Next = nextLineStart(Text, Offset);
-  if (Text.slice(Start, Offset).trim().empty())
-    return Edit::insert(In.Id, Start, Directive + In.lineEnd());
-  if (Text.slice(Offset, Next).trim().empty() && Text[Next - 1] == '\n')
-    return Edit::insert(In.Id, Next, Directive + In.lineEnd());
-  return Edit::insert(In.Id, Offset, In.lineEnd() + Directive + In.lineEnd());
-}
-
 /// What the host pass must not see of the constructor whose member initialisers hold Where: from
 /// their colon on, or all of it if its class declares it apart. Invalid if there is none.
 static Span constructorAround(const RuleContext &Context, Span Where) {

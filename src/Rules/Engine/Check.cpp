@@ -4,6 +4,7 @@
 #include "DeadArms.h"
 #include "Rules/Names/NameFinder.h"
 #include "Stages.h"
+#include "Trust.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Core/Facts/Errors.h"
 #include "hipshift/Core/Facts/Names.h"
@@ -20,29 +21,21 @@ namespace {
 
 class Checker {
 public:
-  Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out) {
+  Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out), Trusted(Context, Out.Changes) {
     for (const Diagnostic &Said : Out.Diagnostics) {
       if (Said.Level != Severity::Error || !Said.Where.valid())
         continue;
-      Explained.insert(lineOf(Said.Where));
+      Explained.insert(Context.lineOf(Said.Where));
       if (Said.Id == Rule::UnknownName)
         UnknownNames.insert(Context.Files.text(Said.Where));
       for (const Note &Other : Said.Notes)
         if (Other.Where.valid())
-          Explained.insert(lineOf(Other.Where));
+          Explained.insert(Context.lineOf(Other.Where));
     }
-    if (!Context.Facts.of<CompilerError>().empty())
-      for (const Change &Made : Out.Changes)
-        Edited.insert(lineOf(Made.Edits.front().Where));
   }
 
   void run() {
-    for (const MissingInclude &Missing : Context.Facts.of<MissingInclude>())
-      Incomplete.insert(checkOf(Missing));
-    // What stands in for a configured header is a guess.
-    for (const ProjectUnit &Unit : Context.Code.Units)
-      if (any_of(Unit.Closure, [&](FileId Id) { return Context.Files[Id].IsTemplate; }))
-        WithStandIns.insert(Unit.File);
+    reportDoubt();
     for (const MissingInclude &Missing : Context.Facts.of<MissingInclude>())
       reportMissing(Missing);
     // The default build on the newest release speaks first, and the others add only what is new.
@@ -55,7 +48,7 @@ public:
       return RankOf(A) < RankOf(B);
     });
     erase_if(Errors,
-             [&](const CompilerError *Error) { return !isTrusted(*Error) || isExplained(*Error); });
+             [&](const CompilerError *Error) { return !Trusted.holds(*Error) || isExplained(*Error); });
     for (const CompilerError *Error : Errors)
       if (Error->Kind == ErrorKind::ErrorDirective)
         Stops.try_emplace(checkOf(*Error), Error);
@@ -66,18 +59,11 @@ public:
   }
 
 private:
-  using CheckId = std::tuple<FileId, uint16_t, uint8_t>;
-  static CheckId checkOf(const Fact &Found) { return {Found.Unit, Found.Variant, Found.OlderRocm}; }
-
   /// The errors that one mend would end.
   struct Cause {
     std::vector<const CompilerError *> Errors;
     Span Condition; ///< The `#if` that decided them, if one did.
   };
-
-  std::pair<FileId, uint32_t> lineOf(Span Where) const {
-    return {Where.File, lineStart(Context.Files[Where.File].Text, Where.Begin)};
-  }
 
   static std::string releaseOf(const Fact &Found) { return "ROCm " + utostr(Found.OlderRocm); }
   static std::string adviceFor(const Fact &Found) {
@@ -94,10 +80,10 @@ private:
       if (Line.Where.Begin <= Missing.Where.Begin + 1 &&
           Missing.Where.Begin < Scan.Directives[Line.Directive].Lines.End)
         Where = Line.Where;
-    if (Explained.contains(lineOf(Where)) || !Unit.Built)
+    if (Explained.contains(Context.lineOf(Where)) || !Unit.Built)
       return;
     if (Missing.OlderRocm) {
-      if (!Incomplete.contains({Missing.Unit, Missing.Variant, 0}))
+      if (!Trusted.lacksHeader({Missing.Unit, Missing.Variant, 0}))
         Out.error(Rule::NeedsNewerRocm, Where,
                   releaseOf(Missing) + " has no '" + Missing.Header + "'" + adviceFor(Missing));
       return;
@@ -135,26 +121,15 @@ private:
                   "build of PyTorch, and port again");
   }
 
-  /// Errors that follow from a missing header, or that g++ would not raise, prove nothing.
-  bool isTrusted(const CompilerError &Error) const {
-    const UnitVariant &Unit = Context.Code.variantOf(Error);
-    if (!Unit.Built && Unit.Settings.empty())
-      return false;
-    if (Error.Kind == ErrorKind::InFlags && Unit.Lang == Language::Hip)
-      return true;
-    if (Incomplete.contains(checkOf(Error)) ||
-        (WithStandIns.contains(Error.Unit) && !Unit.Flags.Observed))
-      return Error.Kind == ErrorKind::WrongExecutionSpace && !mayLackSpace(Error);
-    return Unit.Lang == Language::Hip || Error.Kind == ErrorKind::UndeclaredName ||
-           Error.NamesHip || Edited.contains(lineOf(Error.Where));
-  }
-
-  /// An undeclared word in the function's head may be a macro for `__global__` or `__device__`.
-  bool mayLackSpace(const CompilerError &Error) const {
-    const ScannedFile &Scan = Context.scan(Error.Where.File);
-    const Scope *Function = Scan.functionAt(Scan.tokenAt(Error.Where.Begin));
-    return Function && !Function->Head.empty() &&
-           !Context.Facts.within<CompilerError>(Scan.span(Function->Head)).empty();
+  /// One warning stands for all the checks that a configured header may have spoilt.
+  void reportDoubt() {
+    for (const CompilerError *Error : make_second_range(Trusted.doubts()))
+      if (Context.Code.variantOf(*Error).Built && !isExplained(*Error))
+        return void(Out.warning(Rule::Unchecked, Error->Where,
+                                "Clang rejects this, perhaps for a value that hipshift guessed in "
+                                "a configured header, so its sources are not fully checked; 'port "
+                                "--verify' uses the real values: " +
+                                    Error->Message));
   }
 
   const UndeclaredName *undeclaredAt(const CompilerError &Error) const {
@@ -165,9 +140,9 @@ private:
   bool isExplained(const CompilerError &Error) const {
     const UndeclaredName *Lacked = undeclaredAt(Error);
     return Error.Kind != ErrorKind::InFlags &&
-           (Explained.contains(lineOf(Error.Where)) ||
+           (Explained.contains(Context.lineOf(Error.Where)) ||
             (Lacked && UnknownNames.contains(Lacked->Name)) || any_of(Error.Uses, [&](Span Use) {
-              return Use.valid() && Explained.contains(lineOf(Use));
+              return Use.valid() && Explained.contains(Context.lineOf(Use));
             }));
   }
 
@@ -176,7 +151,7 @@ private:
     const UnitVariant &Unit = Context.Code.variantOf(Error);
     if (Error.Kind == ErrorKind::InFlags && Unit.Built)
       return Causes[{Span(), Error.Message}].Errors.push_back(&Error);
-    if (!Reported.insert(lineOf(Error.Where)).second)
+    if (!Reported.insert(Context.lineOf(Error.Where)).second)
       return;
     if (!Unit.Built)
       return reportUnder(Unit.Settings.front(), Error);
@@ -219,7 +194,7 @@ private:
     const UndeclaredName *Lacked = undeclaredAt(Error);
     if (Error.NamesHip || Error.InRocm || (Lacked && IsCudas(Lacked->Name)))
       return "the port is at fault, as HIP's headers differ from CUDA's here";
-    if (!Lacked && Edited.contains(lineOf(Error.Where)))
+    if (!Lacked && Trusted.isLineEdited(Error.Where))
       return "the port may be at fault, as it changed this line";
     if ((Lacked || Error.Kind == ErrorKind::ErrorDirective) && !Flags.Observed &&
         !Flags.FoldersAreKnown)
@@ -274,15 +249,13 @@ private:
 
   const RuleContext &Context;
   Findings &Out;
+  const Trust Trusted;
   DenseSet<std::pair<FileId, uint32_t>> Explained;
-  DenseSet<std::pair<FileId, uint32_t>> Edited;
   DenseSet<std::pair<FileId, uint32_t>> Reported;
   DenseSet<StringRef> UnknownNames;
   DenseMap<CheckId, const CompilerError *> Stops; ///< The first `#error` of each check.
   MapVector<std::pair<Span, std::string>, Cause, std::map<std::pair<Span, std::string>, unsigned>>
       Causes;
-  DenseSet<CheckId> Incomplete;
-  DenseSet<FileId> WithStandIns;
   bool MissesTorch = false;
   std::map<StringRef, size_t> BySetting; ///< The index of its warning.
 };

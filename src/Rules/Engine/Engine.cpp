@@ -112,6 +112,7 @@ RuleResult RuleEngine::run(const FactSet &Facts, Stage Now) const {
 
   keepToSharedText(Context, Out);
   portRunTimeSources(Context, Out);
+  deleteUnusedFunctions(Context, Out);
   reportCompilerErrors(Context, Out);
   Result.ArmFallbacks = findArmFallbacks(Context, Out);
   reportArmFallbacks(Context, Out);

@@ -40,6 +40,10 @@ struct RuleContext {
   llvm::ArrayRef<NameUse> Names;
 
   const ScannedFile &scan(FileId Id) const { return Code[Id].Scan; }
+  /// A key for the line that holds this place.
+  std::pair<FileId, uint32_t> lineOf(Span Where) const {
+    return {Where.File, lineStart(Files[Where.File].Text, Where.Begin)};
+  }
   /// The use that starts at this place.
   const NameUse *nameAt(Span Where) const;
   llvm::ArrayRef<NameUse> namesIn(FileId Id) const;

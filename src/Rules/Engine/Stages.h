@@ -7,6 +7,9 @@
 
 namespace hipshift {
 
+/// Turns the errors about PTX in a header's unused functions into warnings, and deletes those.
+void deleteUnusedFunctions(const RuleContext &Context, Findings &Out);
+
 /// Reports what Clang rejected in the latest parses and no rule has explained.
 void reportCompilerErrors(const RuleContext &Context, Findings &Out);
 

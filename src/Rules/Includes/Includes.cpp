@@ -151,7 +151,12 @@ private:
       Out.warning(Rule::ApiDiffers, Line.Where,
                   "'" + Line.Name + "' differs under HIP: " + Row.Note);
     std::vector<std::string> Targets = Row.targetsFor(Line.Name);
-    if (Targets.size() == 1 && Targets.front() == Line.Name)
+    const bool HasFolder = Context.Files.text(Line.Where) != Line.Name;
+    // Only a plain name finds the forwarding header.
+    if (HasFolder && Context.Options.KeepCuda)
+      return void(Out.change(Rule::Include, ChangeKind::HipOnly,
+                             {Edit::replace(Line.Where, Line.Name)}));
+    if (Targets.size() == 1 && Targets.front() == Line.Name && !HasFolder)
       return;
     erase_if(Targets, [&](StringRef Header) { return isPresent(Header, Line.Where); });
     for (const std::string &Header : Targets)

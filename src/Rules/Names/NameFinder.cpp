@@ -54,6 +54,9 @@ bool NameFinder::isToolkits(const Candidate &Mention, const FactSet &Facts, Stag
     return Now == Stage::Parsed ? !Facts.at<MacroUsed>(Name).empty()
                                 : Code[Name.File].Scan.conditionAt(Name.Begin) == None;
   });
+  // Where no unit includes the library, the project's macro is the only one of that name.
+  Expands |= !Own.Definitions.empty() && Use.In->InBuiltUnit && !Use.Row->Owner->Implicit &&
+             !Use.In->Visible.contains(Use.Row->Owner);
   if (Now == Stage::Draft || Expands || Mention.ByScopeOwn)
     return false;
   return Mention.Declared ? Own.BesideToolkit

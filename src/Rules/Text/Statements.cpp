@@ -131,4 +131,14 @@ SmallVector<Edit> encloseStatements(const ScannedFile &Scan, Span Statements, St
                       (Borrows || !IsEnded ? ";" : "") + Space + Closing + (Borrows ? "" : ";"))};
 }
 
+Edit directiveAt(const File &In, uint32_t Offset, const Twine &Directive) {
+  const StringRef Text = In.Text;
+  const uint32_t Start = lineStart(Text, Offset), Next = nextLineStart(Text, Offset);
+  if (Text.slice(Start, Offset).trim().empty())
+    return Edit::insert(In.Id, Start, Directive + In.lineEnd());
+  if (Text.slice(Offset, Next).trim().empty() && Text[Next - 1] == '\n')
+    return Edit::insert(In.Id, Next, Directive + In.lineEnd());
+  return Edit::insert(In.Id, Offset, In.lineEnd() + Directive + In.lineEnd());
+}
+
 } // namespace hipshift

@@ -41,6 +41,9 @@ Edit firstStatement(const ScannedFile &Scan, Span Brace, llvm::StringRef Stateme
 llvm::SmallVector<Edit> encloseStatements(const ScannedFile &Scan, Span Statements,
                                           llvm::StringRef Opening, llvm::StringRef Closing);
 
+/// A directive on a line of its own at Offset, which has only blanks or code beside it.
+Edit directiveAt(const File &In, uint32_t Offset, const llvm::Twine &Directive);
+
 } // namespace hipshift
 
 #endif

@@ -4,6 +4,7 @@
 // `texture` and `surface` are common names, so they have no rows: each is CUDA's where it is used
 // as a template, and the project has none of that name.
 
+#include "Rules/Text/Statements.h"
 #include "SoftwareTextures.h"
 #include "hipshift/Core/RuleIds.h"
 #include "llvm/ADT/StringSet.h"
@@ -20,17 +21,21 @@ static bool declaresOwn(const Source &In, StringRef Name) {
   return false;
 }
 
-/// Does the type at Index start the declaration of a reference, rather than of a parameter, a
-/// function or another name for the type?
+/// Does the type from Index to Close start the declaration of a reference, rather than of a
+/// parameter, a function, a plain member or another name for the type?
 static bool declaresReference(const ScannedFile &Scan, uint32_t Index, uint32_t Close) {
-  for (uint32_t Around = Scan.scopeAt(Index); Around != None; Around = Scan.Scopes[Around].Parent)
-    if (!is_contained({ScopeKind::Namespace, ScopeKind::Linkage}, Scan.Scopes[Around].Kind))
-      return false;
   uint32_t Before = Scan.previous(Index);
-  while (is_contained({"static", "extern", "const"}, Scan.text(Before)))
-    Before = Scan.previous(Before);
+  bool IsStatic = false;
+  for (; is_contained({"static", "extern", "const"}, Scan.text(Before));
+       Before = Scan.previous(Before))
+    IsStatic |= Scan.is(Before, "static");
+  for (uint32_t Around = Scan.scopeAt(Index); Around != None; Around = Scan.Scopes[Around].Parent)
+    if (!is_contained({ScopeKind::Namespace, ScopeKind::Linkage}, Scan.Scopes[Around].Kind) &&
+        !(IsStatic && Scan.Scopes[Around].Kind == ScopeKind::Class))
+      return false;
+  // A static member is defined with the space that its class declared.
   return !is_contained({"(", ",", "<", "=", "typedef", "__device__"}, Scan.text(Before)) &&
-         Scan.isWord(Close + 1) && !Scan.is(Close + 2, "(");
+         Scan.isWord(Close + 1) && !is_contained({"(", "<", "::"}, Scan.text(Close + 2));
 }
 
 /// The `>` that ends the reference type at Index, or None if the word is something else there.
@@ -84,9 +89,11 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
   for (const Source &In : Context.Code.Sources)
     for (const uint32_t Index :
          In.Scan.findWords([&](StringRef Word) { return Aliases.contains(Word); }))
-      if (!In.Scan.is(Index - 1, ">") && declaresReference(In.Scan, Index, Index))
+      if (const uint32_t First = qualifiedStart(In.Scan, Index);
+          First != None && !In.Scan.is(First - 1, ">") && declaresReference(In.Scan, First, Index))
         Out.change(Rule::SurfaceReference, Type.Kind,
-                   {Edit::before(In.Scan.span(Index), "__device__ ")});
+                   {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")),
+                                 "__device__ ")});
 }
 
 void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {

@@ -95,7 +95,8 @@ public:
         examineLeniency();
         examineHalf();
       }
-      return ErrorKind::Other;
+      return Own.Id >= diag::DIAG_START_PARSE && Own.Id < diag::DIAG_START_AST ? ErrorKind::Syntax
+                                                                               : ErrorKind::Other;
     }
   }
 

@@ -7,7 +7,7 @@
 
 namespace hipshift {
 
-HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace, ErrorDirective, InFlags)
+HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace, ErrorDirective, InFlags, Syntax)
 
 /// Clang rejects this.
 struct CompilerError : LatestParseFact {
