@@ -21,7 +21,8 @@ namespace {
 
 class Checker {
 public:
-  Checker(const RuleContext &Context, Findings &Out) : Context(Context), Out(Out), Trusted(Context, Out.Changes) {
+  Checker(const RuleContext &Context, Findings &Out)
+      : Context(Context), Out(Out), Trusted(Context, Out.Changes) {
     for (const Diagnostic &Said : Out.Diagnostics) {
       if (Said.Level != Severity::Error || !Said.Where.valid())
         continue;
@@ -47,8 +48,9 @@ public:
     llvm::sort(Errors, [&](const CompilerError *A, const CompilerError *B) {
       return RankOf(A) < RankOf(B);
     });
-    erase_if(Errors,
-             [&](const CompilerError *Error) { return !Trusted.holds(*Error) || isExplained(*Error); });
+    erase_if(Errors, [&](const CompilerError *Error) {
+      return !Trusted.holds(*Error) || isExplained(*Error);
+    });
     for (const CompilerError *Error : Errors)
       if (Error->Kind == ErrorKind::ErrorDirective)
         Stops.try_emplace(checkOf(*Error), Error);

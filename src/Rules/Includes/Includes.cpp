@@ -154,8 +154,8 @@ private:
     const bool HasFolder = Context.Files.text(Line.Where) != Line.Name;
     // Only a plain name finds the forwarding header.
     if (HasFolder && Context.Options.KeepCuda)
-      return void(Out.change(Rule::Include, ChangeKind::HipOnly,
-                             {Edit::replace(Line.Where, Line.Name)}));
+      return void(
+          Out.change(Rule::Include, ChangeKind::HipOnly, {Edit::replace(Line.Where, Line.Name)}));
     if (Targets.size() == 1 && Targets.front() == Line.Name && !HasFolder)
       return;
     erase_if(Targets, [&](StringRef Header) { return isPresent(Header, Line.Where); });

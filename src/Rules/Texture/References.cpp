@@ -91,9 +91,9 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
          In.Scan.findWords([&](StringRef Word) { return Aliases.contains(Word); }))
       if (const uint32_t First = qualifiedStart(In.Scan, Index);
           First != None && !In.Scan.is(First - 1, ">") && declaresReference(In.Scan, First, Index))
-        Out.change(Rule::SurfaceReference, Type.Kind,
-                   {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")),
-                                 "__device__ ")});
+        Out.change(
+            Rule::SurfaceReference, Type.Kind,
+            {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")), "__device__ ")});
 }
 
 void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {

@@ -25,6 +25,7 @@ public:
   bool allows(const Preamble &Layer) const { return Layer.Headers.size() <= Culprit; }
   /// Names the header and what is wrong with it, if the parse is not sound.
   const std::string &reason() const { return Reason; }
+  const std::string &culprit() const { return Shared.Headers[Culprit].Path; }
 
   /// Between these, one header is included ahead of its turn. What happens in it counts from when
   /// the unit includes it.

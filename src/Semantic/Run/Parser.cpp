@@ -25,7 +25,10 @@ struct Parser::State {
   /// needs an entry of its own.
   StringMap<unsigned> Attempts;
   /// What a check could not share in one draft, it is not offered in the next.
-  std::map<std::tuple<FileId, uint16_t, Side, unsigned>, Sharing> Limits;
+  struct Limit : Sharing {
+    const Preambles::Layer *Top = nullptr; ///< Of smaller layers, in place of its usual ones.
+  };
+  std::map<std::tuple<FileId, uint16_t, Side, unsigned>, Limit> Limits;
 
   std::string askWorker(function_ref<std::string()> Work) const;
   void prepare(Freshness &Fresh);
@@ -34,7 +37,8 @@ struct Parser::State {
   std::string nextKey(const Draft &Text, const ParseJob &Job);
   std::optional<PassResult> cached(const std::string &Key, Freshness &Fresh) const;
   std::string store(PassResult Found, const std::string &Key) const;
-  Sharing &limitOf(const ParseJob &Job);
+  Limit &limitOf(const ParseJob &Job);
+  void narrow(const ParseJob &Job, const Preambles::Layer &Top, Sharing Allowed, Freshness &Fresh);
   void runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs, ArrayRef<std::string> Keys,
                  function_ref<void(size_t Index, StringRef Result)> Done);
   ParseResult conclude(PassResult Found, const ParseJob &Job, const Draft &Text) const;
@@ -156,10 +160,22 @@ std::vector<unsigned> Parser::releases() const {
   return Majors;
 }
 
-Sharing &Parser::State::limitOf(const ParseJob &Job) {
-  Sharing All{std::numeric_limits<unsigned>::max(), /*Includes=*/!Options.CacheFolder.empty()};
+Parser::State::Limit &Parser::State::limitOf(const ParseJob &Job) {
+  Limit All{{std::numeric_limits<unsigned>::max(), /*Includes=*/!Options.CacheFolder.empty()}};
   return Limits.try_emplace({Job.What.File, Job.Variant, Job.What.Pass, Job.What.Rocm}, All)
       .first->second;
+}
+
+void Parser::State::narrow(const ParseJob &Job, const Preambles::Layer &Top, Sharing Allowed,
+                           Freshness &Fresh) {
+  Limit &Own = limitOf(Job);
+  if (Allowed.Layers == 0 && !Allowed.Culprit.empty())
+    if (const Preambles::Layer *Smaller =
+            Shared.requestWithout(Own.Top ? *Own.Top : Top, Allowed.Culprit, Job, Fresh)) {
+      Own.Top = Smaller;
+      Allowed.Layers = Smaller->height();
+    }
+  Own.narrowTo(std::move(Allowed));
 }
 
 void Parser::State::runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs,
@@ -169,7 +185,8 @@ void Parser::State::runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs,
   PassQueue Queue(Context, workerCount(Options));
   std::vector<const Preambles::Layer *> Tops = Shared.request(Jobs, Fresh);
   auto Enqueue = [&](size_t Index) {
-    Queue.add({Index, Jobs[Index], limitOf(*Jobs[Index]), {}}, *Tops[Index]);
+    const Limit &Own = limitOf(*Jobs[Index]);
+    Queue.add({Index, Jobs[Index], Own, {}}, Own.Top ? *Own.Top : *Tops[Index]);
   };
   for_each(seq(Jobs.size()), Enqueue);
 
@@ -187,7 +204,7 @@ void Parser::State::runPasses(Freshness &Fresh, ArrayRef<const ParseJob *> Jobs,
     }
     for (const PassOutcome &Outcome : std::move(Outcomes).value_or(std::vector<PassOutcome>()))
       if (Outcome.Result.empty())
-        limitOf(*Jobs[Outcome.Index]).narrowTo(Outcome.Allowed);
+        narrow(*Jobs[Outcome.Index], *Tops[Outcome.Index], Outcome.Allowed, Fresh);
       else if (Left.erase(Outcome.Index))
         Done(Outcome.Index, Outcome.Result);
     for_each(Left, Enqueue);

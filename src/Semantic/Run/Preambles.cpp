@@ -1,5 +1,6 @@
 #include "Preambles.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,6 +62,45 @@ std::vector<const Preambles::Layer *> Preambles::request(ArrayRef<const ParseJob
     if (Known.second.Made.usable())
       Cache::markUsed(Known.second.Made.Compiled.Path);
   return Tops;
+}
+
+/// The paths of the headers that include the one at Path, directly or not, and Path itself.
+static std::vector<StringRef> headersLeadingTo(const Preamble &All, StringRef Path) {
+  std::vector<std::vector<size_t>> Includers(All.Headers.size());
+  SetVector<size_t> Found;
+  for (auto [Index, Header] : enumerate(All.Headers)) {
+    if (Header.Path == Path)
+      Found.insert(Index);
+    for (uint32_t Included : All.Includes[Index])
+      Includers[Included].push_back(Index);
+  }
+  std::vector<StringRef> Paths;
+  for (size_t Next = 0; Next < Found.size(); ++Next) {
+    Paths.push_back(All.Headers[Found[Next]].Path);
+    Found.insert_range(Includers[Found[Next]]);
+  }
+  return Paths;
+}
+
+const Preambles::Layer *Preambles::requestWithout(const Layer &Top, StringRef Culprit,
+                                                  const ParseJob &Job, Freshness &Fresh) {
+  constexpr unsigned LeastDemand = 3;
+  const Layer &Base = Top.atHeight(1);
+  std::vector<StringRef> Leading = headersLeadingTo(Base.Made, Culprit);
+  std::vector<std::string> Kept = Base.Headers;
+  erase_if(Kept, [&](const std::string &Name) {
+    return any_of(Leading, [&](StringRef Path) { return Path.ends_with("/" + Name); });
+  });
+  if (Kept.size() == Base.Headers.size() || Kept.size() < Base.Headers.size() / 2 ||
+      ++Demands[{&Base, Kept}] < LeastDemand)
+    return nullptr;
+  const Layer *Smaller = &stack(Ground, std::move(Kept), Job.What, Fresh);
+  // A library's layer would bring the header back.
+  if (Job.Layers.empty() && &Top != &Base)
+    Smaller = &stack(*Smaller, Top.Headers, Job.What, Fresh);
+  for (const Preamble *Made : Smaller->usable())
+    Cache::markUsed(Made->Compiled.Path);
+  return Smaller;
 }
 
 std::optional<Task> Preambles::takeTask() {

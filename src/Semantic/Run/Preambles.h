@@ -34,6 +34,10 @@ public:
 
   /// The top layer for each job, which may be empty. Those that are not yet built become tasks.
   std::vector<const Layer *> request(llvm::ArrayRef<const ParseJob *> Jobs, Freshness &Fresh);
+  /// For a job that can use nothing under Top because of the header at the path Culprit: layers
+  /// without the headers that lead to that one. Null until enough jobs have asked to pay for them.
+  const Layer *requestWithout(const Layer &Top, llvm::StringRef Culprit, const ParseJob &Job,
+                              Freshness &Fresh);
   /// One that can start now.
   std::optional<Task> takeTask();
   bool builtAny() const { return BuiltAny; }
@@ -52,6 +56,7 @@ private:
   /// those that a second has, which make one more layer.
   std::set<std::pair<const Layer *, llvm::StringRef>> Wanted;
   std::map<const Layer *, std::set<llvm::StringRef>> Chosen;
+  std::map<std::pair<const Layer *, std::vector<std::string>>, unsigned> Demands;
   std::list<std::pair<const Layer *, Task>> Unbuilt;
   bool BuiltAny = false;
 };

@@ -345,7 +345,7 @@ Session::finish(const ParseJob &Job, ArrayRef<LeadingInclude> Leading, const Sha
     auto IsAllowed = [&](const Preamble *Layer) { return Own.Auditor->allows(*Layer); };
     if (!Own.Auditor->sound())
       return Sharing{static_cast<unsigned>(ArrayRef(Own.Layers).take_while(IsAllowed).size()),
-                     /*Includes=*/true, Own.Auditor->reason()};
+                     /*Includes=*/true, Own.Auditor->reason(), Own.Auditor->culprit()};
   }
   PassResult Result = Own.collect();
   Result.Postponed = Postponed;

@@ -35,12 +35,14 @@ struct PassResult {
 struct Sharing {
   unsigned Layers = 0; ///< Of precompiled headers, from the lowest up.
   bool Includes = false;
-  std::string Reason = {}; ///< For which it lost a layer.
+  std::string Reason = {};  ///< For which it lost a layer.
+  std::string Culprit = {}; ///< The path of the header that cost it.
 
   void narrowTo(Sharing Other) {
-    *this = {std::min(Layers, Other.Layers), Includes && Other.Includes, std::move(Other.Reason)};
+    *this = {std::min(Layers, Other.Layers), Includes && Other.Includes, std::move(Other.Reason),
+             std::move(Other.Culprit)};
   }
-  void transfer(Wire &Bytes) { Bytes(Layers, Includes, Reason); }
+  void transfer(Wire &Bytes) { Bytes(Layers, Includes, Reason, Culprit); }
 };
 
 /// What is the same for all passes over one draft.

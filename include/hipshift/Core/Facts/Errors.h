@@ -7,7 +7,8 @@
 
 namespace hipshift {
 
-HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace, ErrorDirective, InFlags, Syntax)
+HIPSHIFT_ENUM(ErrorKind, Other, UndeclaredName, WrongExecutionSpace, ErrorDirective, InFlags,
+              Syntax)
 
 /// Clang rejects this.
 struct CompilerError : LatestParseFact {
