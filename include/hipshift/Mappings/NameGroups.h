@@ -34,6 +34,7 @@ enum class NameGroup : uint8_t {
   MinMax,
   NarrowInteger,
   OtherPlatformBuild,
+  PerThreadOverloaded,
   PitchedFill,
   Rounding,
   Stateful,

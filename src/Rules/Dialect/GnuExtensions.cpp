@@ -3,6 +3,7 @@
 #include "Rules/Engine/Rule.h"
 #include "hipshift/Core/Facts/Dialect.h"
 #include "hipshift/Core/RuleIds.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -46,6 +47,27 @@ static void usePragmaOperator(const ScannedFile &Scan, const Macro &Defined, Fin
              {Edit::replace(Scan.span(Body), "_Pragma(\"" + Words + "\")")});
 }
 
+/// Turns `(-1 << n)` or `(~0 << n)` into a shift of the same bits without a sign.
+static void shiftUnsigned(const ScannedFile &Scan, uint32_t Shift, Findings &Out) {
+  const uint32_t First = Shift - 2;
+  if (!is_contained({"-", "~"}, Scan.text(First)) || !all_of(Scan.text(Shift - 1), isDigit) ||
+      !is_contained({"(", "=", ",", "&", "|", "^", "return", "case"}, Scan.text(First - 1)))
+    return;
+  const auto EndsOperand = [&](uint32_t Index) {
+    return is_contained({")", "]", "}", ",", ";", "&", "|", "^", "?", ":", "<<", "==", "!="},
+                        Scan.text(Index));
+  };
+  uint32_t Last = Shift;
+  while (Scan.next(Last) != None && !EndsOperand(Scan.next(Last))) {
+    Last = Scan.next(Last);
+    if (Scan.partner(Last) != None)
+      Last = std::max(Last, Scan.partner(Last));
+  }
+  const Span Whole = Scan.span({First, Last + 1});
+  Out.change(Rule::GnuExtension, ChangeKind::Portable,
+             {Edit::before(Whole, "int((unsigned)"), Edit::after(Whole, ")")});
+}
+
 void portGnuExtensions(const RuleContext &Context, Findings &Out) {
   for (const Source &In : Context.Code.Sources)
     for (const Macro &Defined : In.Scan.Macros)
@@ -53,6 +75,10 @@ void portGnuExtensions(const RuleContext &Context, Findings &Out) {
   for (const InitialisedArray &Array : Context.Facts.of<InitialisedArray>()) {
     const ScannedFile &Scan = Context.scan(Array.Where.File);
     clearAfterDeclaring(Scan, Scan.tokenAt(Array.Where.Begin), Out);
+  }
+  for (const ArrayRef<NegativeShift> Seen : Context.Facts.byPlace<NegativeShift>()) {
+    const ScannedFile &Scan = Context.scan(Seen.front().Where.File);
+    shiftUnsigned(Scan, Scan.tokenAt(Seen.front().Where.Begin), Out);
   }
   for (const ZeroOrderedWithPointer &Zero : Context.Facts.of<ZeroOrderedWithPointer>())
     Out.change(Rule::GnuExtension, ChangeKind::Portable,

@@ -22,6 +22,10 @@ public:
     if (Row.Target == Row.Name && Row.State == Status::Exact && Row.Recipe.empty() &&
         Row.Since.empty() && Row.Header.empty())
       return;
+    // Its test stands for its header's guard, and is for the rule that ports guards.
+    if (testsPresence(Use.scan(), Use.Tokens.First) && Row.Target.empty() &&
+        Context.Tables.findIncludeGuard(Row.Name))
+      return;
     erase_if(Dropped, [&](Span Place) { return Place.finish() < Use.span(); });
     if (any_of(Dropped, [&](Span Place) { return Place.contains(Use.span()); }))
       return;

@@ -227,6 +227,9 @@ private:
 
   /// What nvcc takes, in silence or with a warning.
   void examineLeniency() {
+    for (const ClangReport &Note : Notes)
+      if (Note.Id == diag::note_constexpr_lshift_of_negative)
+        Unit.add<NegativeShift>(Unit.spelled(Note.Where));
     switch (Own.Id) {
     case diag::err_shared_var_init:
     case diag::err_dynamic_var_init:

@@ -49,6 +49,9 @@ struct HostCallee : Fact {};
 /// Host code in a template calls the constructor named here, which is only for the device.
 struct DeviceConstructor : Fact {};
 
+/// This `<<` shifts a negative number, in a constant expression.
+struct NegativeShift : Fact {};
+
 /// Clang rejects this, in a function that only the device runs and that has a declared result.
 struct DeviceBodyError : Fact {};
 

@@ -193,11 +193,16 @@ Evaluation evaluateWithCuda(const Tree &Project, const Mappings &Tables, FileId 
   }
   if (cudaUse(Best) == 2 && !makesOneObject(Best))
     return Best;
-  Settings Given = Best.Given;
-  append_range(Given, goalsOfPrograms(Best));
-  if (Given != Best.Given)
-    if (Evaluation Trial = evaluate(Project, Tables, Entry, Given); cudaUse(Trial) == 2)
+  // The usual goal also takes the steps that a program's own rule leaves out, such as `mkdir`.
+  for (const Settings &Goals : {Settings{"all"}, goalsOfPrograms(Best)}) {
+    Settings Given = Best.Given;
+    append_range(Given, Goals);
+    if (Goals.empty())
+      continue;
+    if (Evaluation Trial = evaluate(Project, Tables, Entry, Given);
+        cudaUse(Trial) == 2 && !makesOneObject(Trial))
       return Trial;
+  }
   return Best;
 }
 
