@@ -38,6 +38,29 @@ static bool declaresReference(const ScannedFile &Scan, uint32_t Index, uint32_t 
          Scan.isWord(Close + 1) && !is_contained({"(", "<", "::"}, Scan.text(Close + 2));
 }
 
+/// Clang loses a static member of a class in an unnamed namespace unless that is its only
+/// declaration. So one whose definition only gives it the default settings is defined in its class.
+/// Returns the words for the declaration of the reference at Name.
+static StringRef defineInPlace(const ScannedFile &Scan, uint32_t Name, ChangeKind Kind,
+                               Findings &Out) {
+  const uint32_t Around = Scan.scopeAt(Name);
+  if (Around == None || Scan.Scopes[Around].Kind != ScopeKind::Class)
+    return "__device__ ";
+  for (const uint32_t Later : Scan.find(Scan.text(Name))) {
+    const uint32_t End = Later + (Scan.is(Later + 1, "=") && Scan.is(Later + 2, "0") ? 3 : 1);
+    if (Later < Name || !Scan.is(Later - 1, "::") || !Scan.is(End, ";") ||
+        Scan.functionAt(Later) || Scan.macroAt(Later))
+      continue;
+    const uint32_t First = declarationAround(Scan, Later).First;
+    if (!containsAny(Scan, {First, Later}, {Scan.text(Scan.Scopes[Around].Head.End - 1)}))
+      continue;
+    const Span Definition = Scan.span({First, End + 1});
+    Out.change(Rule::SurfaceReference, Kind, {Edit::remove(withLayout(*Scan.Source, Definition))});
+    return "__device__ inline ";
+  }
+  return "__device__ ";
+}
+
 /// The `>` that ends the reference type at Index, or None if the word is something else there.
 static uint32_t endOfType(const ScannedFile &Scan, uint32_t Index) {
   if (!Scan.is(Index + 1, "<") || !Scan.isWord(Index + 2) || !Scan.inCode(Index) ||
@@ -78,7 +101,7 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
         Aliases.insert(Scan.text(Close + 1));
       else if (Scan.is(Index - 1, "=") && Scan.is(Index - 3, "using"))
         Aliases.insert(Scan.text(Index - 2));
-      const StringRef Space = declaresReference(Scan, Index, Close) ? "__device__ " : "";
+      const StringRef Space = declaresReference(Scan, Index, Close) ? defineInPlace(Scan, Close + 1, Type.Kind, Out) : "";
       Out.change(Rule::SurfaceReference, Type.Kind,
                  {Edit::replace(Scan.span(Index), Space + Type.Target)})
           .needs(Type.Header);
@@ -93,7 +116,7 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
           First != None && !In.Scan.is(First - 1, ">") && declaresReference(In.Scan, First, Index))
         Out.change(
             Rule::SurfaceReference, Type.Kind,
-            {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")), "__device__ ")});
+            {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")), defineInPlace(In.Scan, Index + 1, Type.Kind, Out))});
 }
 
 void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {
