@@ -7,6 +7,7 @@
 #define HIPSHIFT_BLAS_H
 
 #include "c_api.h"
+#include "version.h"
 
 #if HIPSHIFT_FOR_AMD
 
@@ -40,7 +41,7 @@ HIPSHIFT_C_FUNCTION hipblasStatus_t hipshift_blasGetProperty(int Part, int *Valu
   return Part >= 0 && Part <= 2 ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_INVALID_VALUE;
 }
 
-HIPSHIFT_C_FUNCTION size_t hipshift_blasRuntimeVersion(void) { return HIP_VERSION; }
+HIPSHIFT_C_FUNCTION size_t hipshift_blasRuntimeVersion(void) { return HIPSHIFT_CUDART_VERSION; }
 
 HIPSHIFT_C_FUNCTION hipblasGemmAlgo_t hipshift_blasAlgorithm(int Algorithm) {
   (void)Algorithm;

@@ -33,6 +33,7 @@
 #define HIPSHIFT_CUB_VERSION 200500
 #endif
 
+#define HIPSHIFT_CUB_PTX_ARCH HIPSHIFT_CUDA_ARCH
 #define HIPSHIFT_CUB_DEBUG_EXIT(Status)                                                            \
   ::hipshift::exitOnError(static_cast<hipError_t>(Status), __FILE__, __LINE__);
 
@@ -83,6 +84,7 @@ private:
 #include <cub/version.cuh>
 
 #define HIPSHIFT_CUB_VERSION CUB_VERSION
+#define HIPSHIFT_CUB_PTX_ARCH CUB_PTX_ARCH
 #define HIPSHIFT_CUB_DEBUG_EXIT CubDebugExit
 
 #ifdef __CUDACC__

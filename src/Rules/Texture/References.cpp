@@ -48,8 +48,8 @@ static StringRef defineInPlace(const ScannedFile &Scan, uint32_t Name, ChangeKin
     return "__device__ ";
   for (const uint32_t Later : Scan.find(Scan.text(Name))) {
     const uint32_t End = Later + (Scan.is(Later + 1, "=") && Scan.is(Later + 2, "0") ? 3 : 1);
-    if (Later < Name || !Scan.is(Later - 1, "::") || !Scan.is(End, ";") ||
-        Scan.functionAt(Later) || Scan.macroAt(Later))
+    if (Later < Name || !Scan.is(Later - 1, "::") || !Scan.is(End, ";") || Scan.functionAt(Later) ||
+        Scan.macroAt(Later))
       continue;
     const uint32_t First = declarationAround(Scan, Later).First;
     if (!containsAny(Scan, {First, Later}, {Scan.text(Scan.Scopes[Around].Head.End - 1)}))
@@ -101,7 +101,9 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
         Aliases.insert(Scan.text(Close + 1));
       else if (Scan.is(Index - 1, "=") && Scan.is(Index - 3, "using"))
         Aliases.insert(Scan.text(Index - 2));
-      const StringRef Space = declaresReference(Scan, Index, Close) ? defineInPlace(Scan, Close + 1, Type.Kind, Out) : "";
+      const StringRef Space = declaresReference(Scan, Index, Close)
+                                  ? defineInPlace(Scan, Close + 1, Type.Kind, Out)
+                                  : "";
       Out.change(Rule::SurfaceReference, Type.Kind,
                  {Edit::replace(Scan.span(Index), Space + Type.Target)})
           .needs(Type.Header);
@@ -114,9 +116,9 @@ static void portReferences(const RuleContext &Context, const ReferenceType &Type
          In.Scan.findWords([&](StringRef Word) { return Aliases.contains(Word); }))
       if (const uint32_t First = qualifiedStart(In.Scan, Index);
           First != None && !In.Scan.is(First - 1, ">") && declaresReference(In.Scan, First, Index))
-        Out.change(
-            Rule::SurfaceReference, Type.Kind,
-            {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")), defineInPlace(In.Scan, Index + 1, Type.Kind, Out))});
+        Out.change(Rule::SurfaceReference, Type.Kind,
+                   {Edit::before(In.Scan.span(First - In.Scan.is(First - 1, "typename")),
+                                 defineInPlace(In.Scan, Index + 1, Type.Kind, Out))});
 }
 
 void portTextureReferences(const RuleContext &Context, const TexturePlan &Plan, Findings &Out) {
