@@ -73,6 +73,14 @@ private:
   std::unique_ptr<State> Data;
 };
 
+/// What a header includes, itself or through others.
+struct SupportReach {
+  std::set<llvm::StringRef> Own; ///< The names of support headers, with its own.
+  std::set<llvm::StringRef> Outside;
+};
+/// Empty unless Header is a support header, such as `hipshift/warp.h`.
+const SupportReach &reachOfSupportHeader(llvm::StringRef Header);
+
 /// Adds the support headers that Headers names, and those that they include, to Out's new files.
 void addSupportHeaders(const std::set<std::string> &Headers, Findings &Out);
 

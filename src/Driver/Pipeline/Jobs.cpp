@@ -63,34 +63,14 @@ std::set<std::string> portDefines(const PortInputs &In, const LibrarySet &Librar
 /// The layer of headers that are precompiled only for projects that use them.
 constexpr StringLiteral ChosenLayer = "chosen";
 
-/// The outside headers that each support header includes, itself or through another.
-static const StringMap<std::set<StringRef>> &includesOfSupport() {
-  static const StringMap<std::set<StringRef>> Reached = [] {
-    StringMap<SmallVector<StringRef>> Direct;
-    for (const Resource &Header : resourcesUnder("support/"))
-      for (StringRef Line : split(Header.text(), '\n'))
-        if (Line.consume_front("#include "))
-          Direct[sys::path::filename(Header.Path)].push_back(Line.split(' ').first.trim("<>\""));
-    StringMap<std::set<StringRef>> All;
-    for (StringRef Name : Direct.keys())
-      for (SmallVector<StringRef> Pending{Name}; !Pending.empty();)
-        for (StringRef Next : Direct.lookup(Pending.pop_back_val()))
-          if (All[Name].insert(Next).second)
-            Pending.push_back(Next);
-    return All;
-  }();
-  return Reached;
-}
-
 static void chooseLayers(const ProjectUnit &Unit, const FileUses &Uses, ParseJob &Job) {
   std::set<StringRef> Names(Uses.Headers.begin(), Uses.Headers.end());
   for (StringRef Header : Uses.Headers) {
     const SystemHeaderRow *Row = findSystemHeader(Header);
     if (Row && !Row->Layer.empty() && Row->Layer != BaseLayer && Row->Layer != ChosenLayer)
       Job.Layers.insert(Row->Layer);
-    if (auto Support = includesOfSupport().find(sys::path::filename(Header));
-        Header.starts_with(SupportFolder) && Support != includesOfSupport().end())
-      Names.insert(Support->second.begin(), Support->second.end());
+    const std::set<StringRef> &Outside = reachOfSupportHeader(Header).Outside;
+    Names.insert(Outside.begin(), Outside.end());
   }
   for (StringRef Header : Unit.ExternalHeaders)
     if (!Header.contains('/'))
