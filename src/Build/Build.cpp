@@ -173,7 +173,7 @@ Commands TreeBuilds::port(const BuildContext &Given, Findings &Out) {
   SetAside = setAsideOtherBuilds(Context, All, Out);
   if (Commands Chosen = chooseCommands(BySystem); !Chosen.empty())
     return Chosen;
-  if (any_of(Systems, [](const auto &System) { return System->compilesAtRunTime(); }))
+  if (any_of(Systems, [](const auto &System) { return System->buildsWithoutSteps(); }))
     return {};
   return hasBuildFile(Context.Files) ? Commands() : cmake::generateCMake(Context, Out);
 }

@@ -43,8 +43,8 @@ public:
   virtual std::vector<EmbeddedSource> embeddedSources() const { return {}; }
   /// What read() saw its default builds put into their configured headers.
   virtual TemplateValues templateValues() const { return {}; }
-  /// Does the project compile its sources as it runs, so that it needs no build?
-  virtual bool compilesAtRunTime() const { return false; }
+  /// Does the project compile its sources in a way that no step shows, such as when it runs?
+  virtual bool buildsWithoutSteps() const { return false; }
 };
 
 std::unique_ptr<BuildSystem> createCMakeSystem(const FileSet &Files, const Mappings &Tables);

@@ -1,5 +1,6 @@
 #include "Modules.h"
 #include "Build/Tables.h"
+#include "hipshift/Project/CudaSigns.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -45,7 +46,11 @@ bool isPython(const File &Candidate) {
 }
 
 bool isSetupScript(const File &Candidate) {
-  return isPython(Candidate) && sys::path::filename(Candidate.Path) == "setup.py";
+  StringRef Text = Candidate.Text;
+  return isPython(Candidate) &&
+         (sys::path::filename(Candidate.Path) == "setup.py" ||
+          ((Text.contains("setuptools") || Text.contains("distutils")) &&
+           findInScript(Text, "^[ \t]*(setuptools\\.|(distutils\\.)?core\\.)?setup *\\(")));
 }
 
 Span placeOf(const File &In, StringRef Part) {

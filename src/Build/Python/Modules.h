@@ -37,6 +37,7 @@ struct HelperName {
 const std::vector<HelperName> &helperNames();
 
 bool isPython(const File &Candidate);
+/// Is it `setup.py`, or a script of another name that calls `setup()`?
 bool isSetupScript(const File &Candidate);
 Span placeOf(const File &In, llvm::StringRef Part);
 

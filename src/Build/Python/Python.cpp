@@ -73,7 +73,8 @@ public:
       for (FileId Id : Build.Modules)
         if (Does == Role::Setup && namesToolkit(Context.Files[Id]) && !isProgram(Id))
           Roles.try_emplace(Id, Role::Setup);
-      if (isSetupScript(Script) && (Build.CompilesForGpu || namesTorchExtension(Script)))
+      if (isSetupScript(Script) && (Build.CompilesForGpu || namesTorchExtension(Script)) &&
+          !isAlternative(Build))
         Steps.push_back(stepFor(Build, Context));
       for (const EmbeddedSource &Source : Build.Embedded)
         for (const ByteOrigin &Byte : Source.Origins)
@@ -112,11 +113,11 @@ public:
     return All;
   }
 
-  bool compilesAtRunTime() const override {
+  bool buildsWithoutSteps() const override {
     return any_of(Builds, [&](const ScriptBuild &Build) {
       const File &Script = Project.files()[Build.Script];
       // The reader may not have reached the call.
-      return Build.CompilesAtRunTime ||
+      return Build.CompilesAtRunTime || Build.CompilesForGpu || namesTorchExtension(Script) ||
              (namesTorchBuilder(Script) && StringRef(Script.Text).contains("load"));
     });
   }
@@ -128,9 +129,21 @@ private:
 
   bool isProgram(FileId Id) const { return namesTorchBuilder(Project.files()[Id]); }
 
+  /// Does a `setup.py` build the sources of this script, which has another name?
+  bool isAlternative(const ScriptBuild &Build) const {
+    auto HasUsualName = [&](const ScriptBuild &Each) {
+      return sys::path::filename(Project.files()[Each.Script].Path) == "setup.py";
+    };
+    return !HasUsualName(Build) && any_of(Builds, [&](const ScriptBuild &Other) {
+      return HasUsualName(Other) && Other.CompilesForGpu &&
+             any_of(Build.Sources, [&](FileId Id) { return Other.Sources.count(Id); });
+    });
+  }
+
   static PortedBuild stepFor(const ScriptBuild &Build, const BuildContext &Context) {
+    StringRef Path = Context.Files[Build.Script].Path;
     PortedBuild Made;
-    Made.Folder = sys::path::parent_path(Context.Files[Build.Script].Path);
+    Made.Folder = sys::path::parent_path(Path);
     // A build at the top comes first, whatever its system.
     Made.IsFragment = !Made.Folder.empty();
     Made.Inputs = Build.Sources;
@@ -142,7 +155,7 @@ private:
       Words.push_back(Context.Options.Switch + "=1");
     if (!Words.empty())
       Words.insert(Words.begin(), "env");
-    append_values(Words, "python3", "setup.py", "build_ext", "--inplace");
+    append_values(Words, "python3", sys::path::filename(Path).str(), "build_ext", "--inplace");
     Made.Run = {std::move(Words)};
     return Made;
   }

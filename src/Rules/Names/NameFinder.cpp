@@ -33,6 +33,9 @@ bool NameFinder::isToolkits(const Candidate &Mention, const FactSet &Facts, Stag
   const Claim &Own = Found->second;
   if (Own.AliasedForHip || is_contained(Own.Definitions, Use.span()))
     return false;
+  // A row for a prefix only guesses whose a name is, and a project's `NVML_CHECK` is its own.
+  if (Use.Row->Name.ends_with("*") && !Own.Definitions.empty())
+    return false;
   bool GlobalOwn = Own.Global && !Own.BesideToolkit &&
                    (!Use.In->Visible.contains(Use.Row->Owner) || !renamesPlainly(*Use.Row));
   if (!Own.Contested && Own.Definitions.empty())

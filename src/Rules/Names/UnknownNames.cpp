@@ -39,6 +39,11 @@ void reportUnknownNames(const RuleContext &Context, Findings &Out) {
   };
 
   StringSet<> Reported;
+  // A macro of the project's is its own, even where no arm that the build takes defines it.
+  for (const Source &In : Context.Code.Sources)
+    for (const Macro &Defined : In.Scan.Macros)
+      if (StringRef Name = In.Scan.text(Defined.Name); looksLikeCuda(Name))
+        Reported.insert(Name);
   for (const UndeclaredName &Undeclared : Context.Facts.of<UndeclaredName>())
     if (!Context.Facts.at<CompilerError>(Undeclared.Where).empty() && IsUnknown(Undeclared.Name) &&
         none_of(Context.Facts.of<MissingInclude>(),

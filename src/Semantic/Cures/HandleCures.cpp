@@ -110,6 +110,9 @@ void findHandleCures(CollectContext &Unit, const ClangReport &Error, ArrayRef<Cl
     return examineConversion(Unit, rangeOf(Unit, Error, 0), Error.type(TargetFirst ? 1 : 0),
                              Error.type(TargetFirst ? 0 : 1));
   }
+  case diag::err_typecheck_converted_constant_expression:
+  case diag::err_typecheck_converted_constant_expression_disallowed:
+    return examineConversion(Unit, rangeOf(Unit, Error, 0), Error.type(0), Error.type(1));
   case diag::err_bad_cxx_cast_generic:
   case diag::err_bad_static_cast_pointer_nonpointer:
     return examineCast(Unit, Error);

@@ -72,7 +72,7 @@ static void adjustStep(std::vector<std::string> &Step, const Settings &Given,
   bool Configures = IsCMake && !is_contained(Step, "--build");
   if (Step.size() > 2 && (Step.front() == "meson" || Step.front() == "ninja"))
     return adjustMesonStep(Step, Given, BuildFolder, Plan);
-  if (is_contained(Step, "setup.py"))
+  if (is_contained(Step, "build_ext"))
     return adjustPythonStep(Step, Given, Plan);
   Configures |= is_contained(Step, "./configure");
   if (!IsCMake && !Configures && Step.front() != "make")
@@ -300,7 +300,7 @@ static Error addLineTables(BuildPlan &Plan, bool Rebuild) {
     // With -B, make would also run Automake and configure again and again.
     if (Rebuild && Step.front() == "make" && !IsConfigured)
       Step.emplace_back("-B");
-    else if (Rebuild && is_contained(Step, "setup.py"))
+    else if (Rebuild && is_contained(Step, "build_ext"))
       Step.insert(find(Step, "build_ext"), {"clean", "--all"});
     else if (Rebuild && Step.front() == "cmake" && is_contained(Step, "--build"))
       Step.emplace_back("--clean-first");
