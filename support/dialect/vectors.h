@@ -14,11 +14,12 @@
 
 namespace hipshift {
 
-template <class Triple> __host__ __device__ inline uint3 to_uint3(const Triple &Value) {
+// The results are const, as the indices are, so that a deduced reference binds to them.
+template <class Triple> __host__ __device__ inline const uint3 to_uint3(const Triple &Value) {
   return make_uint3(Value.x, Value.y, Value.z);
 }
 
-template <class Triple> __host__ __device__ inline dim3 to_dim3(const Triple &Value) {
+template <class Triple> __host__ __device__ inline const dim3 to_dim3(const Triple &Value) {
   return dim3(Value.x, Value.y, Value.z);
 }
 

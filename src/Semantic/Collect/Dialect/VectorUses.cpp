@@ -7,6 +7,7 @@
 #include "Initialisers.h"
 #include "hipshift/Core/Facts/Numbers.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Lex/Lexer.h"
@@ -34,8 +35,17 @@ public:
   }
 
   bool VisitVarDecl(VarDecl *D) override {
-    if (D->getInit())
-      initialise(D->getType(), *D->getInit(), D->isDirectInit());
+    if (!D->getInit())
+      return true;
+    initialise(D->getType(), *D->getInit(), D->isDirectInit());
+    if (D->getType()->getContainedAutoType())
+      takeAsItIs(*D->getInit());
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *E) override {
+    if (const FunctionDecl *Callee = E->getDirectCallee(); Callee && Callee->getPrimaryTemplate())
+      passAsTheyAre(*Callee, {E->getArgs(), E->getNumArgs()});
     return true;
   }
 
@@ -65,6 +75,9 @@ public:
       return true;
     // `return T{...}` fails as a RecoveryExpr too, which starts before its list.
     const Expr &Value = *S->getRetValue();
+    if (Function->getDeclaredReturnType()->getContainedAutoType() ||
+        (isLambdaCallOperator(Function) && Match.isIndex(Value)))
+      takeAsItIs(Value);
     const auto *Failed = dyn_cast<RecoveryExpr>(&Value);
     if (!Failed || (Failed->subExpressions().size() == 1 &&
                     Failed->subExpressions()[0]->getBeginLoc() == Value.getBeginLoc()))
@@ -74,6 +87,8 @@ public:
 
   /// `float4{1}` is accepted, and before ROCm 7 fills every element.
   bool VisitCXXConstructExpr(CXXConstructExpr *E) override {
+    if (E->getConstructor()->isTemplateInstantiation())
+      passAsTheyAre(*E->getConstructor(), {E->getArgs(), E->getNumArgs()});
     std::optional<Vector> Type = asVector(E->getType());
     if (Type && Type->Rank > 1 && E->isListInitialization() && E->getNumArgs() == 1 &&
         !E->getConstructor()->isCopyOrMoveConstructor())
@@ -102,6 +117,9 @@ public:
     if (SmallVector<const FunctionDecl *> Candidates = functionsNamedBy(*Parts[0]);
         !Candidates.empty())
       Match.pass(Candidates, Parts.drop_front());
+    else if (Parts.size() == 3 && operatorOf(Parts) == tok::question)
+      for (const Expr *Arm : Parts.drop_front())
+        takeAsItIs(*Arm);
     else if (Parts.size() == 2 && Match.isIndex(*Parts[0]) && !isa<InitListExpr>(Parts[1]) &&
              operatorOf(Parts) != tok::equal)
       operands(Parts);
@@ -127,6 +145,26 @@ private:
       Match.construct(Target, Parts);
     else if (Parts.size() == 1)
       Match.initialise(Target, *Parts[0], Direct && !InBrackets);
+  }
+
+  /// HIP's threadIdx and its relatives hold nothing, and give the index of whichever thread reads
+  /// them. So where a type is deduced from one, it must be CUDA's.
+  void takeAsItIs(const Expr &Value) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Value.IgnoreUnlessSpelledInSource()->IgnoreParens());
+    if (Name && Match.isIndex(*Name) && !Unit.inProject(Name->getDecl()->getLocation()))
+      Unit.add<IndexConversion>(Unit.spelled(Name->getSourceRange()),
+                                Name->getDecl()->getName().ends_with("Dim") ? IndexType::Dim3
+                                                                            : IndexType::Uint3);
+  }
+
+  void passAsTheyAre(const FunctionDecl &Callee, ArrayRef<const Expr *> Arguments) {
+    const auto *Space = dyn_cast<NamespaceDecl>(Callee.getDeclContext());
+    if (Space && Space->getName() == "hipshift")
+      return;
+    for (const Expr *Argument : Arguments)
+      if (const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
+          Class && Class->getName().starts_with("__hip_builtin_"))
+        takeAsItIs(*Argument);
   }
 
   /// In CUDA the project's operator takes the indices as uint3.
