@@ -99,7 +99,7 @@ public:
       if (!Script.isCode())
         reportCudaInStrings(Script, Project, Ported, Tables, Out);
       for (Diagnostic &Said : drop_begin(Out.Diagnostics, Before))
-        if (BuildsKernels && onlyShowsUse(Script.Path))
+        if (BuildsKernels && (onlyShowsUse(Script.Path) || standsApart(Script)))
           Said.Level = Severity::Warning;
     }
   }
@@ -128,6 +128,13 @@ private:
   }
 
   bool isProgram(FileId Id) const { return namesTorchBuilder(Project.files()[Id]); }
+
+  /// A script outside any package, in a tree that Python does not build, is a tool beside the
+  /// program.
+  bool standsApart(const File &Script) const {
+    return Builds.empty() && isPython(Script) &&
+           !Project.files().find(joinPaths(sys::path::parent_path(Script.Path), "__init__.py"));
+  }
 
   /// Does a `setup.py` build the sources of this script, which has another name?
   bool isAlternative(const ScriptBuild &Build) const {
