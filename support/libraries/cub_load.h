@@ -3,7 +3,7 @@
 #ifndef HIPSHIFT_CUB_LOAD_H
 #define HIPSHIFT_CUB_LOAD_H
 
-#if defined(__HIP__) || defined(__HIP_PLATFORM_AMD__)
+#if defined(__HIP__)
 
 #include <hipcub/hipcub.hpp>
 

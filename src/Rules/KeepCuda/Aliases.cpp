@@ -64,6 +64,7 @@ public:
             Row && isAvailable(Context, *Row) && !Macros.count(Row->Name))
           define(*Row, {false, Row->Target.str(), std::nullopt});
     erase_if(Out.Changes, [&](Change &Made) { return absorb(Made); });
+    reachForwardDeclarations();
     writeAliases();
     writeForwarders();
   }
@@ -172,6 +173,25 @@ private:
       return false;
     }
     return true;
+  }
+
+  /// The aliases come with CUDA's headers, which a file avoids by declaring a handle's struct
+  /// itself. Without them, its host files would mangle that struct's name otherwise.
+  void reachForwardDeclarations() {
+    const std::string Path = joinPaths(AliasFolder, "handles.h");
+    for (const NameUse &Use : Context.Names) {
+      const ScannedFile &Scan = Use.scan();
+      if (!is_contained({"struct", "class"}, Scan.text(Use.Tokens.First - 1)) ||
+          !Aliased.count(Use.span().start()) || Use.In->file().Kind == FileKind::CudaSource ||
+          !(Scan.is(Use.Tokens.End, ";") || Scan.is(Use.Tokens.End, "*")) ||
+          any_of(Scan.Includes,
+                 [&](const auto &Line) { return Context.Tables.findHeader(Line.Name); }))
+        continue;
+      Out.change(Rule::VectorDeclaration, ChangeKind::Portable, {Edit::before(Use.span(), "")})
+          .needs(Path);
+      Out.NewFiles[Path] = {
+          (Heading + "#ifdef __HIP_PLATFORM_AMD__\n#include \"cuda_runtime.h\"\n#endif\n").str()};
+    }
   }
 
   std::string includeOf(StringRef Header, StringRef From) {
