@@ -1,6 +1,7 @@
 #include "hipshift/Mappings/Mappings.h"
 #include "hipshift/Core/Read.h"
 #include "hipshift/Core/Resources.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "hipshift/Mappings/Recipe.h"
 #include "hipshift/Mappings/Table.h"
 #include "llvm/ADT/DenseMap.h"
@@ -281,6 +282,11 @@ bool Mappings::mentions(StringRef Word) const {
 ArrayRef<const NameRow *> Mappings::findFields(StringRef Member) const {
   auto Found = Data->FieldIndex.find(Member);
   return Found == Data->FieldIndex.end() ? ArrayRef<const NameRow *>() : Found->second;
+}
+
+bool Mappings::isToolkitHeader(StringRef Included) const {
+  const HeaderRow *Row = findHeader(Included);
+  return Row && !isIn(NameGroup::CopiedLibrary, Row->Owner->Name);
 }
 
 const HeaderRow *Mappings::findHeader(StringRef Included) const {

@@ -64,7 +64,7 @@ FileId IncludeGraph::resolve(const Source &From, const Include &Line, ProjectUni
   if (Found != NoFile && Found != From.id())
     return Found;
   // A name that the toolkit or the system has is theirs, unless it is quoted and the tree has it.
-  if (findSystemHeader(Line.Name) || (Line.Angled && Tables.findHeader(Line.Name)))
+  if (findSystemHeader(Line.Name) || (Line.Angled && Tables.isToolkitHeader(Line.Name)))
     return NoFile;
   Found = search(From, Line.Name, Unit);
   return Found == From.id() ? NoFile : Found;

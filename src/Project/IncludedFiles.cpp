@@ -43,7 +43,7 @@ void addIncludedFiles(FileSet &Files, const Mappings &Tables, const CompileFlags
         continue;
       for (const std::string &Folder : Flags.IncludeFolders) {
         std::string Path = joinPaths(Folder, Line.Name);
-        bool Toolkits = Tables.findHeader(Line.Name) && Line.Angled;
+        bool Toolkits = Tables.isToolkitHeader(Line.Name) && Line.Angled;
         if (!Toolkits && !isToolkit(Folder) && addHeader(Files, Path, Path))
           break;
       }

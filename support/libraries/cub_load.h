@@ -20,7 +20,7 @@ template <hipcub::CacheLoadModifier Modifier, class T> __device__ auto ThreadLoa
 
 } // namespace hipshift
 
-#else
+#elif defined(__CUDACC__)
 
 #include <cub/thread/thread_load.cuh>
 

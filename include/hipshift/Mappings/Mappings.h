@@ -86,6 +86,8 @@ public:
   /// The rows of fields with this name that a port changes or reports.
   llvm::ArrayRef<const NameRow *> findFields(llvm::StringRef Member) const;
   const HeaderRow *findHeader(llvm::StringRef Included) const;
+  /// Has the header a row, and does it come with the toolkit?
+  bool isToolkitHeader(llvm::StringRef Included) const;
   const IncludeGuard *findIncludeGuard(llvm::StringRef Macro) const;
   const Library *findLibrary(llvm::StringRef Name) const;
   /// The library that `-lNAME` or `CUDA::NAME` links.

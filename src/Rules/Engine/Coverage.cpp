@@ -2,8 +2,10 @@
 #include "Rules/Runtime/RunTimeSources.h"
 #include "hipshift/Core/Facts/Coverage.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "hipshift/Scan/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -106,6 +108,27 @@ bool Coverage::isAllowed(Span Where, Rule Id) const {
   });
 }
 
+bool Coverage::isLacking(const HeaderRow &Row) const {
+  if (!Row.Owner->Supported || Row.State == Status::Unsupported)
+    return true;
+  if (!isIn(NameGroup::PartialLibrary, Row.Owner->Name))
+    return false;
+  const auto [Known, IsNew] = GoesBeyondSupport.try_emplace(Row.Owner);
+  if (!IsNew)
+    return Known->second;
+  auto IsBeyond = [&](StringRef Word) {
+    const NameRow *Rest = Tables.findPrefix(Word);
+    return Rest && Rest->Owner == Row.Owner && !Tables.findName(Word);
+  };
+  StringSet<> Called, Declared;
+  for (const Source &In : Code.Sources)
+    for (uint32_t Index : In.Scan.findWords(IsBeyond))
+      (In.Scan.is(Index - 1, "define") || isDeclared(In.Scan, Index) ? Declared : Called)
+          .insert(In.Scan.text(Index));
+  return Known->second =
+             any_of(Called.keys(), [&](StringRef Name) { return !Declared.contains(Name); });
+}
+
 bool Coverage::mayBeCompiled(const Source &In, uint32_t Offset) const {
   auto Lookup = [&](StringRef Macro) -> MacroState {
     constexpr int64_t ReadAs = 800;
@@ -116,7 +139,7 @@ bool Coverage::mayBeCompiled(const Source &In, uint32_t Offset) const {
       return MacroState::undefined();
     if (const HeaderRow *Row =
             Macro.starts_with("<") ? Tables.findHeader(Macro.trim("<>")) : nullptr;
-        Row && (!Row->Owner->Supported || Row->State == Status::Unsupported))
+        Row && isLacking(*Row))
       return MacroState::undefined();
     return Macro == "__CUDA_ARCH__" ? MacroState{std::nullopt, ReadAs} : Probed.lookup(Macro);
   };

@@ -24,6 +24,8 @@ public:
   bool isCompiled(Span Where) const;
   /// False in an arm that no setting makes a build for AMD take.
   bool mayBeCompiled(const Source &In, uint32_t Offset) const;
+  /// Is a `__has_include` of this header to fail on AMD, so that the project does without it?
+  bool isLacking(const HeaderRow &Row) const;
   /// Did Clang read it, for any unit?
   bool wasParsed(Span Where) const;
   const TypedText &types() const { return Types; }
@@ -41,6 +43,7 @@ private:
   llvm::DenseSet<FileId> Guessed; ///< Files of built units that have no parse.
   /// The macros that say whether a `__has_include` found a header that ROCm lacks.
   llvm::DenseMap<llvm::StringRef, MacroState> Probed;
+  mutable llvm::DenseMap<const Library *, bool> GoesBeyondSupport;
 };
 
 } // namespace hipshift

@@ -1,5 +1,6 @@
 // Ports includes of the toolkit's headers, and adds the one that nvcc supplies by itself.
 
+#include "Rules/Engine/Coverage.h"
 #include "Rules/Engine/Placement.h"
 #include "Rules/Names/Spelling.h"
 #include "hipshift/Core/RuleIds.h"
@@ -129,7 +130,7 @@ private:
     bool Own = any_of(zip(In.Scan.Includes, In.Included), [&](const auto &Resolved) {
       return std::get<0>(Resolved).Name == Name && std::get<1>(Resolved) != NoFile;
     });
-    if (!Own && !Targets.empty() && Row->State != Status::Unsupported && Targets.front() != Name)
+    if (!Own && !Targets.empty() && !Context.Covered.isLacking(*Row) && Targets.front() != Name)
       Out.change(Rule::Include, ChangeKind::Rename,
                  {Edit::replace(In.Scan.span(Operand), quoteHeader(Context, In, Targets.front()))});
   }

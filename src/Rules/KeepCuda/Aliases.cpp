@@ -246,6 +246,8 @@ private:
       for (auto [Line, Own] : zip(In.Scan.Includes, In.Included))
         if (const HeaderRow *Row = Own == NoFile ? Context.Tables.findHeader(Line.Name) : nullptr;
             Row && Row->State != Status::Unsupported && !Line.Name.contains("..") &&
+            (!Context.Covered.isLacking(*Row) ||
+             Context.Covered.mayBeCompiled(In, Line.Where.Begin)) &&
             Context.Covered.regionAt(Line.Where) != Region::NvidiaOnly)
           writeForwarder(Line.Name, *Row);
   }
