@@ -56,7 +56,7 @@ const SystemHeaderRow *findSystemHeader(StringRef Name) {
 
 bool configuresSystemHeaders(StringRef Macro) {
   return Macro == "NDEBUG" || any_of(ArrayRef<StringRef>{"_GLIBCXX", "__HIP", "HIP_", "THRUST_",
-                                                         "USE_ROCM", "TORCH_API_"},
+                                                         "USE_ROCM", "TORCH_API_", "EIGEN_"},
                                      [&](StringRef Family) { return Macro.starts_with(Family); });
 }
 

@@ -73,6 +73,14 @@ void NamedFiles::addWord(StringRef Word) {
 }
 
 void NamedFiles::addText(StringRef Text) {
+  // Python names a file by its module.
+  for (StringRef Line : split(Text, '\n'))
+    if (Line = Line.ltrim(); Line.starts_with("import ") || Line.starts_with("from ")) {
+      SmallVector<StringRef> Modules;
+      SplitString(Line, Modules, " \t\r.,()");
+      for (StringRef Module : Modules)
+        Names.insert((Module + ".py").str());
+    }
   std::string Word;
   while (!Text.empty()) {
     size_t Variable = variableLength(Text);
@@ -90,6 +98,8 @@ void NamedFiles::addText(StringRef Text) {
 }
 
 bool NamedFiles::contains(StringRef Path) const {
+  if (Path.consume_back("/__init__.py"))
+    return Names.contains((sys::path::filename(Path) + ".py").str()) || contains("__init__.py");
   // A name with blanks is known by its last word.
   std::string Name = Path.substr(Path.find_last_of("/ ") + 1).str();
   auto [Stem, Suffix] = StringRef(Name).rsplit('.');

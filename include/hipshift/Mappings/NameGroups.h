@@ -18,6 +18,7 @@ enum class NameGroup : uint8_t {
   CompiledKernelSuffix,
   Consuming,
   CopiedLibrary,
+  CostlyPackageHeader,
   DeviceLibrarySymbol,
   DistantLibrary,
   ErrorCode,

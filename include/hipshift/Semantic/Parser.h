@@ -50,6 +50,8 @@ struct Check {
   std::string Gpu;
   unsigned Rocm = 0; ///< One of the parser's releases.
   Side Pass = Side::Host;
+  /// Those of its include folders that hold an installed package whose headers are precompiled.
+  std::vector<std::string> PackageFolders = {};
 };
 
 struct ParseJob {

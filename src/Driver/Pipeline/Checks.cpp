@@ -73,13 +73,19 @@ std::vector<Check> CheckPlan::spread(const Check &Common, const ProjectUnit &Uni
                                      uint16_t Variant) const {
   bool TellsGpusApart = any_of(Unit.Closure, [&](FileId Id) { return NamingGpus.count(Id); });
   std::vector<Check> All;
+  auto Add = [&](StringRef Gpu, unsigned Rocm, Side Pass) {
+    Check &Next = All.emplace_back(Common);
+    Next.Gpu = Gpu;
+    Next.Rocm = Rocm;
+    Next.Pass = Pass;
+  };
   for (unsigned Rocm : ArrayRef(Releases).take_front(
            OnEveryRelease.count({Unit.File, Variant}) ? Releases.size() : 1)) {
     // The host's pass is the same for every GPU.
-    All.push_back({Common.File, Common.Lang, Common.Flags, DefaultGpu.str(), Rocm, Side::Host});
+    Add(DefaultGpu, Rocm, Side::Host);
     if (Common.Lang == Language::Hip)
       for (const std::string &Gpu : TellsGpusApart ? Gpus : Families)
-        All.push_back({Common.File, Common.Lang, Common.Flags, Gpu, Rocm, Side::Device});
+        Add(Gpu, Rocm, Side::Device);
   }
   return All;
 }

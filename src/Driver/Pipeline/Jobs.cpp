@@ -2,6 +2,7 @@
 #include "PythonHeaders.h"
 #include "hipshift/Core/Resources.h"
 #include "hipshift/Mappings/Dialect.h"
+#include "hipshift/Mappings/NameGroups.h"
 #include "hipshift/Project/PythonEnvironment.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,6 +83,23 @@ static void chooseLayers(const ProjectUnit &Unit, const FileUses &Uses, ParseJob
       Job.CostlyHeaders.insert(Row->Name);
 }
 
+static void choosePackageHeaders(const FileSet &Files, const ProjectUnit &Unit, ParseJob &Job) {
+  std::vector<std::string> Folders = Job.What.Flags.IncludeFolders;
+  const size_t Named = Folders.size();
+  append_values(Folders, "/usr/local/include", "/usr/include");
+  for (StringRef Header : namesIn(NameGroup::CostlyPackageHeader)) {
+    if (!Unit.ExternalHeaders.count(Header))
+      continue;
+    const auto Home = find_if(
+        Folders, [&](const std::string &Folder) { return sys::fs::exists(Folder + "/" + Header); });
+    if (Home == Folders.end() || (Files.root() != "/" && Files.relativePath(*Home)))
+      continue;
+    Job.CostlyHeaders.insert(Header);
+    if (static_cast<size_t>(Home - Folders.begin()) < Named)
+      Job.What.PackageFolders.push_back(*Home);
+  }
+}
+
 /// All but the GPU, the release and the pass.
 static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const ProjectUnit &Unit,
                         uint16_t Variant) {
@@ -117,6 +135,7 @@ static ParseJob makeJob(const PortInputs &In, const FinalSources &Sources, const
   Job.LateFolders.push_back(PortRoot.str());
   Job.LateFolders.push_back(BuildRoot.str());
   chooseLayers(Unit, Uses, Job);
+  choosePackageHeaders(In.Files, Unit, Job);
   addPythonHeaders(Unit, Job);
   // ROCm's template libraries need C++17, and the ported build asks for it.
   StringRef Year = StringRef(Flags.Standard).rsplit("++").second;

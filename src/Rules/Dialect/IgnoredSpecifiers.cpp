@@ -20,6 +20,18 @@ static void dropSpecifiers(const ScannedFile &Scan, Span Where, ArrayRef<StringR
                  {Edit::remove(withLayout(*Scan.Source, Scan.span(Index)))});
 }
 
+/// A template keeps the linkage of its first declaration. Without `static`, a plain function in a
+/// header would be defined in every file, so it stays an error.
+static void dropLateStatic(const ScannedFile &Scan, Span Name, Findings &Out) {
+  const uint32_t Token = Scan.tokenAt(Name.Begin);
+  const TokenRange Head{declarationAround(Scan, Token).First, Token};
+  if (containsAny(Scan, Head, {"template"}))
+    for (uint32_t Index = Head.First; Index < Head.End; ++Index)
+      if (Scan.is(Index, "static"))
+        Out.change(Rule::IgnoredSpecifier, ChangeKind::Portable,
+                   {Edit::remove(withLayout(*Scan.Source, Scan.span(Index)))});
+}
+
 /// Does the qualifier at Index stand among the specifiers of a pointer, before its star, or among
 /// those of an array? If it qualifies a pointer's typedef there, only a hint is lost.
 static bool qualifiesPointee(const ScannedFile &Scan, uint32_t Index) {
@@ -66,6 +78,9 @@ void dropIgnoredSpecifiers(const RuleContext &Context, Findings &Out) {
       break;
     case SpecifierUse::SpacesOnDefaulted:
       dropSpecifiers(Scan, Found.Where, {"__host__", "__device__"}, "default", Out);
+      break;
+    case SpecifierUse::LateStatic:
+      dropLateStatic(Scan, Found.Where, Out);
       break;
     }
   }

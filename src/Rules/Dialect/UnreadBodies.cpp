@@ -1,5 +1,6 @@
 // Hides from Clang the function bodies that nvcc never reads: those of device code in the host
-// pass, and those of device templates that nothing instantiates.
+// pass, those of host code in the device pass, and those of device templates that nothing
+// instantiates.
 
 #include "Rules/Names/NameFinder.h"
 #include "Rules/Text/Statements.h"
@@ -76,6 +77,22 @@ static void hideFromHostPass(const RuleContext &Context, Findings &Out) {
   }
 }
 
+static void hideFromDevicePass(const RuleContext &Context, Findings &Out) {
+  std::set<Span> Bodies;
+  for (const ArrayRef<HostBodyError> Errors : Context.Facts.byPlace<HostBodyError>())
+    if (all_of(Errors, [](const HostBodyError &Error) { return Error.OnDevice; }))
+      Bodies.insert(bodyAround(Context, Errors.front().Where));
+  Bodies.erase(Span());
+  for (const Span Body : Bodies) {
+    if (Context.Facts.at<HostOnlyBody>({Body.File, Body.End - 1, Body.End}).empty())
+      continue;
+    const File &In = Context.Files[Body.File];
+    Out.change(Rule::UnreadBody, ChangeKind::Portable,
+               {directiveAt(In, Body.Begin + 1, "#ifndef __HIP_DEVICE_COMPILE__"),
+                directiveAt(In, Body.End - 1, "#endif")});
+  }
+}
+
 /// A name that CUDA's headers may have declared is for other rules.
 static bool isProjectsMistake(const RuleContext &Context, ArrayRef<UndeclaredName> Seen) {
   const StringRef Name = Context.Files.text(Seen.front().Where);
@@ -122,6 +139,7 @@ static void deleteUnusedTemplates(const RuleContext &Context, Findings &Out) {
 
 void hideUnreadBodies(const RuleContext &Context, Findings &Out) {
   hideFromHostPass(Context, Out);
+  hideFromDevicePass(Context, Out);
   deleteUnusedTemplates(Context, Out);
 }
 

@@ -48,10 +48,13 @@ public:
       : Unit(Unit), Own(Group.front()), Notes(Group.drop_front()) {}
 
   ErrorKind examine() {
-    examineDeviceBody();
+    examineBody();
     examineConstruction();
     switch (Own.Id) {
     case diag::err_static_non_static:
+      if (!addOwnBuiltin() && Unit.isHip())
+        Unit.add<IgnoredSpecifier>(place(), SpecifierUse::LateStatic);
+      return ErrorKind::Other;
     case diag::err_builtin_definition:
     case diag::err_builtin_redeclare:
     case diag::err_conflicting_types:
@@ -134,7 +137,7 @@ private:
                               : std::nullopt;
   }
 
-  void examineDeviceBody() {
+  void examineBody() {
     const DeclContext *Around = Own.Around;
     while (Around && isLambdaCallOperator(Around))
       Around = Around->getParent()->getParent();
@@ -143,6 +146,8 @@ private:
         (Function->hasAttr<CUDADeviceAttr>() || Function->hasAttr<CUDAGlobalAttr>()) &&
         !Function->getDeclaredReturnType()->getContainedDeducedType())
       Unit.add<DeviceBodyError>(Unit.used(Own.Where));
+    else if (Function && !runsOnDevice(*Function))
+      Unit.add<HostBodyError>(Unit.used(Own.Where));
   }
 
   /// nvcc lets a host template use a device constructor, and runs the member initialisers.

@@ -120,7 +120,7 @@ std::vector<std::string> Toolchain::sharedArguments(const Check &What) const {
     Words.emplace_back(What.Lang == Language::C ? "-xc" : "-xc++");
   }
   for (const std::string &Folder : What.Flags.IncludeFolders)
-    if (holdsPythonHeaders(Folder))
+    if (holdsPythonHeaders(Folder) || is_contained(What.PackageFolders, Folder))
       append_values(Words, "-isystem", Folder);
   // If any other macro matters to those headers, the audit notices.
   for (const std::string &Define : What.Flags.Defines)

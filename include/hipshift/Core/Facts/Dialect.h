@@ -21,7 +21,7 @@ struct InitialisedArray : Fact {};
 /// The zero that starts here is compared with a pointer by `<`, `>`, `<=` or `>=`.
 struct ZeroOrderedWithPointer : Fact {};
 
-HIPSHIFT_ENUM(SpecifierUse, DeviceOnShared, ExternOnShared, SpacesOnDefaulted)
+HIPSHIFT_ENUM(SpecifierUse, DeviceOnShared, ExternOnShared, SpacesOnDefaulted, LateStatic)
 
 /// The declaration around this token may have a specifier that nvcc ignores.
 struct IgnoredSpecifier : Fact {
@@ -54,6 +54,12 @@ struct NegativeShift : Fact {};
 
 /// Clang rejects this, in a function that only the device runs and that has a declared result.
 struct DeviceBodyError : Fact {};
+
+/// Clang rejects this, in a function that only the host runs.
+struct HostBodyError : Fact {};
+
+/// The closing brace of such a function, if the device would lose nothing by an empty body.
+struct HostOnlyBody : Fact {};
 
 /// The project declares a function here whose name is one of Clang's builtins, and not of GCC's.
 struct OwnBuiltin : Fact {};

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -64,10 +65,17 @@ private:
     for (SourceLocation Place = Specifier.getLocation(); Place.isMacroID();) {
       Place = Unit.sources().getImmediateExpansionRange(Place).getBegin();
       const SourceLocation Written = Unit.sources().getSpellingLoc(Place);
-      if (Unit.inProject(Written))
+      if (Unit.inProject(Written) && !followsHost(Written))
         return Unit.spelled(Written);
     }
     return {};
+  }
+
+  /// A macro that says both sides is for functions too, so only its use here may change.
+  bool followsHost(SourceLocation Written) const {
+    const std::optional<Token> Before =
+        Lexer::findPreviousToken(Written, Unit.sources(), Unit.context().getLangOpts(), false);
+    return Before && Before->is(tok::raw_identifier) && Before->getRawIdentifier() == "__host__";
   }
 
   bool isConstant(const VarDecl &Variable) const {
