@@ -89,7 +89,10 @@ static void hideFromDevicePass(const RuleContext &Context, Findings &Out) {
     const File &In = Context.Files[Body.File];
     Out.change(Rule::UnreadBody, ChangeKind::Portable,
                {directiveAt(In, Body.Begin + 1, "#ifndef __HIP_DEVICE_COMPILE__"),
-                directiveAt(In, Body.End - 1, "#endif")});
+                // Without it, a function with a result would be warned of.
+                directiveAt(In, Body.End - 1,
+                            "#else" + In.lineEnd() + "__builtin_unreachable();" + In.lineEnd() +
+                                "#endif")});
   }
 }
 

@@ -25,6 +25,7 @@ public:
     else if (!Job.Known.Routines.count(Name))
       editModuleCommand();
     editAssignment();
+    editCompilerTests();
     keepEmptyValues();
   }
 
@@ -159,6 +160,17 @@ private:
     else if (Made->Literal && !Aliased && namesNvcc(Call.text(Made->First)) &&
              Made->First < Made->Last)
       Each.Args[Made->First] = Job.Needs.nvcc();
+  }
+
+  /// A variable that held `nvcc` may now hold the path of its stand-in, and must still pass for it.
+  void editCompilerTests() {
+    if ((Name != "if" && Name != "elseif") || Aliased)
+      return;
+    for (size_t Index = 1; Index + 1 < Count; ++Index)
+      if (Call.text(Index) == "STREQUAL" && Call.text(Index + 1) == "nvcc") {
+        Each.Args[Index].Text = "MATCHES";
+        Each.Args[Index + 1] = {"\"(^|/)nvcc$\""};
+      }
   }
 
   bool mayHoldNvccFlags(StringRef Variable) const {
