@@ -85,6 +85,13 @@ StringRef NameFinder::typeOfObject(const NameUse &Use) const {
   return Scan.text(Index);
 }
 
+bool NameFinder::isProjectsMember(StringRef Name) const {
+  const auto [Known, IsNew] = ProjectsMembers.try_emplace(Name);
+  if (IsNew)
+    Known->second = declaresMember(Code, Name);
+  return Known->second;
+}
+
 void NameFinder::addField(NameUse Use, const FactSet &Facts, bool Untyped,
                           std::vector<NameUse> &Uses) const {
   ArrayRef<MemberAccess> Accesses = Facts.at<MemberAccess>(Use.span());
@@ -107,7 +114,7 @@ void NameFinder::addField(NameUse Use, const FactSet &Facts, bool Untyped,
     // Without its recipe a member has the wrong value, and nothing says so. If the project has no
     // member of that name, an object of unknown type can only be the toolkit's.
     bool CanOnlyBeToolkits =
-        Untyped && Accesses.empty() && !Row->Recipe.empty() && !declaresMember(Code, Member);
+        Untyped && Accesses.empty() && !Row->Recipe.empty() && !isProjectsMember(Member);
     if (CanOnlyBeToolkits ||
         any_of(Accesses, [&](const MemberAccess &Access) { return IsRecord(Access.Record); }) ||
         any_of(Facts.at<UndeclaredName>(Use.span()),

@@ -44,6 +44,7 @@ private:
   bool isToolkits(const Candidate &Mention, const FactSet &Facts, Stage Now,
                   RuleResult &Result) const;
   llvm::StringRef typeOfObject(const NameUse &Use) const;
+  bool isProjectsMember(llvm::StringRef Name) const;
 
   void addField(NameUse Use, const FactSet &Facts, bool Untyped, std::vector<NameUse> &Uses) const;
 
@@ -56,6 +57,7 @@ private:
   /// Where a file declares a variable, found when first asked.
   mutable llvm::DenseMap<std::pair<FileId, llvm::StringRef>, llvm::SmallVector<uint32_t, 2>>
       Declarators;
+  mutable llvm::StringMap<bool> ProjectsMembers; ///< Likewise.
 };
 
 } // namespace hipshift
