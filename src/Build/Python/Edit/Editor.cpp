@@ -207,9 +207,10 @@ private:
 void editScript(const File &Script, Modules &Project, Role Does, bool Required, HelperNeeds &Needs,
                 Findings &Out) {
   ScriptEditor Editor(Script, Project.treeOf(Script).Top, Does, Needs, Out);
-  for (StringRef Folder = sys::path::parent_path(Script.Path);
-       !Folder.empty() && !isSetupScript(Script); Folder = sys::path::parent_path(Folder))
-    Editor.InPackage |= Project.files().find(joinPaths(Folder, "__init__.py")) != nullptr;
+  if (!isSetupScript(Script))
+    for (StringRef Folder = sys::path::parent_path(Script.Path); !Folder.empty();
+         Folder = sys::path::parent_path(Folder))
+      Editor.InPackage |= Project.files().find(joinPaths(Folder, "__init__.py")) != nullptr;
   Editor.edit(Required);
 }
 

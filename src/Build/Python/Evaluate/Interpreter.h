@@ -100,6 +100,7 @@ private:
 
   Modules &Project;
   const File &Script;
+  const bool RunsInOwnFolder = isSetupScript(Script);
   std::vector<BuildCall> Calls;
   std::map<FileId, Value> Loaded;
   std::vector<Value> Defined;

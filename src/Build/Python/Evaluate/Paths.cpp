@@ -25,7 +25,7 @@ std::string Interpreter::resolve(StringRef Path) const {
     return Files.relativePath(joinPaths("", Path)).value_or(Path.str());
   // A setup script runs in its own folder. Another may be meant to run in one above it.
   StringRef Own = sys::path::parent_path(Script.Path);
-  for (StringRef Folder = Own; !isSetupScript(Script); Folder = sys::path::parent_path(Folder)) {
+  for (StringRef Folder = Own; !RunsInOwnFolder; Folder = sys::path::parent_path(Folder)) {
     if (std::string Found = joinPaths(Folder, Path); Files.find(Found) || holdsFolder(Files, Found))
       return Found;
     if (Folder.empty())
